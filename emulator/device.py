@@ -1,0 +1,40 @@
+"""The little that a run needs from a phone."""
+
+from collections.abc import Collection
+from typing import Literal, Protocol
+
+from emulator.action import Action
+from emulator.screen import Screen
+
+Receipt = Literal["done", "resumed"]
+"""`resumed` answers a LAUNCH that brought a running app to the front, on whatever page it was left."""
+
+
+class Device(Protocol):
+    """Reads reconnect and repeat within a bounded time, then raise DeviceUnavailableError."""
+
+    @property
+    def name(self) -> str: ...
+
+    def observe(self) -> Screen:
+        """One dump, with no waiting. A screen without nodes means "unknown"."""
+
+    def perform(self, action: Action) -> Receipt:
+        """Send the action at most once.
+
+        Raises DeviceUnavailableError if it was certainly not sent, ActionRefusedError if the phone
+        turned it down, and OutcomeUnknownError if it may have been carried out.
+        """
+
+    def apps(self) -> Collection[str]:
+        """The packages that can be launched."""
+
+    def focused_text(self) -> str | None:
+        """The exact content of the focused field (a dump mangles emoji), or None if no field has the focus."""
+
+    def is_awake(self) -> bool: ...
+
+    def is_locked(self) -> bool: ...
+
+    def release(self) -> None:
+        """Let go of the phone, so that its screen reader comes back. The next call takes hold again."""

@@ -1,0 +1,1 @@
+"""Text and screens to decisions, with no I/O beyond loading weights."""

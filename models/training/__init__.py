@@ -1,0 +1,1 @@
+"""Training and export of the models: the only source that imports torch."""
