@@ -1,0 +1,94 @@
+"""The pretrained MiniLM encoder in plain torch, over the shared token table, in a form that exports cleanly."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+
+from models.tokens import ROW, TABLE_FILE, TOKENIZER_FILE, WIDTH
+
+PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
+MAX_POSITIONS = 512
+
+
+class Layer(nn.Module):
+    """A post-norm Transformer layer, as in BERT."""
+
+    def __init__(self, width: int, heads: int, inner: int, dropout: float) -> None:
+        super().__init__()
+        self.heads = heads
+        self.qkv, self.mix = nn.Linear(width, 3 * width), nn.Linear(width, width)
+        self.widen, self.narrow = nn.Linear(width, inner), nn.Linear(inner, width)
+        self.first_norm, self.second_norm = nn.LayerNorm(width, 1e-12), nn.LayerNorm(width, 1e-12)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, states: Tensor, bias: Tensor) -> Tensor:
+        """`bias` is added to the attention scores, and broadcasts to (batch, heads, length, length)."""
+        batch, length, width = states.shape
+        query, key, value = self.qkv(states).view(batch, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+        attended = nn.functional.scaled_dot_product_attention(query, key, value, bias.to(query.dtype))
+        states = self.first_norm(
+            states + self.dropout(self.mix(attended.transpose(1, 2).reshape(batch, length, width)))
+        )
+        states = self.second_norm(states + self.dropout(self.narrow(nn.functional.gelu(self.widen(states)))))
+        return states
+
+
+def padding_bias(mask: Tensor) -> Tensor:
+    """From (batch, length), 1.0 where there is a token, to an attention bias."""
+    return (mask[:, None, None, :] - 1) * 1e4
+
+
+class Encoder(nn.Module):
+    def __init__(self, layers: int = 6, dropout: float = 0.1) -> None:
+        super().__init__()
+        self.positions = nn.Parameter(torch.zeros(MAX_POSITIONS, WIDTH))
+        self.norm = nn.LayerNorm(WIDTH, 1e-12)
+        self.layers = nn.ModuleList(Layer(WIDTH, 12, 4 * WIDTH, dropout) for _ in range(layers))
+
+    def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        states: Tensor = self.norm(vectors + self.positions[: vectors.shape[1]])
+        bias = padding_bias(mask)
+        for layer in self.layers:
+            states = layer(states, bias)
+        return states
+
+
+def pretrained_encoder(dropout: float = 0.1) -> Encoder:
+    source = AutoModel.from_pretrained(PRETRAINED).state_dict()
+    state = {
+        "positions": source["embeddings.position_embeddings.weight"]
+        + source["embeddings.token_type_embeddings.weight"][0]
+    }
+    renamed = {
+        "mix": "attention.output.dense",
+        "first_norm": "attention.output.LayerNorm",
+        "widen": "intermediate.dense",
+        "narrow": "output.dense",
+        "second_norm": "output.LayerNorm",
+    }
+    encoder = Encoder(dropout=dropout)
+    for part in ("weight", "bias"):
+        state[f"norm.{part}"] = source[f"embeddings.LayerNorm.{part}"]
+        for index in range(len(encoder.layers)):
+            ours, theirs = f"layers.{index}", f"encoder.layer.{index}"
+            projections = [source[f"{theirs}.attention.self.{name}.{part}"] for name in ("query", "key", "value")]
+            state[f"{ours}.qkv.{part}"] = torch.cat(projections)
+            state |= {f"{ours}.{new}.{part}": source[f"{theirs}.{old}.{part}"] for new, old in renamed.items()}
+    encoder.load_state_dict(state)
+    return encoder
+
+
+def write_tokens(folder: Path) -> None:
+    """Store the pretrained vocabulary and its vectors as int8. Training reads them back, so it sees what serving does."""
+    tokenizer = AutoTokenizer.from_pretrained(PRETRAINED).backend_tokenizer
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
+    vectors = AutoModel.from_pretrained(PRETRAINED).state_dict()["embeddings.word_embeddings.weight"].numpy()
+    table = np.zeros(len(vectors), ROW)
+    table["scale"] = np.abs(vectors).max(axis=1) / 127
+    table["values"] = np.rint(vectors / table["scale"][:, None])
+    np.save(folder / TABLE_FILE, table)

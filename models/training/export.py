@@ -1,0 +1,58 @@
+"""A torch module to an ONNX file with int8 weights, which serves both the CPU and CUDA."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import helper, numpy_helper
+from torch import Tensor, nn
+
+SMALLEST_QUANTISED = 50_000
+
+
+def export(
+    module: nn.Module,
+    inputs: Mapping[str, Tensor],
+    axes: Mapping[str, Mapping[int, str]],
+    outputs: Sequence[str],
+    path: Path,
+) -> None:
+    """`inputs` are example arguments of `forward`, in order, and `axes` names the axes of theirs that vary."""
+    program = torch.onnx.export(
+        module.eval(),
+        tuple(inputs.values()),
+        input_names=list(inputs),
+        output_names=list(outputs),
+        dynamic_shapes=tuple(dict(axes.get(name, {})) for name in inputs),
+        opset_version=21,
+        verbose=False,
+    )
+    assert program is not None
+    model = program.model_proto
+    _quantise(model.graph)
+    # The exporter notes the source file and line of each node, and these files are published.
+    graph = model.graph
+    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+        part.ClearField("metadata_props")
+    onnx.save(model, path)
+
+
+def _quantise(graph: onnx.GraphProto) -> None:
+    """Put each large matrix behind a DequantizeLinear, which onnxruntime fuses into an int8 product on the CPU.
+
+    That product scales each row of its input alone, so a string's vector is the same whatever shares its batch.
+    """
+    multiplied = {node.input[1] for node in graph.node if node.op_type == "MatMul"}
+    for weight in list(graph.initializer):
+        matrix = numpy_helper.to_array(weight)
+        if weight.name not in multiplied or matrix.ndim != 2 or matrix.size < SMALLEST_QUANTISED or len(matrix) % 128:
+            continue
+        blocks = matrix.reshape(-1, 128, matrix.shape[1])
+        scale = np.maximum(np.abs(blocks).max(axis=1), 1e-12) / 127
+        values = np.rint(blocks / scale[:, None]).astype(np.int8).reshape(matrix.shape)
+        names = [f"{weight.name}.int8", f"{weight.name}.scale"]
+        graph.node.insert(0, helper.make_node("DequantizeLinear", names, [weight.name], axis=0, block_size=128))
+        graph.initializer.remove(weight)
+        graph.initializer.extend(map(numpy_helper.from_array, (values, scale), names))
