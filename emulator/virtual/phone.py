@@ -1,0 +1,259 @@
+"""A virtual phone: a system whose dumps lag behind it, that can be made to fail, and that records what it gets."""
+
+import random
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeVar
+from uuid import uuid4
+
+from emulator.action import Op
+from emulator.clock import REAL_TIME, Clock
+from emulator.geometry import Point
+from emulator.virtual.apps import DEMO_APPS
+from emulator.virtual.faults import (
+    ACTION_FAULTS,
+    INSTANT,
+    LINK_FAULTS,
+    NO_FAULTS,
+    PERMISSION,
+    RATE_APP,
+    Delays,
+    Fault,
+    Faults,
+)
+from emulator.virtual.pages import App, Page, Scripted, State
+from emulator.virtual.record import Input, Record
+from emulator.virtual.system import Lock, System
+from emulator.virtual.views import DISPLAY, View, Window, dump, placed
+
+T = TypeVar("T")
+
+
+class LostReplyError(Exception):
+    """The call was carried out, but a fault takes the place of its reply."""
+
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """What a dump shows. `raw` is the XML of a scripted frame."""
+
+    windows: Sequence[Window]
+    raw: str | None = None
+
+
+class VirtualPhone:
+    def __init__(
+        self,
+        apps: Sequence[App] = DEMO_APPS,
+        *,
+        clock: Clock = REAL_TIME,
+        seed: int = 0,
+        delays: Delays = INSTANT,
+        faults: Faults = NO_FAULTS,
+        start: str | None = None,
+        record_to: Path | None = None,
+    ) -> None:
+        """`start` is the package of an app that is open from the start."""
+        self.clock = clock
+        self.delays = delays
+        self.faults = faults
+        self.record = Record(record_to)
+        self.system = System(apps, clock.monotonic())
+        self.android_id = uuid4().hex[:16]
+        self.authorized = True
+        self.files: dict[str, tuple[int, str]] = {}
+        """The size and MD5 of each pushed file."""
+        self.servers: set[object] = set()
+        """The streams that keep a uiautomator server alive."""
+        self.hang_ups: set[Callable[[], None]] = set()
+        """Each ends a connection that a disconnect would end."""
+        self._luck = random.Random(seed)
+        self._shuffler = random.Random(seed)
+        self._mutex = threading.RLock()
+        self._planned: dict[str, list[Fault]] = {"action": [], "dump": []}
+        self._popups: list[tuple[float, Page]] = []
+        self._offline_until = self._stale_until = self._moving_until = float("-inf")
+        self._stale = Picture([])
+        if start:
+            self.system.launch(start)
+
+    @property
+    def state(self) -> State:
+        with self._present() as system:
+            return system.state
+
+    @property
+    def app(self) -> str:
+        with self._present() as system:
+            return system.front
+
+    @property
+    def page(self) -> str:
+        with self._present() as system:
+            return system.page_name
+
+    @property
+    def online(self) -> bool:
+        return self.clock.monotonic() >= self._offline_until
+
+    @property
+    def automated(self) -> bool:
+        """Whether a uiautomator server is running, which on a real phone suspends the screen reader."""
+        return bool(self.servers)
+
+    def fail_next(self, *faults: Fault, on: Literal["action", "dump"] = "action") -> None:
+        """Give each of the coming actions or dumps one of these faults. An `empty_dump` always goes to a dump."""
+        for fault in faults:
+            self._planned["dump" if fault == "empty_dump" else on].append(fault)
+
+    def pop_up(self, popup: Page = RATE_APP, *, after: float = 0.0) -> None:
+        """Show a dialog, as the first dump after that time begins: no touch can meet it unseen."""
+        self._popups = sorted([*self._popups, (self.clock.monotonic() + after, popup)], key=lambda entry: entry[0])
+
+    def disconnect(self, seconds: float) -> None:
+        self._offline_until = self.clock.monotonic() + seconds
+        self.servers.clear()
+        for hang_up in list(self.hang_ups):
+            hang_up()
+
+    def turn_off_screen(self, lock: Lock | None = None) -> None:
+        self.system.awake, self.system.lock = False, lock
+
+    def dump(self) -> str:
+        picture = self.look()
+        if picture.raw is not None:
+            return picture.raw
+        return dump(self._shuffler.sample(picture.windows, len(picture.windows)))
+
+    def look(self) -> Picture:
+        """The screen as it is when the call begins, after the time that a dump takes."""
+        with self._present():
+            self.record.dumps += 1
+            fault = self._dump_fault()
+            picture = Picture([]) if fault == "empty_dump" else self._picture()
+        self._reply(self.delays.dump, fault)
+        return picture
+
+    def touch(self, point: Point, *, long: bool = False) -> None:
+        self._act("LONG_CLICK" if long else "CLICK", lambda: self.system.touch(point, long=long), point=point)
+
+    def swipe(self, start: Point, end: Point, *, fling: bool = False) -> None:
+        self._act("SWIPE", lambda: self.system.swipe(start, end, fling=fling), point=start, end=end)
+
+    def press(self, key: str) -> bool:
+        """Whether the screen changed."""
+
+        def press() -> bool:
+            before = list(self.system.windows())
+            self.system.press(key)
+            return before != list(self.system.windows())
+
+        return self._act("KEY", press, text=key)
+
+    def launch(self, package: str) -> bool:
+        """Whether the app was already running."""
+        return self._act("LAUNCH", lambda: self.system.launch(package), text=package)
+
+    def set_text(self, view: View, text: str) -> bool:
+        """Whether the view accepted it. On a scripted page, it counts as a touch on the field."""
+
+        def fill() -> bool:
+            accepted = view.field is not None and view.enabled and self.system.fill(view.field, text)
+            if accepted and isinstance(self.system.visit.page, Scripted):
+                self.system.touch(view.bounds.centre)
+            return accepted
+
+        return self._act("TEXT", fill, text=text, view=view)
+
+    def windows(self) -> Sequence[Window]:
+        """What is really there, with no lag, delay or fault."""
+        with self._present() as system:
+            return system.windows()
+
+    @contextmanager
+    def _present(self) -> Iterator[System]:
+        with self._mutex:
+            self.system.advance(self.clock.monotonic())
+            yield self.system
+
+    def _act(
+        self,
+        op: Op,
+        change: Callable[[], T],
+        *,
+        point: Point | None = None,
+        end: Point | None = None,
+        text: str | None = None,
+        view: View | None = None,
+    ) -> T:
+        with self._present() as system:
+            touched = point if op != "SWIPE" else None
+            view = system.hit(touched) if touched else view
+            label, miss = view.label if view else None, bool(touched and system.misses(touched))
+            self.record.add(Input(op, system.now, system.front, system.page_name, label, point, end, text, miss))
+            if system.now >= self._stale_until:
+                self._stale = Picture(system.windows(), system.script())
+            before = system.visit
+            # All that follows from an input is timed from its reply.
+            system.now += self.delays.tap
+            result = change()
+            turned = system.visit is not before
+            fault = self._action_fault(turned)
+            if fault in ("popup", "permission"):
+                system.apply(RATE_APP if fault == "popup" else PERMISSION)
+            lag = self.faults.stale_seconds if fault == "stale_dump" else 0.0
+            self._moving_until = system.now + lag + self.delays.transition
+            self._stale_until = self._moving_until - (self.delays.transition / 2 if turned else 0.0)
+        self._reply(self.delays.tap, fault)
+        return result
+
+    def _picture(self) -> Picture:
+        system = self.system
+        if system.now < self._stale_until:
+            return self._stale
+        if system.now < self._moving_until and system.script() is None and not system.blocked:
+            page, *others = system.windows()
+            way = 1 + int(DISPLAY.width * (self._moving_until - system.now) / self.delays.transition / 2)
+            return Picture([*(Window(page.package, root) for root in placed([page.root], DISPLAY, way)), *others])
+        if self._popups and self._popups[0][0] <= system.now:
+            self._struck("popup")
+            system.apply(self._popups.pop(0)[1])
+        raw = system.script(dumping=True)
+        return Picture(system.windows(), raw)
+
+    def _action_fault(self, turned: bool) -> Fault | None:
+        if self._planned["action"]:
+            return self._struck(self._planned["action"].pop(0))
+        system, page = self.system, self.system.visit.page
+        in_app = turned and system.front != system.home.package and isinstance(page, Page) and page.kind == "page"
+        for fault in ACTION_FAULTS:
+            if self._luck.random() < getattr(self.faults, fault) and (in_app or fault not in ("popup", "permission")):
+                return self._struck(fault)
+        return None
+
+    def _dump_fault(self) -> Fault | None:
+        if self._planned["dump"]:
+            return self._struck(self._planned["dump"].pop(0))
+        if self._luck.random() < self.faults.empty_dump:
+            return self._struck("empty_dump")
+        if self._luck.random() < self.faults.failed_dump:
+            return self._struck(self._luck.choice(LINK_FAULTS))
+        return None
+
+    def _struck(self, fault: Fault) -> Fault:
+        self.record.faults.append((self.clock.monotonic(), fault))
+        return fault
+
+    def _reply(self, seconds: float, fault: Fault | None) -> None:
+        if seconds := seconds + (self.faults.delay_seconds if fault == "delay" else 0.0):
+            self.clock.sleep(seconds)
+        if fault == "disconnect":
+            self.disconnect(self.faults.disconnect_seconds)
+        if fault in LINK_FAULTS and fault != "delay":
+            raise LostReplyError(fault)
