@@ -26,6 +26,15 @@ class Step:
     target: Span | None = None
     argument: Span | None = None
     context: Span | None = None
+    option: Span | None = None
+    """The alternative that it belongs to, in a list of which only one is to be done."""
+    unless: Span | None = None
+    """What makes it needless by being there: the X of "If you don't see X, tap Y"."""
+
+    @property
+    def spans(self) -> list[Span]:
+        """The words that it was read from."""
+        return [span for span in (self.verb, self.target, self.argument, self.context) if span]
 
 
 def words(span: Span | None) -> str:

@@ -31,12 +31,39 @@ def export(
     )
     assert program is not None
     model = program.model_proto
+    _name_weights(model.graph, module)
     _quantise(model.graph)
     # The exporter notes the source file and line of each node, and these files are published.
     graph = model.graph
     for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
         part.ClearField("metadata_props")
     onnx.save(model, path)
+
+
+def restore(module: nn.Module, path: Path) -> None:
+    """Load an exported file back into its module, so that fine-tuning needs nothing but the served weights."""
+    stored = {weight.name: numpy_helper.to_array(weight) for weight in onnx.load(path).graph.initializer}
+    for name in [name.removesuffix(".int8") for name in stored if name.endswith(".int8")]:
+        stored[name] = stored[f"{name}.int8"] * np.repeat(stored[f"{name}.scale"], 128, axis=0)
+    stored |= {name.removesuffix(".T"): matrix.T for name, matrix in stored.items() if name.endswith(".T")}
+    module.load_state_dict({name: torch.tensor(stored[name]) for name in module.state_dict() if name in stored}, False)
+    if lost := [name for name, _ in module.named_parameters() if name not in stored]:
+        raise ValueError(f"{path} does not hold {', '.join(lost)}.")
+
+
+def _name_weights(graph: onnx.GraphProto, module: nn.Module) -> None:
+    """The exporter transposes the matrix of a linear layer and forgets its name, which `restore` needs."""
+    transposed = {
+        parameter.detach().T.numpy().tobytes(): f"{name}.T"
+        for name, parameter in module.named_parameters()
+        if parameter.ndim == 2
+    }
+    known, renamed = module.state_dict().keys(), {}
+    for weight in graph.initializer:
+        if weight.name not in known and (name := transposed.pop(numpy_helper.to_array(weight).tobytes(), None)):
+            renamed[weight.name], weight.name = name, name
+    for node in graph.node:
+        node.input[:] = [renamed.get(name, name) for name in node.input]
 
 
 def _quantise(graph: onnx.GraphProto) -> None:
