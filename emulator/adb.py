@@ -13,7 +13,11 @@ import adbutils
 import uiautomator2
 from uiautomator2.core import DEFAULT_SERVER_PORT, _jsonrpc_call
 
+from emulator.clock import Clock
+
 Address = tuple[str, int]
+
+_LAUNCH_POLL = 0.02
 
 # ValueError is a cut JSON body or a garbled length; RuntimeError is a missing adb binary.
 LINK_ERRORS: tuple[type[Exception], ...] = (
@@ -115,6 +119,10 @@ class Link(adbutils.AdbDevice):  # type: ignore[misc]
 class Automator(uiautomator2.Device):  # type: ignore[misc]
     """The uiautomator2 client, which here starts its server only when told to, and never repeats a call."""
 
+    def __init__(self, link: Link, clock: Clock) -> None:
+        super().__init__(link)
+        self._clock = clock
+
     def start_uiautomator(self) -> None:
         """The constructor calls this."""
 
@@ -123,3 +131,14 @@ class Automator(uiautomator2.Device):  # type: ignore[misc]
 
     def jsonrpc_call(self, method: str, params: Any = None, timeout: float = 0) -> Any:
         return _jsonrpc_call(self.adb_device, DEFAULT_SERVER_PORT, method, params, timeout, False)
+
+    def _wait_ready(self, launch_timeout: float = 20) -> None:
+        """As the stock one, which looks only twice a second."""
+        deadline = self._clock.monotonic() + launch_timeout
+        while not self._check_alive():
+            ended = self._process.pool() is not None
+            if b"already registered" in self._process.output:
+                raise uiautomator2.exceptions.AccessibilityServiceAlreadyRegisteredError
+            if ended or self._clock.monotonic() > deadline:
+                raise uiautomator2.exceptions.LaunchUiAutomationError
+            self._clock.sleep(_LAUNCH_POLL)

@@ -92,7 +92,7 @@ class AndroidDevice:
         raise failure
 
     def apps(self) -> Collection[str]:
-        return self._read(self._activities).keys() or re.findall(r"package:([\w.]+)", self._ask("pm list packages"))
+        return list(self._read(self._activities)) or re.findall(r"package:([\w.]+)", self._ask("pm list packages"))
 
     def focused_text(self) -> str | None:
         """Android gives the hint for an empty field, and bullets for a password."""
@@ -127,7 +127,7 @@ class AndroidDevice:
 
     @cached_property
     def _automator(self) -> Automator:
-        return Automator(self._link)
+        return Automator(self._link, self._clock)
 
     def _rpc(self) -> Any:
         if not self._held:
@@ -148,12 +148,11 @@ class AndroidDevice:
                 self._note(error)
                 failure = self._unavailable(error)
                 silences += isinstance(error.__cause__ or error, TimeoutError | AdbTimeout)
-                hopeless = silences > 1 or isinstance(error, u2.AccessibilityServiceAlreadyRegisteredError)
             if deadline is None:
                 deadline = self._clock.monotonic() + PATIENCE
             else:
                 self._clock.sleep(_RETRY_PAUSE)
-            if hopeless or self._clock.monotonic() > deadline:
+            if silences > 1 or self._clock.monotonic() > deadline:
                 raise failure
             if is_network_address(self.serial):
                 with suppress(*LINK_ERRORS):
@@ -198,8 +197,11 @@ class AndroidDevice:
         return "done"
 
     def _press(self, rpc: Any, key: str) -> Receipt:
-        # The reply is false whenever the screen stays the same, though the key was sent.
-        rpc.wakeUp() if key == "wakeup" else rpc.pressKey(key)
+        if key == "wakeup":
+            rpc.wakeUp()
+        else:
+            # The reply is false whenever the screen stays the same, though the key was sent.
+            rpc.pressKey(key)
         return "done"
 
     def _launch(self, activity: str) -> Receipt:

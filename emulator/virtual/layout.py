@@ -91,7 +91,7 @@ def _dialog(page: Page, painter: Painter, floor: int) -> tuple[Box, list[View]]:
         button.id = button.id or f"android:id/button{number}"
     return box, [
         words(painter.filled(page.title), left + MARGIN, top + _BAR // 2, right, "android:id/alertTitle"),
-        painter.scrolling(painter.column(page.items, area), area, "list"),
+        *([painter.scrolling(painter.column(page.items, area), area, "list")] if wanted else []),
         View("LinearLayout", bar, buttons, id="android:id/buttonPanel"),
     ]
 

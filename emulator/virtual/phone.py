@@ -67,6 +67,8 @@ class VirtualPhone:
         self.system = System(apps, clock.monotonic())
         self.android_id = uuid4().hex[:16]
         self.authorized = True
+        self.held_by_another = False
+        """Another automation tool is attached, so no uiautomator server can start."""
         self.files: dict[str, tuple[int, str]] = {}
         """The size and MD5 of each pushed file."""
         self.servers: set[object] = set()

@@ -21,7 +21,9 @@ def open_service(phone: VirtualPhone, name: str) -> Service | None:
         phone.record.shell.append(argument)
         if "app_process" not in argument:
             return partial(_shell, phone, argument)
-        # The server is up before the stream is accepted, which spares the client a half-second poll.
+        if phone.held_by_another:
+            return lambda stream: stream.sendall(b"IllegalStateException: UiAutomationService already registered!\n")
+        # The server is up before the stream is accepted, which spares the stock client a half-second poll.
         phone.servers.add(server := object())
         return partial(_keep_server, phone, server)
     if kind == "sync":

@@ -8,7 +8,8 @@ from emulator.virtual.pages import App, Grid, Launch, Page, Text, Tile
 
 def launcher(apps: Sequence[App]) -> App:
     icons = [Tile(app.label, tap=Launch(app.package)) for app in apps]
-    drawer = Page("All apps", [Grid("", sorted(icons, key=lambda icon: icon.label), id="apps_list_view")], kind="bare")
+    by_name = sorted(icons, key=lambda icon: icon.label)
+    drawer = Page("All apps", [Grid("", by_name, id="apps_list_view")], kind="bare")
     dock = Grid("", icons[:4], id="hotseat", bounds=Box(0, 1900, 1080, 2200))
     home = Page("Home", [Text("Mon, Mar 3", id="date"), dock], kind="bare", swipe_up=drawer)
     return App("com.google.android.apps.nexuslauncher", "Launcher", home)
