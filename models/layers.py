@@ -1,115 +1,229 @@
-"""Which window of a screen is which, and which lies on top."""
+"""What lies over what on a screen, and so what part of a view a finger can reach."""
 
 import re
-from collections.abc import Callable, Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import wraps
-from typing import TypeVar
-from weakref import WeakKeyDictionary
+from itertools import accumulate
+from operator import or_
+from typing import Literal
 
-from emulator.geometry import Box
+from emulator.geometry import Box, Point
 from emulator.screen import Node, Screen
+from models.windows import Windows, around, once_per_screen, windows_of
 
-T = TypeVar("T")
+Obstacle = Literal["keyboard", "covered", "clipped", "offscreen"]
 
-SYSTEM_UI = "com.android.systemui"
-_KEYBOARD_PACKAGE = re.compile(r"inputmethod|keyboard|honeyboard|swiftkey|\.ime\b|\.iqqi|fleksy|\.latin\b", re.I)
-_BAR_ID = re.compile(r"/(status_bar|navigation_bar_frame|taskbar_container)$")
-_THICKEST_BAR = 0.16
-"""Of the display's shorter side."""
+# Fractions of the display's shorter side.
+_THINNEST = 0.012
+_THINNEST_AT_AN_EDGE = 0.04
+_MOST_COVERS = 40
+_BAR = re.compile(r"bar|banner|nav", re.I)
+_NOWHERE = Box(0, 0, 0, 0)
+_BAR_BACKGROUNDS = ("android:id/statusBarBackground", "android:id/navigationBarBackground")
+_LISTS = ("RecyclerView", "ListView", "GridView", "ScrollView")
 
 
-def once_per_screen(compute: Callable[[Screen], T]) -> Callable[[Screen], T]:
-    """Remember the result for as long as the screen lives. The result must not refer to the screen itself."""
-    results: WeakKeyDictionary[Screen, T] = WeakKeyDictionary()
+def takes_touches(node: Node) -> bool:
+    return node.clickable or node.long_clickable or node.editable
 
-    @wraps(compute)
-    def remembered(screen: Screen) -> T:
-        if screen not in results:
-            results[screen] = compute(screen)
-        return results[screen]
 
-    return remembered
+def is_list(node: Node) -> bool:
+    return node.scrollable or node.class_name.endswith(_LISTS)
 
 
 @dataclass(frozen=True, slots=True)
-class Layers:
-    display: Box
-    apps: tuple[Node, ...]
-    """Topmost first."""
-    bars: tuple[Node, ...]
-    keyboards: tuple[Node, ...]
-    hides: dict[Node, Box]
-    """For each window, the part of the display that it takes from those beneath."""
+class _Cover:
+    box: Box
+    node: Node
+    keyboard: bool = False
+
+
+class _Overlaps:
+    """Finds the boxes that overlap a given one. Sets of boxes are bit masks, so a search is four look-ups."""
+
+    def __init__(self, boxes: list[Box]) -> None:
+        self._edges: list[list[int]] = []
+        self._up_to: list[list[int]] = []
+        for side in range(4):
+            at: dict[int, int] = {}
+            for index, box in enumerate(boxes):
+                at[box[side]] = at.get(box[side], 0) | 1 << index
+            self._edges.append(sorted(at))
+            self._up_to.append(list(accumulate((at[edge] for edge in self._edges[-1]), or_, initial=0)))
+
+    def among_first(self, count: int, box: Box) -> Iterator[int]:
+        (lefts, tops, rights, bottoms), (left, top, right, bottom) = self._edges, self._up_to
+        begun = left[bisect_left(lefts, box.right)] & top[bisect_left(tops, box.bottom)]
+        ended = right[bisect_right(rights, box.left)] | bottom[bisect_right(bottoms, box.top)]
+        found = (begun ^ (begun & ended)) & ((1 << count) - 1)
+        while found:
+            lowest = found & -found
+            yield lowest.bit_length() - 1
+            found ^= lowest
+
+
+class Visibility:
+    """Everything on a screen that hides or intercepts what is beneath it, topmost first."""
+
+    def __init__(self, screen: Screen) -> None:
+        windows = windows_of(screen)
+        self._display = windows.display
+        self._unit = min(windows.display.width, windows.display.height)
+        self._covers: list[_Cover] = []
+        self._above = [0] * len(screen.nodes)
+        self._frame = [windows.display] * len(screen.nodes)
+        self._list: list[Node | None] = [None] * len(screen.nodes)
+        for window in (*windows.bars, *windows.keyboards, *windows.apps):
+            self._add_window(screen.subtree(window), windows)
+        self._overlaps = _Overlaps([cover.box for cover in self._covers])
+
+    def list_around(self, node: Node) -> Node | None:
+        return self._list[node.number]
+
+    def free_area(self, node: Node) -> Box | None:
+        """The largest part of the node that nothing covers. Its own descendants do not count."""
+        parts, _ = self._uncovered(node, own_controls=False)
+        return parts[0] if parts else None
+
+    def reach(self, node: Node) -> Point | Obstacle:
+        """Where a touch reaches this node, not another nor a control inside it; or why there is no such place."""
+        box = node.bounds.overlap(self._frame[node.number])
+        if not box.area or not node.visible:
+            return "offscreen"
+        parts, keyboard = self._uncovered(node, own_controls=True)
+        if not parts:
+            return "keyboard" if keyboard else "covered"
+        part = parts[0]
+        if self._is_sliver(node, box, part):
+            return "keyboard" if keyboard else "clipped"
+        return part.centre
+
+    def _is_sliver(self, node: Node, box: Box, part: Box) -> bool:
+        holder = self._list[node.number]
+        edge = holder.bounds if holder else self._frame[node.number]
+        thin = _THINNEST_AT_AN_EDGE * self._unit
+        if holder or part != node.bounds:
+            cut_across = part.height < node.bounds.height or box.top <= edge.top or box.bottom >= edge.bottom
+            cut_along = part.width < node.bounds.width or box.left <= edge.left or box.right >= edge.right
+            if cut_across and part.height < min(thin, part.width / 2) and (holder or 2 * part.height < box.height):
+                return True
+            if cut_along and part.width < min(thin, part.height / 2) and (holder or 2 * part.width < box.width):
+                return True
+        shorter, longer = sorted((part.width, part.height))
+        return shorter < _THINNEST * self._unit and (4 * shorter < longer or part != box)
+
+    def _uncovered(self, node: Node, own_controls: bool) -> tuple[list[Box], bool]:
+        """The largest free rectangles, best first, and whether the keyboard took a share."""
+        box = node.bounds.overlap(self._frame[node.number])
+        if not box.area:
+            return [], False
+        parts, keyboard, met = [box], False, 0
+        for index in self._overlaps.among_first(self._above[node.number], box):
+            cover = self._covers[index]
+            if node.holds(cover.node):
+                if not own_controls:
+                    # Its descendants are the last of those drawn after it.
+                    break
+                if not takes_touches(cover.node):
+                    continue
+            elif self._is_backdrop(cover, node):
+                continue
+            met += 1
+            keyboard = keyboard or cover.keyboard
+            pieces = {piece for part in parts for piece in _without(part, cover.box)}
+            parts = sorted(pieces, key=self._roominess, reverse=True)[:8]
+            if not parts or met > _MOST_COVERS:
+                return [], keyboard
+        return parts, keyboard
+
+    def _roominess(self, box: Box) -> tuple[float, int, Box]:
+        return min(box.width, box.height, _THINNEST_AT_AN_EDGE * self._unit), box.area, box
+
+    def _is_backdrop(self, cover: _Cover, node: Node) -> bool:
+        """A card's own touch surface is often a bare sibling laid over its words: a touch there is meant for them."""
+        other = cover.node
+        if takes_touches(node) or other.parent is None or other.children or other.text or other.description:
+            return False
+        return other.parent.holds(node) and takes_touches(other) and other.bounds.area < self._display.area / 2
+
+    def _add_window(self, nodes: list[Node], windows: Windows) -> None:
+        window = nodes[0]
+        frame = window.bounds if window.bounds.area else windows.display
+        frame = frame.overlap(windows.display)
+        for node in nodes:
+            parent = node.parent
+            self._frame[node.number] = frame
+            self._list[node.number] = parent and (parent if is_list(parent) else self._list[parent.number])
+        shown: list[Box] = []
+
+        def add(node: Node) -> Box:
+            """Returns the box around what the node shows."""
+            drawn = sorted(node.children, key=lambda child: (child.drawing_order, child.number), reverse=True)
+            content = around([add(child) for child in drawn]) if drawn else _NOWHERE
+            self._above[node.number] = len(self._covers)
+            if not node.visible or not node.bounds.area:
+                return content
+            blank = not (content.area or node.text or node.description)
+            if blank and not node.drawing_order and self._fills_display(node) and not shown:
+                # A scrim has a sheet on it. This is a gesture layer, and only the dump's order puts it on top.
+                return content
+            if takes_touches(node) or node.resource_id in _BAR_BACKGROUNDS or self._is_panel(node, content):
+                self._covers.append(_Cover(node.bounds, node))
+            if node.text or node.description:
+                shown.append(node.bounds)
+            return node.bounds if node.text or node.description or node.clickable else content
+
+        add(window)
+        if windows.hides[window].area:
+            self._covers.append(_Cover(windows.hides[window], window, window in windows.keyboards))
+
+    def _fills_display(self, node: Node) -> bool:
+        return node.bounds.area > 0.8 * self._display.area
+
+    def _is_panel(self, node: Node, content: Box) -> bool:
+        """Whether it is a bar or sheet, which hides what is beneath even between its buttons."""
+        box, display = node.bounds, self._display
+        if not content.area or node.parent is None or box.width < 0.9 * display.width or self._list[node.number]:
+            return False
+        name = f"{node.resource_id} {node.class_name}"
+        if "sheet" in name.lower():
+            return content.top - box.top < 0.15 * display.height and not self._fills_display(node)
+        docked = box.bottom >= node.parent.bounds.bottom or box.top <= node.parent.bounds.top
+        if box.height < 0.1 * display.height:
+            return docked or bool(_BAR.search(name))
+        return docked and box.height < 0.6 * display.height and content.height > box.height / 2
+
+
+def _without(box: Box, cover: Box) -> list[Box]:
+    if not box.overlap(cover).area:
+        return [box]
+    left, top, right, bottom = box
+    pieces = (
+        Box(left, top, cover.left, bottom),
+        Box(cover.right, top, right, bottom),
+        Box(left, top, right, cover.top),
+        Box(left, cover.bottom, right, bottom),
+    )
+    return [piece for piece in pieces if piece.area]
 
 
 @once_per_screen
-def layers_of(screen: Screen) -> Layers:
-    display = screen.bounds if screen.bounds.area > 1 else around(node.bounds for node in screen.nodes)
-    packages = {window.package for window in screen.windows} - {SYSTEM_UI}
-    apps, bars, keyboards, hides = [], [], [], {}
-    for window in screen.windows:
-        nodes = screen.subtree(window)
-        drawn = around(node.bounds for node in nodes if node.clickable or node.text or node.description)
-        hides[window] = window.bounds if drawn.area else drawn
-        if _is_keyboard(window, nodes, beside_another_app=len(packages) > 1):
-            keyboards.append(window)
-            hides[window] = _keys(window.bounds, drawn, display)
-        elif _is_bar(window, nodes, display):
-            bars.append(window)
-            hides[window] = window.bounds
-        else:
-            apps.append(window)
+def visibility_of(screen: Screen) -> Visibility:
+    return Visibility(screen)
 
-    def depth(window: Node) -> tuple[object, ...]:
-        # A dump names no layers. What floats is smaller than what it floats on, and the shade is over everything.
-        contents = [(node.text, node.description, node.bounds) for node in screen.subtree(window)]
-        asks = "permission" in window.package
-        return window.package != SYSTEM_UI, window.bounds.area or display.area, not asks, len(contents), contents
 
-    ordered = (tuple(sorted(group, key=depth) if len(group) > 1 else group) for group in (apps, bars, keyboards))
-    return Layers(display, next(ordered), next(ordered), next(ordered), hides)
+def free_area(screen: Screen, node: Node) -> Box | None:
+    """The largest part of the node that nothing covers. Its own descendants do not count."""
+    return visibility_of(screen).free_area(node)
 
 
 def app_windows(screen: Screen) -> list[Node]:
     """Every window but the status bar, the navigation bar and the keyboard, topmost first."""
-    return list(layers_of(screen).apps)
+    return list(windows_of(screen).apps)
 
 
 def keyboard_box(screen: Screen) -> Box | None:
-    layers = layers_of(screen)
-    box = around(layers.hides[window] for window in layers.keyboards)
+    windows = windows_of(screen)
+    box = around(windows.hides[window] for window in windows.keyboards)
     return box if box.area else None
-
-
-def around(boxes: Iterable[Box]) -> Box:
-    """The smallest box that holds all those with an area."""
-    real = [box for box in boxes if box.right > box.left and box.bottom > box.top]
-    if not real:
-        return Box(0, 0, 0, 0)
-    lefts, tops, rights, bottoms = zip(*real, strict=True)
-    return Box(min(lefts), min(tops), max(rights), max(bottoms))
-
-
-def _is_keyboard(window: Node, nodes: list[Node], beside_another_app: bool) -> bool:
-    # The package alone won't do: a keyboard's own settings pages have it too.
-    if any(node.resource_id == "android:id/inputArea" for node in nodes[:12]):
-        return True
-    return beside_another_app and bool(_KEYBOARD_PACKAGE.search(window.package))
-
-
-def _keys(root: Box, drawn: Box, display: Box) -> Box:
-    """A keyboard's root may be far larger than its keys."""
-    if root.height <= 0.6 * display.height:
-        return root
-    docked = drawn.width > 0.7 * root.width or root.bottom - drawn.bottom < 0.15 * display.height
-    return Box(root.left, drawn.top, root.right, root.bottom) if docked and drawn.area else drawn
-
-
-def _is_bar(window: Node, nodes: list[Node], display: Box) -> bool:
-    if window.package != SYSTEM_UI and not any(_BAR_ID.search(node.resource_id) for node in nodes[:4]):
-        return False
-    box, thickest = window.bounds, _THICKEST_BAR * min(display.width, display.height)
-    if box.height <= thickest:
-        return box.top <= display.top or box.bottom >= display.bottom
-    return box.width <= thickest and (box.left <= display.left or box.right >= display.right)

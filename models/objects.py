@@ -7,8 +7,8 @@ from typing import Literal
 
 from emulator.geometry import Box, Point
 from emulator.screen import Node, Screen
-from models.layers import layers_of, once_per_screen
-from models.visibility import Obstacle, takes_touches, visibility_of
+from models.layers import Obstacle, takes_touches, visibility_of
+from models.windows import once_per_screen, windows_of
 from models.wording import identifier_words
 
 Role = Literal["row", "button", "icon", "field", "switch", "checkbox", "radio", "tab", "slider", "image", "text"]
@@ -79,16 +79,19 @@ class _Group:
 @once_per_screen
 def objects_of(screen: Screen) -> tuple[ScreenObject, ...]:
     """In reading order. Those of the system bars and the keyboard are among them, and say so in `place`."""
-    layers = layers_of(screen)
-    windows: list[tuple[Node, Place, int]] = [(window, "app", layer) for layer, window in enumerate(layers.apps)]
-    windows += [(window, "bar", 0) for window in layers.bars] + [(window, "keyboard", 0) for window in layers.keyboards]
+    windows = windows_of(screen)
+    places: dict[Node, Place] = dict.fromkeys(windows.apps, "app")
+    places |= dict.fromkeys(windows.bars, "bar")
+    places |= dict.fromkeys(windows.keyboards, "keyboard")
     # A dump that marks nothing as clickable says nothing about what is.
     unmarked = not any(node.clickable for node in screen.nodes)
     hints_known = " hint=" in screen.xml
     objects = []
-    for window, place, layer in windows:
-        groups = _attach_switches(_groups(screen.subtree(window), layers.display))
-        _add_captions(groups, layers.display)
+    for rank, (window, place) in enumerate(places.items()):
+        above = windows.apps[: min(rank, _NEIGHBOURS)] if place == "app" else ()
+        layer = sum(windows.hides[other].overlap(window.bounds).area > 0 for other in above)
+        groups = _attach_switches(_groups(screen.subtree(window), windows.display))
+        _add_captions(groups, windows.display)
         for group in groups:
             group.touchable = group.touchable or unmarked
             found = _describe(group, screen, place, layer, hints_known)
@@ -303,7 +306,7 @@ def _role(group: _Group, worded: bool) -> Role:
     if kind == "SeekBar":
         return "slider"
     if not group.touchable:
-        return "text" if worded or not _is_picture(node) else "image"
+        return "text" if worded or "Text" in kind else "image"
     hints = [node, *group.parts[1:4], *filter(None, [node.parent, node.parent and node.parent.parent])]
     if "Tab " in node.description or any(_TAB.search(f"{_kind(n)} {n.resource_id}") for n in hints):
         return "tab"

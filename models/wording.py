@@ -8,6 +8,11 @@ from functools import lru_cache
 LONGEST = 200
 """Characters of a label that are compared. A paragraph is never named in full."""
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 _LOOK_ALIKES = str.maketrans(
     dict.fromkeys("‐‑‒–—―−﹘﹣－", "-")
     | dict.fromkeys("‘’‚‛′ʼ`´", "'")
@@ -38,12 +43,14 @@ _SYMBOLS = {
 _WORD = re.compile(r"(?<![\w)])-\d+(?:[.:]\d+)*|\d+(?:[.:]\d+)*|[^\W\d_]+|\+")
 _COMPOUND = re.compile(r"\b(wi|e|re|un|pop|drop|check|tool|side|log)[- ](fi|mail|enter|install|down|box|bar)\b")
 _ID_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_ID_NOISE = frozenset(
+_ID_NOISE = word_set(
     "btn button iv ib im img image imageview tv txt text textview et edittext view layout ll rl fl container holder "
-    "wrapper frame root item icon ic id action widget resource obfuscated".split()
+    "wrapper frame root item icon ic id action widget resource obfuscated"
 )
 _SILENT = frozenset({"and", "the"})
-_NUMBERS = dict(zip("zero one two three four five six seven eight nine ten".split(), map(str, range(11)), strict=True))
+_NUMBERS = {
+    word: str(n) for n, word in enumerate(re.split(" ", "zero one two three four five six seven eight nine ten"))
+}
 
 
 def fold(text: str) -> str:
