@@ -13,6 +13,13 @@ PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 MAX_POSITIONS = 512
 
 
+def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
+    """Written out, since in bf16 on a CPU torch's fused attention takes four times as long to train."""
+    scores = (query * query.size(-1) ** -0.5) @ key.transpose(-1, -2)
+    attended: Tensor = (scores + bias.to(scores.dtype)).softmax(-1) @ value
+    return attended
+
+
 class Layer(nn.Module):
     """A post-norm Transformer layer, as in BERT."""
 
@@ -28,7 +35,7 @@ class Layer(nn.Module):
         """`bias` is added to the attention scores, and broadcasts to (batch, heads, length, length)."""
         batch, length, width = states.shape
         query, key, value = self.qkv(states).view(batch, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-        attended = nn.functional.scaled_dot_product_attention(query, key, value, bias.to(query.dtype))
+        attended = attend(query, key, value, bias)
         states = self.first_norm(
             states + self.dropout(self.mix(attended.transpose(1, 2).reshape(batch, length, width)))
         )
