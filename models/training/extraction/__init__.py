@@ -1,0 +1,7 @@
+"""Trains, fine-tunes and scores the extractor."""
+
+from models.training.extraction.evaluation import evaluate
+from models.training.extraction.paper import load_tuples, table_1, train_tuples, tuple_extract
+from models.training.extraction.recipe import train
+
+__all__ = ["evaluate", "load_tuples", "table_1", "train", "train_tuples", "tuple_extract"]

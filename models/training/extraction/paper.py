@@ -1,0 +1,74 @@
+"""Trains and loads the paper's tuple extractors, and makes its Table 1."""
+
+import random
+from itertools import count
+from pathlib import Path
+from typing import get_args
+
+import torch
+
+from models.extractor import Extractor
+from models.runtime import SHIPPED_WEIGHTS
+from models.step import Convention, Step
+from models.text.pieces import read
+from models.tokens import load_tokens
+from models.training.extraction.batches import batches
+from models.training.extraction.evaluation import Extract, Figures, tuple_match
+from models.training.extraction.examples import paper_examples, read_rows, span_of
+from models.training.extraction.fitting import fit
+from models.training.extraction.tuples import Representation, TupleExtractor
+
+REPRESENTATIONS: tuple[Representation, ...] = get_args(Representation)
+UPDATES, PIECES, RATE = 2200, 1024, 1e-3
+BEST = "tuples-best.pt"
+
+
+def train_tuples(
+    data: Path, representation: Representation, seed: int, *, checkpoints: Path, updates: int = UPDATES
+) -> TupleExtractor:
+    torch.manual_seed(seed)
+    rng, examples, model = random.Random(seed), paper_examples(data), TupleExtractor(representation)
+    stream = (example for _ in count() for example in rng.sample(examples, len(examples)))
+    schedule = batches(stream, load_tokens(SHIPPED_WEIGHTS), PIECES, rng)
+    fit(model, model.loss, schedule, updates, lambda _: RATE, checkpoints / f"tuples-{representation}.pt")
+    return model
+
+
+def load_tuples(checkpoints: Path) -> TupleExtractor:
+    """The extractor that `table_1` found best on `dev`, frozen. It reads the ids of the shared tokenizer."""
+    saved = torch.load(checkpoints / BEST)
+    model = TupleExtractor(saved["representation"])
+    model.load_state_dict(saved["state"])
+    return model.eval().requires_grad_(False)
+
+
+def tuple_extract(model: TupleExtractor) -> Extract:
+    """Every step is a `tap`: the paper leaves the operation to the grounder."""
+    tokenizer = load_tokens(SHIPPED_WEIGHTS).tokenizer
+
+    def extract(text: str, convention: Convention = "seq2act") -> list[Step]:
+        steps = []
+        for window in read(text, tokenizer).windows:
+            for phrases in model.tuples(torch.tensor(window.ids)).tolist():
+                spans = [span_of(text, int(window.starts[a]), int(window.ends[b])) if a else None for a, b in phrases]
+                if window.owned[phrases[1][0] or phrases[0][0]]:
+                    steps.append(Step("tap", "always", False, *spans))
+        return steps
+
+    return extract
+
+
+def table_1(
+    data: Path, seed: int, *, checkpoints: Path, weights: Path = SHIPPED_WEIGHTS, updates: int = UPDATES
+) -> dict[str, Figures]:
+    """Complete and partial match on `test` for each span representation, and for the one-pass head in `weights`."""
+    dev, test = (read_rows(data, "howto/androidhowto", split) for split in ("dev", "test"))
+    table: dict[str, Figures] = {}
+    best = -1.0
+    for name in REPRESENTATIONS:
+        model = train_tuples(data, name, seed, checkpoints=checkpoints, updates=updates)
+        table[name] = tuple_match(tuple_extract(model), test)
+        if (score := tuple_match(tuple_extract(model), dev)["complete"]) > best:
+            best = score
+            torch.save({"representation": name, "state": model.state_dict()}, checkpoints / BEST)
+    return table | {"one_pass": tuple_match(Extractor(weights).extract, test)}

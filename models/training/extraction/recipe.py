@@ -1,0 +1,99 @@
+"""What the shipped extractor is trained on, in what shares, and how it is fine-tuned on a user's own tasks."""
+
+import logging
+import random
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+
+import torch
+
+from models.extractor import find_steps
+from models.step import Convention, Step
+from models.text.decoding import CONVENTIONS, Scores, in_order
+from models.text.pieces import Window, read
+from models.tokens import Tokens, load_tokens
+from models.training.encoder import pretrained_encoder
+from models.training.extraction.batches import batches
+from models.training.extraction.evaluation import Extract
+from models.training.extraction.examples import Example, paper_examples, read_rows, step_examples
+from models.training.extraction.fillers import make_fillers, read_vocabulary
+from models.training.extraction.fitting import fit, one_pass_loss
+from models.training.extraction.grammar import Fillers, write
+from models.training.extraction.network import Network, export_network
+from models.training.extraction.self_labelling import label_commands, label_steps
+from models.training.extraction.variation import sometimes_caseless, vary
+
+log = logging.getLogger(__name__)
+
+UPDATES, PIECES = 12_000, 768
+ENCODER_RATE, HEAD_RATE, DROPOUT = 2.5e-4, 1.2e-3, 0.0
+SELF_LABELLED_AFTER = 0.4
+SHARES = {"paper": 20, "steps": 17, "tasks": 7, "written": 34, "commands": 16, "typed": 6}
+
+
+def torch_extract(network: Network, tokens: Tokens) -> Extract:
+    @torch.no_grad()
+    def score(window: Window, convention: Convention) -> Scores:
+        with torch.autocast("cpu", torch.bfloat16):
+            outputs = network.eval()(torch.from_numpy(tokens.vectors(window.ids)), torch.tensor(window.shapes))
+        return Scores(*(output[CONVENTIONS.index(convention)].float().numpy() for output in outputs))
+
+    def extract(text: str, convention: Convention) -> list[Step]:
+        return in_order(find_steps(read(text, tokens.tokenizer), score, convention))
+
+    return extract
+
+
+def _stream(pools: dict[str, list[Example]], fillers: Fillers, rng: random.Random) -> Iterator[Example]:
+    """Draws from each pool without replacement, so that every text is seen about as often as the next."""
+    names = ["written", *(name for name in pools if pools[name])]
+    decks: dict[str, list[Example]] = {name: [] for name in names}
+    while True:
+        name = rng.choices(names, [SHARES[name] for name in names])[0]
+        if name == "written":
+            yield sometimes_caseless(write("text", rng, fillers), rng)
+            continue
+        decks[name] = decks[name] or rng.sample(pools[name], len(pools[name]))
+        example = decks[name].pop()
+        if name == "steps" and rng.random() < 0.5:
+            example = Example(example.text, {"steps": example.labels["steps"]})
+        example = vary(example, rng, fillers)
+        yield example if name == "paper" else sometimes_caseless(example, rng)
+
+
+def train(data: Path, out: Path, seed: int, *, checkpoints: Path, updates: int = UPDATES) -> None:
+    """Train from the pretrained encoder, and write the ONNX file into `out`, which holds the token table."""
+    torch.manual_seed(seed)
+    rng, tokens = random.Random(seed), load_tokens(out)
+    network = Network(pretrained_encoder(DROPOUT))
+    paper = paper_examples(data)
+    marked = {example.text: example.labels for example in paper}
+    steps = step_examples(read_rows(data, "howto/steps", "train"))
+    tasks = step_examples(read_rows(data, "tasks/recorded", "train") + read_rows(data, "tasks/help", "train"))
+    fillers = make_fillers(read_vocabulary(data, steps + tasks))
+    both = {one.text: Example(one.text, {**marked.get(one.text, {}), **one.labels}) for one in steps}
+    pools = {"paper": [both.get(one.text, one) for one in paper], "steps": list(both.values()), "tasks": tasks}
+
+    def with_self_labelled() -> Iterator[Example]:
+        extract = torch_extract(network, tokens)
+        rows = read_rows(data, "howto/androidcontrol", "train") + read_rows(data, "tasks/single", "train")
+        commands = list(label_commands(extract, rows))
+        typed = [one for one in commands if one.labels["steps"][0].kind != "tap"]
+        labelled = {text: label_steps(extract, one) for text, one in {one.text: one for one in pools["paper"]}.items()}
+        confirmed = sum("steps" in one.labels for one in labelled.values())
+        log.info(
+            "%d of %d commands and %d of %d how-tos have steps", len(commands), len(rows), confirmed, len(labelled)
+        )
+        more = {"paper": [labelled[one.text] for one in paper], "commands": commands, "typed": typed}
+        yield from _stream(pools | more, fillers, rng)
+
+    first = islice(batches(_stream(pools, fillers, rng), tokens, PIECES, rng), int(updates * SELF_LABELLED_AFTER))
+    schedule = chain(first, batches(with_self_labelled(), tokens, PIECES, rng))
+    fit(network, partial(one_pass_loss, network, tokens), schedule, updates, _rate, checkpoints / "extractor.pt")
+    export_network(network, out)
+
+
+def _rate(name: str) -> float:
+    return ENCODER_RATE if name.startswith("encoder.") else HEAD_RATE

@@ -1,0 +1,93 @@
+"""Rewrites labelled texts in ways that keep their labels true."""
+
+import random
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from models.step import Span, Step
+from models.text.edited import Edit
+from models.training.extraction.examples import Example, span_of, spans_of, with_spans
+from models.training.extraction.fillers import is_label
+from models.training.extraction.grammar import Fillers, write
+
+TYPE_NOUN = re.compile(r" (?:app|icon|button|tab|option|field|box|switch|toggle|section|menu|slider|check box|link)$")
+PATH_JOINTS = (" > ", " and then ", ", then ", " then ")
+SENTENCE_JOINTS = (" then ", ", then ", " and then ", ", ", " and ", "; ", ". Then ", ". Next, ")
+JOINED_VERB = re.compile(
+    r"(?:(?<=hen )|(?<=[,;] )|(?<=and ))(?:Tap|Click|Select|Choose|Touch|Turn|Type|Enter|Scroll|Press) "
+)
+TAP_VERBS = ("tap", "click", "select", "choose", "touch")
+CASELESS_SHARE = 0.25
+
+
+def rewritten(example: Example, edits: list[Edit]) -> Example:
+    """An edit that holds the edge of a span, or overlaps an earlier edit, is left out."""
+    spans = {span for steps in example.labels.values() for step in steps for span in spans_of(step) if span}
+    edges = {edge for span in spans for edge in (span.start, span.end)}
+    kept: list[Edit] = []
+    for start, end, new in sorted(edits):
+        if (not kept or kept[-1][1] <= start) and not any(start < edge < end for edge in edges):
+            kept.append((start, end, new))
+    text = example.text
+    for start, end, new in reversed(kept):
+        text = text[:start] + new + text[end:]
+
+    def moved(span: Span | None) -> Span | None:
+        if span is None:
+            return None
+        start = span.start + sum(len(new) - b + a for a, b, new in kept if b <= span.start)
+        return span_of(text, start, span.end + sum(len(new) - b + a for a, b, new in kept if a < span.end))
+
+    labels = {
+        name: [with_spans(step, map(moved, spans_of(step))) for step in steps] for name, steps in example.labels.items()
+    }
+    return Example(text, labels)
+
+
+def vary(example: Example, rng: random.Random, fillers: Fillers) -> Example:
+    """Other labels, values, verbs and joints, and sentences that are no steps."""
+    steps = example.labels.get("steps") or example.labels.get("seq2act", [])
+    strength = rng.choice([0, 0.15, 0.3, 0.6])
+    edits = [edit for step in steps for edit in _swaps(example.text, step, rng, fillers) if rng.random() < strength]
+    if "seq2act" not in example.labels:
+        edits += [edit for edit in _joints(example.text, steps, rng) if rng.random() < strength]
+        if rng.random() < 0.1:
+            edits.append((0, 0, write("intro", rng, fillers).text + " "))
+        if rng.random() < 0.1 and example.text.endswith("."):
+            edits.append((len(example.text), len(example.text), " " + write("remark", rng, fillers).text))
+    varied = rewritten(example, edits)
+    return Example(JOINED_VERB.sub(lambda match: match[0].lower(), varied.text), varied.labels)
+
+
+def sometimes_caseless(example: Example, rng: random.Random) -> Example:
+    lower = example.text.lower()
+    if rng.random() < CASELESS_SHARE and len(lower) == len(example.text):
+        return Example(lower, example.labels)
+    return example
+
+
+def _swaps(text: str, step: Step, rng: random.Random, fillers: Fillers) -> Iterator[Edit]:
+    if step.verb and step.kind == "tap" and step.verb.text.lower() in TAP_VERBS[:2]:
+        verb = rng.choice(TAP_VERBS[:2] if text.startswith(" on ", step.verb.end) else TAP_VERBS)
+        yield step.verb.start, step.verb.end, verb.title() if step.verb.text.istitle() else verb
+    if step.needs_input:
+        return
+    if step.kind == "type" and step.argument:
+        quoted = text[step.argument.start - 1] in '"“'
+        yield step.argument.start, step.argument.end, fillers["value" if quoted else "bare_value"](rng)
+    name = TYPE_NOUN.sub("", step.target.text) if step.target else ""
+    if step.target and step.kind not in ("key", "manual") and is_label(name) and not re.search(" (or|to) ", name):
+        new = fillers["app" if step.kind == "open" or step.target.text.endswith(" app") else "label"](rng)
+        yield step.target.start, step.target.start + len(name), new
+
+
+def _joints(text: str, steps: list[Step], rng: random.Random) -> Iterator[Edit]:
+    path_joint = rng.choice(PATH_JOINTS)
+    for step, following in pairwise(steps):
+        if not (step.target and following.target and following.verb) or step.when != following.when:
+            continue
+        if text[step.target.end : following.target.start] in PATH_JOINTS:
+            yield step.target.end, following.target.start, path_joint
+        elif text[step.target.end : following.verb.start] in (". ", " . "):
+            yield step.target.end, following.verb.start, rng.choice(SENTENCE_JOINTS)
