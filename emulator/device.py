@@ -16,6 +16,9 @@ class Device(Protocol):
     @property
     def name(self) -> str: ...
 
+    def identity(self) -> str:
+        """The same for one phone under any of its names."""
+
     def observe(self) -> Screen:
         """One dump, with no waiting. A screen without nodes means "unknown"."""
 

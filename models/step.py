@@ -1,6 +1,6 @@
 """One step of a how-to, as spans of its text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Kind = Literal["open", "tap", "hold", "type", "on", "off", "toggle", "swipe", "find", "key", "wait", "check", "manual"]
@@ -13,8 +13,8 @@ class Span:
     """Words of the instruction, with their place in it in code points."""
 
     text: str
-    start: int
-    end: int
+    start: int = 0
+    end: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,10 @@ class Step:
     def spans(self) -> list[Span]:
         """The words that it was read from."""
         return [span for span in (self.verb, self.target, self.argument, self.context) if span]
+
+    def aimed_at(self, label: str) -> "Step":
+        """The same step for a target that is not in the instruction."""
+        return replace(self, target=Span(label), context=None, needs_input=False)
 
 
 def words(span: Span | None) -> str:

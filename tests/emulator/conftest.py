@@ -1,4 +1,3 @@
-import socket
 from contextlib import ExitStack
 
 import pytest
@@ -11,20 +10,6 @@ from emulator.virtual import DEMO_APPS, AdbServer, VirtualPhone
 from emulator.virtual.pages import App, Page
 
 SETTINGS = "com.android.settings"
-
-
-@pytest.fixture
-def closed_port():
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        yield reserved.getsockname()[1]
-
-
-@pytest.fixture(autouse=True)
-def no_default_adb_server(monkeypatch, closed_port):
-    monkeypatch.setenv("ADBUTILS_ADB_PATH", "false")
-    monkeypatch.setenv("ANDROID_ADB_SERVER_HOST", "127.0.0.1")
-    monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", str(closed_port))
 
 
 class Rig:

@@ -1,0 +1,79 @@
+"""The errors of runs: those that refuse a request, and those that end a run."""
+
+from emulator.errors import TapwiseError
+
+
+class EmptyInstructionError(TapwiseError):
+    code = "empty_instruction"
+
+
+class InstructionTooLongError(TapwiseError):
+    code = "instruction_too_long"
+
+
+class NoStepsError(TapwiseError):
+    code = "no_steps"
+
+
+class TooManyStepsError(TapwiseError):
+    code = "too_many_steps"
+
+
+class DeviceNeededError(TapwiseError):
+    code = "device_needed"
+
+
+class QueueFullError(TapwiseError):
+    code = "queue_full"
+
+
+class ShuttingDownError(TapwiseError):
+    code = "shutting_down"
+
+
+class UnknownRunError(TapwiseError):
+    code = "unknown_run"
+
+
+class UnknownScreenError(TapwiseError):
+    code = "unknown_screen"
+
+
+class StaleQuestionError(TapwiseError):
+    code = "stale_question"
+
+
+class BadAnswerError(TapwiseError):
+    code = "bad_answer"
+
+
+class RunActiveError(TapwiseError):
+    code = "run_active"
+
+
+class KeyReusedError(TapwiseError):
+    code = "idempotency_key_reused"
+
+
+class JournalError(TapwiseError):
+    code = "journal_unavailable"
+
+
+class BadFileError(TapwiseError):
+    code = "bad_file"
+
+
+class StopError(TapwiseError):
+    """Ends a run at its current step. docs/runs.md lists the codes."""
+
+    def __init__(self, code: str, message: str, nearest: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.code, self.nearest = code, nearest
+
+
+class Skip(Exception):
+    """Ends a step that need not be done, with the reason."""
+
+
+class LookAgain(Exception):
+    """The screen may have changed behind the step's back, so its skill must start over from a new one."""

@@ -1,0 +1,28 @@
+"""Stands between every skill and the phone: nothing risky is sent without approval."""
+
+from agent.move import Move
+from agent.pages import dialog
+from agent.person import Asking
+from agent.popups import gist
+from agent.risk import CONSEQUENCES, risk_of
+from agent.speech import describe_step
+from agent.turn import Turn
+from models.step import Step
+
+
+def approve(turn: Turn, move: Move) -> None:
+    """Returns only if the move may be sent. An approval holds for that object among the same words, and no other."""
+    confirm, screen = turn.run.order.confirm, turn.screen
+    if move.allowed or confirm == "none":
+        return
+    risk = risk_of(Step("tap") if move.aside else turn.step, move, screen, wireless=turn.run.phone.wireless)
+    if not risk and (confirm == "risky" or move.aside or turn.sent):
+        return
+    deed = describe_step(turn.step.aimed_at(move.label) if move.object and move.label else turn.step)
+    holder = dialog(screen)
+    said = f"The dialog says {gist(screen, holder)}. " if holder else ""
+    warning = f" That {CONSEQUENCES[risk]}." if risk else ""
+    surroundings = tuple((text, state[0]) for _, _, text, _, state in turn.watcher.looks if text)
+    about = (move.action.op, move.label, move.object and move.object.details, surroundings)
+    asking = Asking("approve", "risky" if risk else "confirm", f"{said}Shall I {deed}?{warning}", about=about)
+    turn.kept[asking] = turn.kept.get(asking) or turn.ask(asking)

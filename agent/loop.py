@@ -1,0 +1,142 @@
+"""The step loop: observe until settled, ground, guard, write the intent, act, observe, write the outcome."""
+
+import logging
+import traceback
+from collections.abc import Callable
+
+from agent import guard
+from agent.branches import Branches
+from agent.errors import LookAgain, Skip, StopError
+from agent.live import LiveRun
+from agent.move import Move, Moves
+from agent.person import Person
+from agent.popups import decline_button
+from agent.seeking import NotFoundError
+from agent.skills import SKILLS
+from agent.skills.switching import confirm_switch, state_of
+from agent.speech import describe_step
+from agent.turn import Turn
+from agent.waking import wake
+from agent.watcher import Watcher
+from emulator.errors import DeviceUnavailableError, OutcomeUnknownError, TapwiseError
+from models.grounder import Grounder
+
+_MOST_OUTAGES = 5
+
+
+class Loop:
+    def __init__(self, run: LiveRun, person: Person, grounder: Grounder) -> None:
+        self._run, self._person, self._grounder = run, person, grounder
+        self._watcher = Watcher(run.phone.device, run.phone.clock)
+        self._branches = Branches()
+        self._unconfirmed: list[Turn] = []
+        self._outages = 0
+
+    def carry_out(self) -> None:
+        """Take the run to its end, whatever happens."""
+        run, failure = self._run, None
+        try:
+            run.set_status("running", "Starting.")
+            for index in range(len(run.order.steps)):
+                self._take_step(index)
+            self._confirm_switches(at_end=True)
+            if not self._branches.admitted:
+                raise StopError("nothing_done", "Every step is optional, and none was asked for. Name one in inputs.")
+        except TapwiseError as error:
+            failure = error
+        except Exception as error:
+            # The message of an unforeseen error may quote a secret, so only its place is logged.
+            logging.getLogger("tapwise").error("%s\n%s", type(error), "".join(traceback.format_tb(error.__traceback__)))
+            failure = StopError("internal_error", "tapwise itself went wrong, and has stopped. Its log says where.")
+        run.finish(failure, self._watcher.screen if self._watcher.looks else None)
+
+    def _take_step(self, index: int) -> None:
+        run, branches, turn = self._run, self._branches, self._turn(index)
+        run.set_step(index, "running", f"Step {index + 1}: {describe_step(turn.step)}.")
+        try:
+            self._play(turn, self._skill)
+        except Skip as skip:
+            run.set_step(index, "skipped", str(skip))
+        except NotFoundError as missing:
+            if branches.missing is not None or not (turn.step.when == "if_shown" or branches.falls_back(turn)):
+                raise
+            branches.missing = index if branches.falls_back(turn) else None
+            run.set_step(index, "skipped", str(missing))
+        else:
+            run.set_step(index, "done", f"Step {index + 1} is done.")
+        if turn.unconfirmed:
+            self._unconfirmed.append(turn)
+        self._confirm_switches(at_end=False)
+        if branches.missing not in (None, index) and not (turn.later_steps and turn.later_steps[0].unless):
+            self._retry_missing(turn)
+
+    def _skill(self, turn: Turn) -> Moves[None]:
+        self._branches.admit(turn)
+        yield from SKILLS[turn.step.kind](turn)
+
+    def _play(self, turn: Turn, skill: Callable[[Turn], Moves[None]]) -> None:
+        while True:
+            try:
+                for moves in (wake(turn), skill(turn)):
+                    for move in moves:
+                        guard.approve(turn, move)
+                        self._act(turn, move)
+                return
+            except LookAgain:
+                self._watcher.stale = True
+
+    def _act(self, turn: Turn, move: Move) -> None:
+        """Send the move once, with its intent written first."""
+        run, watcher = self._run, self._watcher
+        run.check()
+        run.intend(move, watcher.screen)
+        started, answered = turn.now, True
+        try:
+            turn.receipt = run.phone.device.perform(move.action)
+        except OutcomeUnknownError:
+            turn.receipt, answered = "resumed", False
+        except DeviceUnavailableError:
+            run.retract()
+            self._outages += 1
+            if self._outages > _MOST_OUTAGES:
+                raise
+            raise LookAgain from None
+        self._outages = 0
+        turn.sent += not move.aside
+        turn.touched = move.action.point if not move.aside else turn.touched
+        changed = move.patience is not None and watcher.settle(move.patience)
+        # A pop-up would have changed the screen whether or not the action arrived.
+        sure = answered or (changed and not decline_button(watcher.screen))
+        turn.outcome = "unknown" if not sure else "changed" if changed else "unchanged"
+        run.conclude(turn.outcome, watcher.screen, turn.now - started)
+        if not sure and not move.checked:
+            raise StopError(
+                "outcome_unknown",
+                "The link broke as I acted, and the screen does not show whether it worked. I did not try again.",
+            )
+
+    def _retry_missing(self, fallback: Turn) -> None:
+        """The fallback either stood in for the missing target, or was the way to it."""
+        run, index = self._run, self._branches.missing
+        assert index is not None
+        self._branches.missing = None
+        turn = self._turn(index)
+        if turn.sees(turn.step) and not any(turn.sees(step) for step in fallback.later_steps[:1]):
+            run.set_step(index, "running", f"Step {index + 1} again: {describe_step(turn.step)}.")
+            try:
+                self._play(turn, SKILLS[turn.step.kind])
+            except Skip as skip:
+                run.set_step(index, "skipped", str(skip))
+            else:
+                run.set_step(index, "done", f"Step {index + 1} is done.")
+
+    def _confirm_switches(self, *, at_end: bool) -> None:
+        """Read the switches that a dialog had hidden, once they are back in view or the run is about to end."""
+        for turn in list(self._unconfirmed):
+            if at_end or state_of(turn) == turn.step.kind:
+                self._run.index = turn.index if at_end else self._run.index
+                self._play(turn, lambda turn: confirm_switch(turn, may_defer=False))
+                self._unconfirmed.remove(turn)
+
+    def _turn(self, index: int) -> Turn:
+        return Turn(self._run, self._person, self._watcher, self._grounder, index, self._run.order.steps[index])

@@ -1,0 +1,38 @@
+"""What a caller asks for, and how its text becomes the steps of a run."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from models.step import Step, words
+
+Confirm = Literal["risky", "all", "none"]
+
+MAX_CHARACTERS = 50_000
+MAX_STEPS = 5_000
+
+_SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[\r\n]")
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    steps: Sequence[Step] = field(repr=False)
+    instruction: str | None = field(default=None, repr=False)
+    inputs: Mapping[str, str] = field(default_factory=dict, repr=False)
+    secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Inputs that are secret whatever their steps call them."""
+    confirm: Confirm = "risky"
+    timeout: float | None = None
+
+    def quote(self, index: int) -> str:
+        """The step in the text's own words, to the end of its sentence or the start of the next step."""
+        step = self.steps[index]
+        if not self.instruction or not step.spans:
+            return " ".join(filter(None, map(words, (step.verb, step.argument, step.target, step.context))))
+        start, end = min(span.start for span in step.spans), max(span.end for span in step.spans)
+        following = [span.start for later in self.steps[index + 1 : index + 2] for span in later.spans]
+        limit = min([end + 200, *(place for place in following if place >= end)])
+        stop = _SENTENCE_END.search(self.instruction, end, limit)
+        quote = self.instruction[start : stop.start() if stop else limit]
+        return re.sub(r"([\s,;]+(and|then))*[\s,;>]*$", "", quote)

@@ -1,0 +1,146 @@
+"""Which actions need the person's approval, judged by the step, the object and what the screen says around it."""
+
+import re
+from collections.abc import Iterable
+
+from agent.move import Move
+from agent.pages import app_objects, dialog, focused_field, texts_in, title
+from emulator.screen import Node, Screen
+from models.objects import ScreenObject
+from models.step import Step, words
+from models.wording import fold
+
+
+def _patterns(**reasons: str) -> dict[str, re.Pattern[str]]:
+    return {reason: re.compile(pattern, re.X) for reason, pattern in reasons.items()}
+
+
+CONSEQUENCES = {
+    "erase": "may erase or remove something",
+    "pay": "may spend money",
+    "send": "may send or publish something",
+    "call": "may place a call",
+    "grant": "may grant a permission or accept terms",
+    "leave": "may sign you out or stop something",
+    "reader": "may switch off the screen reader",
+    "link": "may cut the link to this phone",
+}
+
+# A label that commands the deed. One that only leads to a page about it ("Reset options", "Call history") is left out.
+_COMMANDS = _patterns(
+    erase=r"""(permanently\ |yes,?\ )?(erase|delete|remove|uninstall|wipe|discard|forget|unpair|overwrite|trash$)\b
+        | (reset|restore|format)\b(?!\ (options|&|and\ backup|type)) | .*\bfactory\ (data\ )?reset | .*\ reset$
+        | clear\b(?!\ (search|query|text|filters?|selection|input)) | empty\ (the\ )?(trash|bin|recycle|spam)
+        | move\ to\ (the\ )?(trash|bin|recycle) | free\ up | don'?t\ save
+        | (close|deactivate|cancel|end)\ (my\ |your\ |the\ )?(account|subscription|membership|order|booking|plan)""",
+    pay=r"""(pay|buy|purchase|donate|subscribe|renew|rent|transfer|withdraw|top\ up|pre-?order)\b
+            (?!\ (history|settings|options|methods?))
+        | (place|confirm|complete|submit)\ (your\ |my\ |the\ )?(order|payment|purchase|booking|transfer|bid)
+        | (order|book|upgrade)\ now | .*\b(to|and|&)\ (pay|buy)$ | start\ (my\ |your\ )?(free\ )?(trial|subscription)
+        | 1-tap\ buy | [$€£₹]\ ?\d[\d.,]*(\ ?/\ ?\w+)?$""",
+    send=r"""(re)?send\b(?!\ (and|&)\ receive) | (post|publish|tweet|invite|report|block)(\ now)?$ | submit\b""",
+    call=r"""((video|voice|audio|emergency|start|make\ a|place)\ )?(call|dial|redial)\b
+        (?!\ ?(settings|history|logs?|forwarding|waiting|blocking|barring|screen|volume|recording|pad|alerts?
+            |notifications?|accounts?|details|options|display|vibrat|&|and\b))""",
+    grant=r"""(always\ )?(allow|grant|permit|authori[sz]e|trust|accept|approve)\b | (i\ )?(agree|accept|consent)\b
+        | (only\ )?while\ using | only\ this\ time | just\ once$ | activate\b | install(\ anyway)?$ | pair$""",
+    leave=r"""(sign|log)\ ?(out|off)\b | force\ stop | disable(\ app)?$ | unsubscribe | leave\ (group|chat)""",
+    link=r"""(power\ off|shut\ ?down|restart|reboot)(\ now|\ phone|\ device)?$ | revoke\b""",
+)
+# A sentence that tells what confirming will do.
+_WARNINGS = _patterns(
+    erase=r"""\b(eras(e|ed|es|ing)|delet(e|ed|es|ing|ion)|remov(e|ed|es|ing)|uninstall\w*|wip(e|ed|es)|reset|discard\w*
+        |clear(ed|s)?|overwrit\w+|formatt?(ed)?\ (the|your|this|sd)|be\ lost|lose|(not|n'?t)\ be\ (undone|recovered)
+        |permanently|irreversible|to\ (the\ )?(trash|bin|recycle\ bin)|forget)\b""",
+    pay=r"""\b(pay|payment|purchase|buy|charge[ds]|will\ charge|billed|subscribe|transfer)\b | [$€£₹]\ ?\d""",
+    send=r"""\b(send|be\ sent|publish\w*|be\ (posted|shared))\b""",
+    call=r"""^(call|dial)\b | \b(to|will|and)\ (call|dial)\b""",
+    grant=r"""^(allow|grant|let|give)\b | \b(access\ to|to\ access|permission|full\ control|you\ (agree|accept))\b""",
+    leave=r"""\b(sign(ed)?|log(ged)?)\ (you\ )?out\b | \bforce\ stop""",
+    reader=r"""\b(stop|turn\ off|disable|suspend)\ (talkback|(the\ )?screen\ reader)""",
+    link=r"""\b(restart|reboot|power\ off|shut\ down|revoke)\b""",
+)
+_CONFIRMS = re.compile(r"(ok|okay|yes|sure|confirm|continue|proceed|go ahead|next|done|apply|i understand|got it)\b")
+_BACKS_OUT = re.compile(r"(cancel$|no\b|not now|don'?t (?!save)|do not|deny|keep|close$|back|dismiss|later|never)")
+_READER = re.compile(r"talk ?back|screen ?reader|voice assistant|voiceview|spoken feedback|explore by touch")
+_DEBUGGING = re.compile(r"debugging|developer options|\badb\b")
+_RADIO = re.compile(r"(use )?(wi-? ?fi|wlan|internet|mobile data|ethernet|vpn)$")
+_FLIGHT = re.compile(r"(air|aero)plane mode|flight mode")
+_ACCESS = re.compile(r"\b(permission|access|unknown (sources|apps)|device admin|over other apps|oem unlock\w*)\b")
+
+
+def risk_of(step: Step, move: Move, screen: Screen, *, wireless: bool) -> str | None:
+    """A key of CONSEQUENCES, or None if the move is harmless."""
+    action, thing = move.action, move.object
+    if action.op == "KEY":
+        return _key_risk(action.text or "", screen)
+    if action.op == "SWIPE":
+        sideways = action.point and action.end and action.point.y == action.end.y
+        return "erase" if sideways and thing and thing.role == "row" else None
+    if not thing or action.op != "CLICK" or thing.role == "field":
+        return None
+    label = _plain(thing.label)
+    if thing.switch and (thing.role != "radio") and action.point in (thing.switch_point, None):
+        return _switch_risk(thing, thing.switch, screen, wireless=wireless)
+    if _BACKS_OUT.match(label):
+        return None
+    if risk := _commanded(label) or _commanded(_plain(words(step.target))):
+        return risk
+    if _READER.search(label) and re.match(r"(stop|turn off|disable|suspend|pause)\b", label):
+        return "reader"
+    holder = dialog(screen)
+    if holder and (thing.role == "button" or _CONFIRMS.match(label)):
+        if asks_permission(screen, holder):
+            return "grant"
+        return warns_of(text for one in app_objects(screen) if not one.touchable for text in (one.label, *one.details))
+    if _CONFIRMS.match(label):
+        prose = [one.label for one in app_objects(screen) if not one.touchable and len(one.label.split()) > 3]
+        return warns_of(prose) or _commanded(_plain(title(screen)))
+    return None
+
+
+def warns_of(texts: Iterable[str]) -> str | None:
+    folded = [fold(text) for text in texts]
+    return next((risk for risk, pattern in _WARNINGS.items() if any(map(pattern.search, folded))), None)
+
+
+def asks_permission(screen: Screen, holder: Node) -> bool:
+    return bool(re.search("permissioncontroller|packageinstaller", holder.package)) or any(
+        fold(text).startswith("allow ") for text in texts_in(screen, holder)[:2]
+    )
+
+
+def _plain(label: str) -> str:
+    return re.sub(r"^(action|menu|btn|button|ic) | (button|icon|option)$", "", fold(label).strip(" .!?…"))
+
+
+def _commanded(label: str) -> str | None:
+    return next((risk for risk, pattern in _COMMANDS.items() if pattern.match(label)), None)
+
+
+def _switch_risk(thing: ScreenObject, switch: Node, screen: Screen, *, wireless: bool) -> str | None:
+    label, page = _plain(thing.label), fold(title(screen))
+    # "Use service" and a bare "On" get their meaning from the page.
+    meaning = page if re.fullmatch(r"(use service|on|off|switch.*|)", label) else label
+    if switch.checked:
+        if _READER.search(meaning):
+            return "reader"
+        return "link" if _DEBUGGING.search(meaning) or (wireless and _RADIO.match(meaning)) else None
+    if wireless and _FLIGHT.search(meaning):
+        return "link"
+    if _ACCESS.search(f"{label} {page}") or re.match(r"(i )?(agree|accept|consent)\b", label):
+        return "grant"
+    return "erase" if re.match(r"(auto(matically)?[ -])?(delete|erase|wipe)\b", label) else None
+
+
+def _key_risk(key: str, screen: Screen) -> str | None:
+    """Enter does what the default button of a dialog does, or sends what was typed."""
+    if key != "enter":
+        return {"call": "call", "power": "link"}.get(key)
+    if holder := dialog(screen):
+        return warns_of(texts_in(screen, holder))
+    field = focused_field(screen)
+    if not field or "search" in f"{field.resource_id} {field.hint}".casefold():
+        return None
+    risks = (_commanded(_plain(one.label)) for one in app_objects(screen) if one.role in ("button", "icon"))
+    return next((risk for risk in risks if risk in ("send", "pay", "call")), None)

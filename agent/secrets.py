@@ -1,0 +1,116 @@
+"""Which values are secret, and how they are masked."""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Mapping
+
+from lxml import etree
+
+from agent.order import Order
+from emulator.screen import Screen
+from models.step import Step, words
+
+MASK = "•"
+
+_NAME = r"\b(?:pass[\s_-]?(?:word|phrase|code|key)|pwd|pin|otp|cvv|code|secret|token)s?(?![^\W_])"
+_NAMES_SECRET = re.compile(_NAME, re.I)
+# Prose that states one outside any typing step: "Sign in with the password hunter2", "The PIN is 4711".
+_STATED = re.compile(
+    rf"""{_NAME}[^\S\r\n]*(?:
+        (?:is\b|:|=)[^\S\r\n]*["“'‘](?P<quoted>[^"”'’\r\n]{{1,200}})["”'’]
+      | (?:is\b|:|=)?[^\S\r\n]*["“'‘(]?(?P<odd>(?=[^\s>]{{0,200}}[\d@\#$%^_+])[^\s>]{{3,200}}?)["”'’)]?[.,;]?(?=\s|$)
+    )""",
+    re.I | re.X,
+)
+
+
+def names_secret(text: str) -> bool:
+    return _NAMES_SECRET.search(text.replace("_", " ")) is not None
+
+
+def types_secret(order: Order, index: int) -> bool:
+    step = order.steps[index]
+    naming = [order.quote(index), words(step.target), words(step.context)]
+    if not step.target and index:
+        naming.append(words(order.steps[index - 1].target))
+    return step.kind == "type" and any(map(names_secret, naming))
+
+
+def planned_secrets(order: Order, bound: Mapping[int, str]) -> Iterator[str]:
+    """The values that are known to be secret before any screen is seen."""
+    yield from order.secrets.values()
+    yield from (value for key, value in order.inputs.items() if names_secret(key) and not _is_reply(value))
+    for index, step in enumerate(order.steps):
+        if types_secret(order, index):
+            if (value := order.inputs.get(bound.get(index, ""))) and not _is_reply(value):
+                yield value
+            if _holds_value(step):
+                yield words(step.argument)
+    for stated in _STATED.finditer(order.instruction or ""):
+        yield stated["quoted"] or stated["odd"]
+
+
+def _holds_value(step: Step) -> bool:
+    """With `needs_input` the argument should only name the value. One that looks like a value is masked even so."""
+    return not step.needs_input or re.fullmatch(r"\S*[\d@#$%^_+]\S*", words(step.argument)) is not None
+
+
+def _is_reply(value: str) -> bool:
+    return value.casefold() in ("yes", "no", "skip", "done")
+
+
+class Secrets:
+    """Masks values at equal length, so that spans hold."""
+
+    def __init__(self, keep: int | None = None) -> None:
+        self._values: deque[str] = deque(maxlen=keep)
+        self._pattern: re.Pattern[str] | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self._values)
+
+    def add(self, value: str) -> bool:
+        """Whether it was new."""
+        if not value.strip(MASK + " ") or value in self._values:
+            return False
+        self._values.append(value)
+        self._pattern = None
+        return True
+
+    def mask(self, text: str) -> str:
+        if not self._values:
+            return text
+        if not self._pattern:
+            self._pattern = re.compile("|".join(map(_as_shown, sorted(self._values, key=len, reverse=True))), re.I)
+        return self._pattern.sub(lambda found: MASK * len(found[0]), text)
+
+
+def _as_shown(value: str) -> str:
+    """A pattern for the value as a screen may show it: digits in groups, an emoji as two dots."""
+    characters = [f"(?:{re.escape(one)}|\\.\\.?)" if not " " <= one <= "\uffff" else re.escape(one) for one in value]
+    pattern = ("[ -]?" if value.isdecimal() else "").join(characters)
+    # Masking every "12" inside other words would hide nothing, and garble the rest.
+    return pattern if len(value) > 3 else rf"(?<![^\W_]){pattern}(?![^\W_])"
+
+
+def masked_xml(screen: Screen, *known: Secrets) -> str:
+    """The screen's XML without any of the secrets, nor what a password field shows in the clear."""
+
+    def mask(text: str) -> str:
+        for secrets in known:
+            text = secrets.mask(text)
+        return text
+
+    changes: list[tuple[int, str, str]] = []
+    for node in screen.nodes if any(known) else (node for node in screen.nodes if node.password):
+        hidden = node.password and node.content and not names_secret(node.text)
+        for name, text in (("text", node.text), ("content-desc", node.description), ("hint", node.hint)):
+            if text and (masked := MASK * len(text) if hidden and name == "text" else mask(text)) != text:
+                changes.append((node.number, name, masked))
+    if not changes:
+        return screen.xml
+    root = etree.fromstring(screen.xml.strip().encode())
+    elements = list(root.iter("node"))
+    for number, name, masked in changes:
+        elements[number].set(name, masked)
+    return etree.tostring(root, encoding="unicode")

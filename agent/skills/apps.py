@@ -1,0 +1,56 @@
+"""From an app's name to its package. Android tells no labels over adb, so the rest is left to the launcher."""
+
+import re
+
+from agent.phone import Phone
+
+_KNOWN = {
+    "settings": "com.android.settings",
+    "clock": "com.google.android.deskclock com.android.deskclock com.sec.android.app.clockpackage",
+    "phone": "com.google.android.dialer com.android.dialer com.samsung.android.dialer",
+    "contacts": "com.google.android.contacts com.android.contacts com.samsung.android.app.contacts",
+    "messages": "com.google.android.apps.messaging com.android.messaging com.samsung.android.messaging",
+    "camera": "com.google.android.GoogleCamera com.android.camera2 com.sec.android.app.camera",
+    "calculator": "com.google.android.calculator com.android.calculator2 com.sec.android.app.popupcalculator",
+    "files": "com.google.android.apps.nbu.files com.google.android.documentsui com.android.documentsui",
+    "gmail": "com.google.android.gm",
+    "google": "com.google.android.googlequicksearchbox",
+    "playstore": "com.android.vending",
+    "play": "com.android.vending",
+    "drive": "com.google.android.apps.docs",
+    "docs": "com.google.android.apps.docs.editors.docs",
+    "home": "com.google.android.apps.chromecast.app",
+    "meet": "com.google.android.apps.tachyon",
+    "messenger": "com.facebook.orca",
+    "facebook": "com.facebook.katana",
+}
+_COMMON_PARTS = frozenset({"com", "org", "net", "android", "google", "app", "apps", "mobile", "client", "main", "free"})
+
+
+def app_name(target: str) -> str:
+    name = re.sub(r"^((the|your|my|device['’]?s?|phone['’]s|android|system)\s+)+(?=\w)(?!app\b)", "", target.casefold())
+    return re.sub(r"\s+(app|application|icon|menu)(\s+icon)?$", "", name).strip()
+
+
+def package_named(target: str, phone: Phone) -> str | None:
+    """The installed app that surely has this name."""
+    name = app_name(target)
+    if name in phone.packages:
+        return phone.packages[name]
+    installed = phone.device.apps()
+    if target in installed:
+        return target
+    key = re.sub(r"\W", "", name.removeprefix("google "))
+    fitting = [package for package in _KNOWN.get(key, "").split() if package in installed][:1]
+    if not fitting and key not in _COMMON_PARTS:
+        # The name must be the last telling part: com.google.android.apps.youtube.music is not YouTube.
+        fitting = [package for package in installed if key in _endings(package)]
+    if len(fitting) != 1:
+        return None
+    phone.packages[name] = fitting[0]
+    return fitting[0]
+
+
+def _endings(package: str) -> set[str]:
+    parts = [part for part in package.casefold().replace("_", "").split(".") if part not in _COMMON_PARTS]
+    return {"".join(parts[start:]) for start in range(len(parts))}

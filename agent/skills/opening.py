@@ -1,0 +1,143 @@
+"""Brings an app to the front, on its main page, without stopping it or discarding anyone's work."""
+
+import re
+
+from agent.choosing import choose_target
+from agent.errors import StopError
+from agent.move import Move, Moves, press
+from agent.pages import dialog, front_package, has_up_button, is_launcher, shows_package, texts_in, title
+from agent.popups import decline_popups, gist, refer_dialog
+from agent.risk import asks_permission
+from agent.scrolling import stroke
+from agent.seeking import NotFoundError, locate
+from agent.skills.apps import app_name, package_named
+from agent.speech import quoted
+from agent.turn import Turn
+from emulator.action import Action
+from emulator.screen import Screen
+from models.layers import app_windows
+from models.step import words
+
+START_TIME = 10.0
+
+_MOST_BACKS = 20
+_KEEPS_NO_WORK = re.compile(r"search|query|filter|url|address_bar|omnibox|formula|digits", re.I)
+_WOULD_DISCARD = re.compile(r"\b(discard|unsaved|save|draft|be lost|lose|keep editing)\b", re.I)
+
+
+def open_app(turn: Turn) -> Moves[None]:
+    if turn.step.needs_input or not turn.step.target:
+        choose_target(turn)
+    target, phone = words(turn.step.target), turn.run.phone
+    if package := package_named(target, phone):
+        yield from _launch(turn, package)
+        fresh = turn.receipt != "resumed" and turn.outcome == "changed"
+    elif turn.index and not is_launcher(turn.screen) and turn.sees(turn.step):
+        # Inside an app, "Open Downloads" names a row.
+        return (yield from _tap_target(turn))
+    else:
+        package, fresh = (yield from _from_launcher(turn)), False
+        phone.packages[app_name(target)] = package
+    yield from _to_main_page(turn, package, fresh=fresh)
+
+
+def _launch(turn: Turn, package: str, *, aside: bool = False) -> Moves[None]:
+    name = words(turn.step.target)
+    patience = 0.0 if shows_package(turn.screen, package) else START_TIME
+    before = front_package(turn.screen)
+    yield Move(Action("LAUNCH", text=package), name, aside=aside, checked=True, patience=patience)
+    deadline = turn.now + START_TIME
+    # An app's task can have another app's page on top, such as a permission dialog or a file picker.
+    while not shows_package(turn.screen, package) and (
+        front_package(turn.screen) == before or is_launcher(turn.screen)
+    ):
+        if turn.receipt == "resumed" and not is_launcher(turn.screen):
+            return
+        if turn.outcome != "changed" or not turn.await_change(deadline):
+            raise StopError("app_not_opened", f"{quoted(name)} did not come to the front.")
+
+
+def _from_launcher(turn: Turn) -> Moves[str]:
+    if not is_launcher(turn.screen):
+        yield press("home", aside=True, checked=True)
+    launcher = front_package(turn.screen)
+    if not turn.sees(turn.step):
+        start, end = stroke(turn.screen, turn.screen.bounds, "up", 0.5)
+        yield Move(Action("SWIPE", start, end, fling=True), aside=True, checked=True)
+    try:
+        yield from _tap_target(turn)
+    except NotFoundError as missing:
+        raise NotFoundError(f"I can't find an app named {quoted(words(turn.step.target))}.", missing.nearest) from None
+    deadline = turn.now + START_TIME
+    while front_package(turn.screen) == launcher:
+        if not turn.await_change(deadline):
+            raise StopError("app_not_opened", f"{quoted(words(turn.step.target))} did not come to the front.")
+    if (holder := dialog(turn.screen)) and asks_permission(turn.screen, holder):
+        yield from refer_dialog(turn, holder)
+    return front_package(turn.screen)
+
+
+def _tap_target(turn: Turn) -> Moves[None]:
+    found = yield from locate(turn)
+    yield Move(Action("CLICK", found.point), found.object.label, found.object, turn.ground().candidates)
+
+
+def _to_main_page(turn: Turn, package: str, *, fresh: bool) -> Moves[None]:
+    """Press Back until the page is the one known as the app's first, or until that leaves the app, which proves it."""
+    main_pages = turn.run.phone.main_pages
+    for _ in range(_MOST_BACKS):
+        if not fresh:
+            yield from decline_popups(turn)
+        screen, holder = turn.screen, dialog(turn.screen)
+        if holder and asks_permission(screen, holder):
+            return
+        if fresh and not has_up_button(screen):
+            if not holder:
+                main_pages[package] = _outline(screen)
+            return
+        if main_pages.get(package) == _outline(screen):
+            return
+        _stop_if_work_is_open(turn)
+        in_app = shows_package(screen, package)
+        yield press("back", aside=True, checked=True)
+        fresh = False
+        if turn.outcome != "changed":
+            if has_up_button(turn.screen):
+                break
+            return
+        if not shows_package(turn.screen, package) and not dialog(turn.screen):
+            yield from _launch(turn, package, aside=True)
+            if in_app and shows_package(turn.screen, package):
+                fresh = True
+    raise StopError("no_main_page", f"I could not get back to the main page of {quoted(words(turn.step.target))}.")
+
+
+def _outline(screen: Screen) -> object:
+    """What tells one page of an app from another, whatever its lists hold."""
+    ids = set()
+    for window in app_windows(screen):
+        inside_list = -1
+        for node in screen.subtree(window):
+            if node.number >= inside_list:
+                ids.add((node.resource_id, node.class_name))
+                inside_list = node.end if node.scrollable else -1
+    return title(screen), has_up_button(screen), frozenset(ids)
+
+
+def _stop_if_work_is_open(turn: Turn) -> None:
+    screen, holder = turn.screen, dialog(turn.screen)
+    name = quoted(words(turn.step.target))
+    if holder and any(map(_WOULD_DISCARD.search, texts_in(screen, holder))):
+        raise StopError(
+            "unsaved_work", f"{name} asks {gist(screen, holder)}. Save or discard that yourself, then run this again."
+        )
+    for node in screen.nodes:
+        if (
+            node.editable
+            and node.content
+            and not _KEEPS_NO_WORK.search(f"{node.resource_id} {node.hint} {node.description}")
+        ):
+            raise StopError(
+                "unsaved_work",
+                f"{name} is on a page with typed text that leaving may discard. Deal with it, then run this again.",
+            )

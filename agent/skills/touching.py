@@ -1,0 +1,83 @@
+"""Taps and long presses."""
+
+import re
+from dataclasses import replace
+
+from agent.choosing import choose_target
+from agent.errors import Skip, StopError
+from agent.move import PATIENCE, Move, Moves
+from agent.pages import dialog, is_launcher, title
+from agent.seeking import EXPANDER, NotFoundError, locate
+from agent.skills.amounts import repeats
+from agent.skills.apps import package_named
+from agent.skills.opening import open_app
+from agent.speech import quoted
+from agent.turn import Turn
+from emulator.action import Action
+from models.step import Step, words
+from models.wording import fold
+
+_BETWEEN_REPEATS = 0.15
+
+
+def tap(turn: Turn) -> Moves[None]:
+    if turn.step.needs_input or not turn.step.target:
+        choose_target(turn)
+    step = turn.step
+    if not turn.sent and _means_app(turn):
+        return (yield from open_app(turn))
+    double = "double" in words(step.verb).casefold()
+    count = repeats(words(step.argument)) if step.kind == "tap" else 1
+    if count is None:
+        return turn.hand_over(
+            "unclear", f"I can't tell how often to tap. Please {quoted(turn.run.order.quote(turn.index))}."
+        )
+    while turn.sent < count:
+        try:
+            found = yield from locate(turn)
+        except NotFoundError:
+            if not turn.sent:
+                _skip_if_passed(turn)
+            raise
+        thing = found.object
+        if not thing.touchable and not turn.sent:
+            _skip_if_passed(turn)
+        action = Action("LONG_CLICK" if step.kind == "hold" else "CLICK", found.point)
+        patience = PATIENCE if turn.sent == count - 1 else _BETWEEN_REPEATS
+        move = Move(action, thing.label, thing, turn.ground().candidates, patience=patience)
+        if double:
+            yield replace(move, patience=None)
+        yield move
+        if turn.outcome == "unchanged" and turn.sent >= count:
+            if not thing.touchable:
+                raise StopError("no_effect", f"{quoted(thing.label)} is only a label here: tapping it did nothing.")
+            turn.run.depart("no_effect", f"Nothing on the screen changed after I tapped {quoted(thing.label)}.")
+
+
+def _means_app(turn: Turn) -> bool:
+    """ "Tap Settings" at the start names an app, whose icon need not be on the screen that the phone was left on."""
+    target = words(turn.step.target)
+    called_app = re.search(r"\bapp(lication)?$", target, re.I)
+    if turn.step.kind != "tap" or not (is_launcher(turn.screen) or (turn.index == 0 and called_app)):
+        return False
+    return not turn.sees(turn.step) and package_named(target, turn.run.phone) is not None
+
+
+def _skip_if_passed(turn: Turn) -> None:
+    """Skip a tap that would only lead to where the phone is already."""
+    if turn.step.kind != "tap" or dialog(turn.screen):
+        return
+    target, heading = words(turn.step.target), title(turn.screen)
+    path: list[Step] = [turn.step]
+    for later in turn.later_steps:
+        if later.kind != "tap":
+            break
+        path.append(later)
+    if heading and fold(heading) in (fold(words(step.target)) for step in path):
+        reason = f"The phone is on the page {quoted(heading)} already."
+        turn.run.depart("already_done", reason)
+        raise Skip(reason)
+    if EXPANDER.fullmatch(fold(target)) and any(later.target for later in turn.later_steps[:1]):
+        reason = f"This page has no {quoted(target)} row, so I looked for the next step without it."
+        turn.run.depart("missing_row", reason)
+        raise Skip(reason)

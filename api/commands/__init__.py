@@ -1,0 +1,1 @@
+"""The subcommands of `tapwise`, one to a file."""

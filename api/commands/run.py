@@ -1,0 +1,104 @@
+"""`tapwise run`."""
+
+import getpass
+import signal
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from agent.errors import BadAnswerError, StaleQuestionError
+from agent.order import Confirm, Order
+from api.commands import options
+from api.commands.display import say
+
+if TYPE_CHECKING:
+    from agent.record import Event, Question, Run, RunAction
+    from agent.service import Service
+
+_NO_DEVICE_CODES = ("device_unavailable", "unknown_device", "no_device")
+
+
+def run(
+    text: options.Text = None,
+    file: options.File = None,
+    device: options.Device = None,
+    inputs: options.Inputs = None,
+    secrets: options.Secrets = None,
+    confirm: Annotated[Confirm, Option(help="Which steps need your approval.")] = "risky",
+    timeout: Annotated[float | None, Option(min=0.001, max=86_400, help="Stop after this many seconds.")] = None,
+    as_json: options.Json = False,
+    data: options.Data = None,
+    models: options.Models = None,
+    provider: options.Provider = "auto",
+) -> None:
+    """Carry out one how-to, with questions at the prompt."""
+    from agent.planning import plan
+    from api.startup import open_service
+    from models.extractor import Extractor
+    from models.grounder import Grounder
+    from models.runtime import SHIPPED_WEIGHTS
+
+    instruction, weights = options.instruction(text, file), models or SHIPPED_WEIGHTS
+    given = options.input_values(inputs), options.secret_values(secrets)
+    order = Order(plan(Extractor(weights, provider), instruction), instruction, *given, confirm, timeout)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with open_service([device] if device else [], data, Grounder(weights, provider)) as service:
+        result = _attend(service, service.submit(order), aside=as_json)
+    for key in result.unused_inputs:
+        say(f'The input "{key}" was not used.', aside=True)
+    if as_json:
+        print(result.model_dump_json())
+    if result.status != "succeeded":
+        raise Exit(2 if result.error and result.error.code in _NO_DEVICE_CODES and not result.actions else 1)
+
+
+def _attend(service: "Service", run_id: str, *, aside: bool) -> "Run":
+    """Show the run's progress and put its questions. With nobody to ask, the result is the run at its question."""
+    unanswered, seen = None, 0
+    while True:
+        try:
+            for event in service.follow(run_id, seen):
+                seen = event.id
+                _show(event, aside=aside)
+                if event.question and not _put(service, run_id, event.question):
+                    unanswered = service.run(run_id)
+                    say(f"Nobody is here to answer. Answer in advance with --input {event.step}=ANSWER.", aside=True)
+                    service.cancel(run_id)
+            return unanswered or service.run(run_id)
+        except KeyboardInterrupt:
+            service.cancel(run_id)
+
+
+def pair(action: "RunAction") -> str:
+    label, point = action.label and f'"{action.label}"', action.point and f"at {action.point}"
+    typed = f'with "{action.text}"' if action.op == "TEXT" else None
+    what = " ".join(filter(None, [action.op, label, point, typed]))
+    return f"    screen {action.screen[:8]} -> {what}: {action.outcome}"
+
+
+def _show(event: "Event", *, aside: bool) -> None:
+    if event.action:
+        say(pair(event.action), aside=aside)
+    elif event.step_status != "done":
+        indent = "    " if event.type == "departure" or event.step_status == "skipped" else ""
+        say(indent + event.message, aside=aside)
+
+
+def _put(service: "Service", run_id: str, question: "Question") -> bool:
+    """Whether there was someone to ask."""
+    if question.options:
+        say(f"    {' | '.join(question.options)}", aside=True)
+    while sys.stdin.isatty():
+        print("> ", end="", file=sys.stderr, flush=True)
+        try:
+            service.answer(run_id, question.id, getpass.getpass("") if question.secret else input())
+        except BadAnswerError as error:
+            say(str(error), aside=True)
+        except StaleQuestionError:
+            return True
+        except EOFError:
+            break
+        else:
+            return True
+    return False

@@ -1,0 +1,46 @@
+"""Errors as HTTP replies. None repeats the request, which may hold a secret."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from emulator.errors import TapwiseError
+
+_STATUS = {
+    "unknown_device": 404,
+    "unknown_run": 404,
+    "unknown_screen": 404,
+    "no_device": 409,
+    "run_active": 409,
+    "stale_question": 409,
+    "instruction_too_long": 413,
+    "screen_too_large": 413,
+    "queue_full": 429,
+    "shutting_down": 503,
+    "journal_unavailable": 507,
+}
+_CODES = {400: "invalid_request", 404: "unknown_path", 405: "wrong_method", 413: "body_too_large"}
+
+
+def refusal(status: int, code: str, detail: str, headers: dict[str, str] | None = None) -> JSONResponse:
+    # A field's name comes from the caller, and may hold half of a surrogate pair.
+    return JSONResponse({"code": code, "detail": detail.encode(errors="replace").decode()}, status, headers)
+
+
+def add_refusals(app: FastAPI) -> None:
+    @app.exception_handler(TapwiseError)
+    async def known(_: Request, error: TapwiseError) -> JSONResponse:
+        status = _STATUS.get(error.code, 422)
+        return refusal(status, error.code, str(error), {"Retry-After": "5"} if status in (429, 503) else None)
+
+    @app.exception_handler(HTTPException)
+    async def unrouted(_: Request, error: HTTPException) -> JSONResponse:
+        code = _CODES.get(error.status_code, "error")
+        return refusal(error.status_code, code, error.detail, dict(error.headers or {}))
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+        faults = [f"{'.'.join(map(str, fault['loc']))[:100]}: {fault['msg']}" for fault in error.errors()[:5]]
+        hint = " Send JSON, with Content-Type: application/json." if isinstance(error.body, bytes) else ""
+        return refusal(422, "invalid_request", f"{'; '.join(faults)}.{hint}")

@@ -1,0 +1,185 @@
+"""The HTTP routes."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+from pydantic import AwareDatetime
+
+from agent.order import Order
+from agent.planning import plan, step_to_ground
+from agent.record import PlannedStep, RankedObject, Run, Status
+from agent.service import Service
+from api import schemas
+from emulator.screen import Screen
+from models.extractor import Extractor
+
+VERSION = version("tapwise")
+_RECHECK = 1.0
+"""Seconds between looks at a run that tells nobody of its changes, as another process has it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Engine:
+    extractor: Extractor
+    service: Service
+
+
+async def _engine(request: Request) -> Engine:
+    engine: Engine = request.app.state.engine
+    return engine
+
+
+Tapwise = Annotated[Engine, Depends(_engine)]
+_ACCEPTED: dict[int | str, dict[str, Any]] = {202: {"model": Run, "description": "Accepted, with `wait` false"}}
+
+router = APIRouter(responses={"4XX": {"model": schemas.Refusal, "description": "Refused, with the cause"}})
+
+
+@router.post("/execute", tags=["runs"], responses=_ACCEPTED)
+async def execute(
+    asked: schemas.ExecuteRequest,
+    engine: Tapwise,
+    response: Response,
+    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+) -> Run:
+    """Carry out a how-to. Returns when the run has ended or has a question; a task that fails is a 200 too."""
+
+    def submit() -> str:
+        given = [step.to_step() for step in asked.steps or ()]
+        steps = given if asked.instruction is None else plan(engine.extractor, asked.instruction)
+        order = Order(steps, asked.instruction, asked.inputs, asked.secrets, asked.confirm, asked.timeout)
+        return engine.service.submit(order, asked.device, idempotency_key)
+
+    return await _reply(engine.service, await run_in_threadpool(submit), response, wait=asked.wait)
+
+
+@router.post("/plan", tags=["models"], name="plan")
+def read_steps(asked: schemas.PlanRequest, engine: Tapwise) -> schemas.Plan:
+    """The steps of a how-to. It needs no device and stores nothing."""
+    return schemas.Plan(steps=list(map(PlannedStep.of, plan(engine.extractor, asked.instruction, asked.convention))))
+
+
+@router.post("/ground", tags=["models"])
+def ground(asked: schemas.GroundRequest, engine: Tapwise) -> schemas.Grounded:
+    """Where one step would touch one screen. It needs no device and stores nothing."""
+    screen = Screen(asked.screen)
+    step = asked.step.to_step() if asked.step else step_to_ground(engine.extractor, asked.instruction or "")
+    grounding = engine.service.grounder.ground(step, screen)
+    return schemas.Grounded(status=grounding.status, candidates=list(map(RankedObject.of, grounding.candidates)))
+
+
+@router.get("/runs", tags=["runs"])
+def list_runs(
+    engine: Tapwise,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 50,
+    before: Annotated[str | None, Query(description="The id of the last run of the previous page.")] = None,
+    status: Status | None = None,
+) -> schemas.Runs:
+    """The newest first."""
+    engine.service.journal.recover()
+    return schemas.Runs(runs=engine.service.journal.runs(limit, before, status))
+
+
+@router.delete("/runs", tags=["runs"])
+def delete_old_runs(engine: Tapwise, older_than: AwareDatetime) -> schemas.Deleted:
+    """Delete the ended runs that began before this moment, with the screens that only they saw."""
+    return schemas.Deleted(deleted=engine.service.journal.delete_older(older_than))
+
+
+@router.get("/runs/{id}", tags=["runs"])
+def get_run(id: str, engine: Tapwise) -> Run:
+    return engine.service.run(id)
+
+
+@router.delete("/runs/{id}", tags=["runs"], status_code=204)
+def delete_run(id: str, engine: Tapwise) -> None:
+    """Delete an ended run, with the screens that only it saw."""
+    engine.service.journal.delete(id)
+
+
+@router.get("/runs/{id}/events", tags=["runs"], response_class=EventSourceResponse)
+async def events(
+    run: Annotated[Run, Depends(get_run)], engine: Tapwise, last_event_id: Annotated[int, Header(ge=0, lt=2**31)] = 0
+) -> AsyncIterator[ServerSentEvent]:
+    """The run's events from its start, or after `Last-Event-ID`. The stream closes when the run has ended."""
+    async with aclosing(_changes(engine.service, run.id)) as changes:
+        async for status in changes:
+            for event in await run_in_threadpool(engine.service.events, run.id, last_event_id):
+                last_event_id = event.id
+                yield ServerSentEvent(data=event, id=str(event.id))
+            if _has_ended(status):
+                return
+
+
+@router.post("/runs/{id}/answer", tags=["runs"], responses=_ACCEPTED)
+async def answer(id: str, asked: schemas.AnswerRequest, engine: Tapwise, response: Response) -> Run:
+    """Answer the open question. Returns when the run has ended or has its next question."""
+    await run_in_threadpool(engine.service.answer, id, asked.question, asked.answer)
+    return await _reply(engine.service, id, response, wait=asked.wait)
+
+
+@router.post("/runs/{id}/cancel", tags=["runs"])
+async def cancel(id: str, engine: Tapwise) -> Run:
+    """No further action is sent. Returns once the one under way, if any, has settled."""
+    await run_in_threadpool(engine.service.cancel, id)
+    return await _once(engine.service, id, _has_ended)
+
+
+@router.get(
+    "/screens/{id}", tags=["runs"], response_class=Response, responses={200: {"content": {"application/xml": {}}}}
+)
+def get_screen(id: str, engine: Tapwise) -> Response:
+    """A hierarchy that a run saw, with secrets masked."""
+    sandbox = {"Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'"}
+    return Response(engine.service.journal.screen(id), media_type="application/xml", headers=sandbox)
+
+
+@router.get("/devices", tags=["service"])
+def devices(engine: Tapwise) -> schemas.Devices:
+    states = [
+        schemas.DeviceState(id=name, run=job.run.record.id if (job := queue.current) else None, queued=len(queue))
+        for name, queue in engine.service.queues().items()
+    ]
+    return schemas.Devices(devices=states)
+
+
+@router.get("/health", tags=["service"])
+async def health(engine: Tapwise) -> schemas.Health:
+    return schemas.Health(provider=engine.extractor.provider, version=VERSION)
+
+
+def _has_ended(status: Status) -> bool:
+    return status not in ("queued", "running", "waiting")
+
+
+async def _reply(service: Service, run_id: str, response: Response, *, wait: bool) -> Run:
+    response.status_code = 200 if wait else 202
+    return await _once(service, run_id, lambda status: not wait or status not in ("queued", "running"))
+
+
+async def _once(service: Service, run_id: str, reached: Callable[[Status], bool]) -> Run:
+    async with aclosing(_changes(service, run_id)) as changes:
+        while True:
+            if reached(await anext(changes)):
+                run = await run_in_threadpool(service.run, run_id)
+                if reached(run.status):
+                    return run
+
+
+async def _changes(service: Service, run_id: str) -> AsyncGenerator[Status, None]:
+    """The run's status now, and again after each of its events. Waiting holds no thread."""
+    loop, changed = asyncio.get_running_loop(), asyncio.Event()
+    with service.listening(run_id, lambda: loop.call_soon_threadsafe(changed.set)):
+        while True:
+            changed.clear()
+            yield service.live_status(run_id) or (await run_in_threadpool(service.run, run_id)).status
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_RECHECK):
+                    await changed.wait()

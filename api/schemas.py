@@ -1,0 +1,118 @@
+"""The bodies of requests and replies, with the examples that the OpenAPI page shows."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from agent.order import MAX_CHARACTERS, MAX_STEPS, Confirm
+from agent.record import PlannedStep, RankedObject, RunSummary
+from models.grounding import Status
+from models.step import Convention
+
+MAX_BODY = 8 * 1024 * 1024
+MAX_INPUTS = 200
+EXAMPLE = "Open your device's Settings app. Tap Network & internet. Click Wi-Fi. Turn on Wi-Fi."
+_SCREEN = (
+    '<hierarchy rotation="0"><node class="android.widget.FrameLayout" package="com.android.settings" '
+    'bounds="[0,0][1080,2400]"><node class="android.widget.TextView" text="Wi-Fi" clickable="true" '
+    'bounds="[0,300][1080,450]"/></node></hierarchy>'
+)
+
+Inputs = Annotated[dict[str, str], Field(max_length=MAX_INPUTS)]
+
+
+class Request(BaseModel):
+    # A misspelt "confirm" or "device" must not be passed over.
+    model_config = ConfigDict(extra="forbid", str_max_length=MAX_CHARACTERS, coerce_numbers_to_str=True)
+
+
+class GivenStep(PlannedStep):
+    """A step from /plan or from a run, edited or not."""
+
+    model_config = ConfigDict(str_max_length=MAX_CHARACTERS)
+
+
+class PlanRequest(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"instruction": EXAMPLE}]})
+
+    instruction: str
+    convention: Convention = "steps"
+
+
+class Plan(BaseModel):
+    steps: list[PlannedStep]
+
+
+class GroundRequest(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"screen": _SCREEN, "instruction": "Tap Wi-Fi."}]})
+
+    screen: str = Field(max_length=MAX_BODY, description="The XML of a uiautomator dump.")
+    step: GivenStep | None = None
+    instruction: str | None = None
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.step is None) == (self.instruction is None):
+            raise ValueError('give either "step" or "instruction"')
+        return self
+
+
+class Grounded(BaseModel):
+    status: Status
+    candidates: list[RankedObject]
+
+
+class ExecuteRequest(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"instruction": EXAMPLE}]})
+
+    instruction: str | None = None
+    steps: list[GivenStep] | None = Field(None, max_length=MAX_STEPS, description="In place of the instruction.")
+    device: str | None = Field(None, description="Needed only if there are several.")
+    inputs: Inputs = Field({}, description="Answers in advance, by a step's index or the words that name the value.")
+    secrets: Inputs = Field({}, description="Inputs that are secret whatever their steps call them.")
+    confirm: Confirm = "risky"
+    wait: bool = True
+    timeout: float | None = Field(None, gt=0, le=86_400, description="Seconds from now, queue and questions included.")
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.steps is None) == (self.instruction is None):
+            raise ValueError('give either "instruction", the text of a how-to, or "steps" from /plan')
+        return self
+
+
+class AnswerRequest(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"question": "5f0c2a9e71bd", "answer": "yes"}]})
+
+    question: str = Field(description="The id of the open question.")
+    answer: str = Field(description="yes, no, skip, done, an option, a label, or the text to type.")
+    wait: bool = True
+
+
+class Runs(BaseModel):
+    runs: list[RunSummary]
+
+
+class Deleted(BaseModel):
+    deleted: int
+
+
+class DeviceState(BaseModel):
+    id: str
+    run: str | None = Field(description="The run that has it now.")
+    queued: int
+
+
+class Devices(BaseModel):
+    devices: list[DeviceState]
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+    provider: str = Field(description="The onnxruntime provider that really runs the models.")
+    version: str
+
+
+class Refusal(BaseModel):
+    code: str
+    detail: str = Field(description="The cause, and what to change.")

@@ -1,0 +1,50 @@
+"""Puts tapwise together: phones by name, the models and the journal."""
+
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from agent.journal import Journal
+from agent.person import QUESTION_TIMEOUT
+from agent.phone import Phone
+from agent.service import Service
+from emulator.android import AndroidDevice, attach, list_devices
+from emulator.errors import NoDeviceError
+from models.grounder import Grounder
+
+DEMOS = ("demo", "demo-newer")
+
+
+def data_folder(given: Path | None) -> Path:
+    return given or user_data_path("tapwise")
+
+
+@contextmanager
+def open_service(
+    devices: Sequence[str], data: Path | None, grounder: Grounder, question_timeout: float = QUESTION_TIMEOUT
+) -> Iterator[Service]:
+    """With no devices named it drives those that adb lists at the time, and never a demo phone."""
+    with ExitStack() as stack:
+        phones = [Phone(open_device(name, stack)) for name in dict.fromkeys(devices)]
+        discover: Callable[[], list[Phone]] = phones.copy if phones else _listed_phones
+        yield stack.enter_context(closing(Service(grounder, Journal(data_folder(data)), discover, question_timeout)))
+
+
+def open_device(name: str, stack: ExitStack) -> AndroidDevice:
+    if name not in DEMOS:
+        return attach(name)
+    from emulator.virtual import DEMO_APPS, DEMO_DELAYS, NEWER_APPS, AdbServer, VirtualPhone
+
+    serial = f"{name}-{uuid.uuid4().hex[:8]}"
+    phone = VirtualPhone(DEMO_APPS if name == "demo" else NEWER_APPS, delays=DEMO_DELAYS)
+    return AndroidDevice(serial, adb=stack.enter_context(AdbServer({serial: phone})).address, name=name)
+
+
+def _listed_phones() -> list[Phone]:
+    try:
+        return [Phone(AndroidDevice(serial)) for serial, state in list_devices().items() if state == "device"]
+    except NoDeviceError:
+        return []

@@ -1,0 +1,109 @@
+import socket
+from contextlib import ExitStack, closing
+
+import pytest
+from fastapi.testclient import TestClient
+from hypothesis import settings
+
+from agent.journal import Journal
+from agent.phone import Phone
+from agent.service import Service
+from api.routes import Engine
+from api.server import create_app
+from emulator.android import AndroidDevice
+from emulator.clock import SimulatedClock
+from emulator.virtual import DEMO_APPS, AdbServer, VirtualPhone
+from emulator.virtual.pages import App, Page, Scripted
+from models.extractor import Extractor
+from models.grounder import Grounder
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def closed_port():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield reserved.getsockname()[1]
+
+
+@pytest.fixture(autouse=True)
+def no_default_adb_server(monkeypatch, closed_port):
+    monkeypatch.setenv("ADBUTILS_ADB_PATH", "false")
+    monkeypatch.setenv("ANDROID_ADB_SERVER_HOST", "127.0.0.1")
+    monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", str(closed_port))
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("TAPWISE_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture(scope="session")
+def shipped_models():
+    return Extractor(), Grounder()
+
+
+class Tapwise:
+    """The service over HTTP, and the virtual phones that it drives."""
+
+    def __init__(self, http, phones, service, data):
+        self.http, self.phones, self.service, self.data = http, phones, service, data
+        self.phone = next(iter(phones.values()), None)
+
+    @property
+    def taps(self):
+        return self.phone.record.taps
+
+    def do(self, how_to, **fields):
+        """Text, or a list of steps made by `step`."""
+        reply = self.http.post(
+            "/execute", json={"instruction" if isinstance(how_to, str) else "steps": how_to} | fields
+        )
+        assert reply.status_code in (200, 202), reply.text
+        return reply.json()
+
+    def answer(self, run, text):
+        assert run["status"] == "waiting", run["error"] or run["status"]
+        reply = self.http.post(f"/runs/{run['id']}/answer", json={"question": run["question"]["id"], "answer": text})
+        assert reply.status_code == 200, reply.text
+        return reply.json()
+
+
+def step(kind, target=None, argument=None, **fields):
+    spans = {"target": target, "argument": argument} | {name: fields.pop(name, None) for name in ("verb", "context")}
+    return {"kind": kind} | {name: text and {"text": text} for name, text in spans.items()} | fields
+
+
+def ending(run):
+    """The status, with the code of the error or the question."""
+    return run["status"], (run["error"] or run["question"] or {}).get("code")
+
+
+SUCCEEDED = ("succeeded", None)
+
+
+@pytest.fixture
+def tapwise(shipped_models, tmp_path):
+    """Starts the service on apps, or on one page that is then open. Time is simulated unless a clock is given."""
+    extractor, grounder = shipped_models
+    with ExitStack() as stack:
+
+        def start(apps=DEMO_APPS, *, names=("virtual",), token=None, question_timeout=60, **options):
+            if isinstance(apps, Page | Scripted):
+                apps, options["start"] = [App("test.app", "Test", apps)], "test.app"
+            phones = {name: VirtualPhone(apps, **{"clock": SimulatedClock()} | options) for name in names}
+            address = stack.enter_context(AdbServer(phones)).address
+            driven = [
+                Phone(AndroidDevice(name, adb=address, clock=one.clock), one.clock) for name, one in phones.items()
+            ]
+            service = stack.enter_context(
+                closing(Service(grounder, Journal(tmp_path / "data"), driven.copy, question_timeout))
+            )
+            app = create_app(Engine(extractor, service), token)
+            return Tapwise(
+                stack.enter_context(TestClient(app, "http://127.0.0.1:8000")), phones, service, tmp_path / "data"
+            )
+
+        yield start
