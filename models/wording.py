@@ -48,9 +48,8 @@ _ID_NOISE = word_set(
     "wrapper frame root item icon ic id action widget resource obfuscated"
 )
 _SILENT = frozenset({"and", "the"})
-_NUMBERS = {
-    word: str(n) for n, word in enumerate(re.split(" ", "zero one two three four five six seven eight nine ten"))
-}
+_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS)}
 
 
 def fold(text: str) -> str:

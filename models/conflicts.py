@@ -1,0 +1,134 @@
+"""Ways in which a label that looks like the target is surely, or most likely, something else."""
+
+from enum import IntEnum
+from functools import lru_cache
+
+from models.query import THINGS
+from models.synonyms import senses
+from models.wording import Wording, word_set, wording
+
+
+class Conflict(IntEnum):
+    NONE = 0
+    RELATED = 1
+    """One name is the other with a telling word added, or with one swapped: "Wi-Fi" and "Wi-Fi calling"."""
+    CONTRARY = 2
+    """A negation, an opposite or another number."""
+
+
+_NEGATIONS = word_set("not dont no never non without cannot cant wont doesnt stop")
+_NEGATING_PREFIXES = ("un", "dis", "de", "non", "in")
+_OPPOSITES = [
+    tuple(word_set(side) for side in pair.split("/"))
+    for pair in (
+        "on enable enabled activate/off disable disabled deactivate",
+        "allow allowed accept agree grant approve/deny denied block blocked decline reject refuse revoke",
+        "in/out",
+        "login signin/logout signout",
+        "up/down",
+        "in login/up",
+        "left/right",
+        "show/hide",
+        "shown visible/hidden",
+        "open/close",
+        "start resume play/stop pause end",
+        "add create/remove delete",
+        "save keep/discard delete",
+        "import/export",
+        "upload/download",
+        "next forward/previous back",
+        "increase raise/decrease lower reduce",
+        "plus/minus",
+        "ascending/descending",
+        "newest latest/oldest",
+        "first/last",
+        "high highest/low lowest",
+        "max maximum/min minimum",
+        "more/less fewer",
+        "large larger largest/small smaller smallest",
+        "light/dark",
+        "yes ok confirm/no cancel",
+        "always/never once",
+        "incoming/outgoing",
+        "income/expense",
+        "public/private",
+        "expand/collapse",
+        "undo/redo",
+        "backup/restore",
+        "am/pm",
+        "second sec/minute min hour day",
+        "minute min/hour day week",
+        "hour day/week month year",
+        "hour week/day year",
+        "cache/data storage",
+        "kb mb/gb",
+    )
+]
+_FILLERS = THINGS - word_set("account network mode preference view list group video filter") | word_set(
+    "option menu app button icon tab use show enable allow your my a an to of for all new now this main google "
+    "android device phone selected current default system"
+)
+_VERBS = word_set(
+    "add create new delete remove rename edit save share export import search find open close select choose set "
+    "change copy move send forget start stop view see sort filter more reserve book buy get enter type pick play go "
+    "manage mark toggle switch print scan record write compose apply confirm accept agree continue skip try"
+)
+
+
+def conflict(name: Wording, label: Wording) -> Conflict:
+    """How the label goes against a name that it might be taken for."""
+    if name.key == label.key or not name.words or not label.words:
+        return Conflict.NONE
+    return _conflict(name.plain, label.plain)
+
+
+@lru_cache(maxsize=16_384)
+def _conflict(name_text: str, label_text: str) -> Conflict:
+    name, label = wording(name_text), wording(label_text)
+    ours, theirs = set(name.stems), set(label.stems)
+    only_ours, only_theirs = ours - theirs, theirs - ours
+    if senses(name.stems).whole & senses(label.stems).whole:
+        return Conflict.NONE
+    if _contrary(name, label, only_ours, only_theirs):
+        return Conflict.CONTRARY
+    if not only_ours and only_theirs and _narrows(label, name):
+        return Conflict.RELATED
+    if not only_theirs and only_ours and (only_ours & name.numbers or _narrows(name, label)):
+        return Conflict.RELATED
+    return Conflict.NONE
+
+
+def _contrary(name: Wording, label: Wording, only_ours: set[str], only_theirs: set[str]) -> bool:
+    shared = len(only_ours) < len(set(name.stems))
+    if name.numbers - label.numbers and label.numbers - name.numbers and (shared or only_ours <= name.numbers):
+        return True
+    if shared and bool(only_ours & _NEGATIONS) != bool(only_theirs & _NEGATIONS) and _negates(name, label):
+        return True
+    for one, other in ((only_ours, only_theirs), (only_theirs, only_ours)):
+        if any(prefix + word in other for word in one if len(word) > 2 for prefix in _NEGATING_PREFIXES):
+            return True
+        if any(one & side and other & opposite for side, opposite in _OPPOSITES):
+            return True
+    return False
+
+
+def _negates(name: Wording, label: Wording) -> bool:
+    """Whether a negation in one stands just before words of the other. A headline may hold a "not" anywhere."""
+    for one, other in ((name.stems, label.stems), (label.stems, name.stems)):
+        for index, word in enumerate(one):
+            if word in _NEGATIONS and word not in other and set(one[index + 1 : index + 3]) & set(other):
+                return True
+    return False
+
+
+def _narrows(longer: Wording, shorter: Wording) -> bool:
+    """Whether the words that one adds make a different thing of it, as against a fuller name for the same."""
+    if shorter.stems[0] in _VERBS or len(shorter.stems) > 2:
+        return False
+    parts = longer.plain.replace(" and ", " & ").replace(",", " & ").replace("(", " & ").replace(":", " & ").split("&")
+    for part in parts:
+        stems = wording(part).stems
+        extra = [word for word in stems if word not in shorter.stems and not word[-1].isdigit()]
+        if set(shorter.stems) <= set(stems) and _FILLERS.issuperset(extra):
+            return False
+    return True

@@ -1,0 +1,132 @@
+"""How the words of a step compare, letter by letter, with the words of one object."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rapidfuzz import fuzz
+
+from models.conflicts import Conflict, conflict
+from models.objects import ScreenObject
+from models.query import Query
+from models.synonyms import icon_groups, senses
+from models.wording import Wording, word_set, wording
+
+MOST_DETAILS = 4
+_SMALL_WORDS = word_set("a an of to for in on at by with your my you is it this that or from")
+_NO_MATCH = (0.0,) * 13
+SYNONYM_MEASURES = slice(9, 13)
+MEASURES = len(_NO_MATCH)
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    strictness: int
+    """That of the strictest reading which is the object's name, or -1."""
+    conflict: Conflict
+    typed: bool
+    """Whether the step names only what a field holds."""
+    cued: bool
+    """Whether the verb, or the text to type, suggests this field."""
+    overall: float
+    """The share of the target's words that the object has anywhere."""
+    channels: tuple[tuple[float, ...], ...]
+    """The measures for its label, details, identifier, caption and content."""
+
+    @property
+    def literal(self) -> bool:
+        return self.strictness >= 1
+
+
+def match(query: Query, found: ScreenObject) -> Match:
+    label = wording(found.label)
+    details = [wording(detail) for detail in found.details[:MOST_DETAILS]]
+    content = wording(found.node.content if found.role == "field" and not found.node.password else "")
+    others = [wording(found.identifier), wording(found.caption), content]
+    own = label if found.source != "identifier" else wording("")
+    channels = tuple(_best(query, texts) for texts in ([own], details, *([text] for text in others)))
+    # A description is a name as much as the text is; a summary is not.
+    names = {own.key, wording(found.node.description).key, others[1].key if found.role == "field" else ""}
+    strictness = max((reading.strictness for reading in query.readings if reading.name.key in names), default=-1)
+    rest = [stem for text in (*details, others[0]) for stem in text.stems]
+    overall = max((share(core.stems, (*label.stems, *rest)) for core in query.cores), default=0.0)
+    typed = strictness < 0 and any(reading.name.key == content.key for reading in query.readings)
+    cued = found.role == "field" and (
+        _same_sort(query.argument.plain, f"{label.plain} {found.identifier}", content.plain)
+        or share(query.verb.stems, (*label.stems, *rest)) > 0
+    )
+    against = _conflict(query, own, rest) if strictness < 1 else Conflict.NONE
+    return Match(strictness, against, typed, cued, overall, channels)
+
+
+_SORTS = (
+    (re.compile(r"\S+@\S+"), re.compile(r"mail")),
+    (re.compile(r"https?://\S+|www\.\S+|[\w.-]+\.(?:com|org|net|edu)\S*"), re.compile(r"url|address|web|link")),
+    (re.compile(r"\+?[\d ()-]{7,}"), re.compile(r"phone|number|mobile")),
+    (re.compile(r"[\d.,]{1,8}"), re.compile(r"amount|sum|price|value|quantity|bill")),
+)
+
+
+def _same_sort(text: str, name: str, content: str) -> bool:
+    """Whether the text to type is the sort of thing, an address or a number, that a field asks for or holds."""
+    return any(sort.fullmatch(text) and (cue.search(name) or sort.fullmatch(content[:80])) for sort, cue in _SORTS)
+
+
+def _conflict(query: Query, label: Wording, rest: list[str]) -> Conflict:
+    if not query.readings or not label.words:
+        return Conflict.NONE
+    single = [reading.name for reading in query.readings if "or" not in reading.name.words] or [query.whole]
+    nearest = max(single, key=lambda name: share(name.stems, label.stems) + share(label.stems, name.stems))
+    found = conflict(nearest, label)
+    if nearest.key != label.key and "or" not in query.whole.words and conflict(query.whole, label) is Conflict.CONTRARY:
+        return Conflict.CONTRARY
+    missing = set(nearest.stems) - set(label.stems)
+    return Conflict.NONE if found is Conflict.RELATED and missing and missing <= set(rest) else found
+
+
+def _best(query: Query, texts: list[Wording]) -> tuple[float, ...]:
+    rows = [
+        _measures(reading.name.plain, reading.strictness, text.plain)
+        for text in texts
+        if text.plain
+        for reading in query.readings
+    ]
+    return tuple(map(max, *rows)) if len(rows) > 1 else rows[0] if rows else _NO_MATCH
+
+
+@lru_cache(maxsize=16_384)
+def _measures(name_text: str, strictness: int, other_text: str) -> tuple[float, ...]:
+    name, other = wording(name_text), wording(other_text)
+    same = name.key == other.key
+    ours, theirs = senses(name.stems), senses(other.stems)
+    size = len(name.stems)
+    return (
+        same and strictness == 2,
+        same and strictness >= 1,
+        same or (size > 0 and sorted(name.stems) == sorted(other.stems)),
+        share(name.stems, other.stems),
+        share(other.stems, name.stems),
+        size > 0 and other.stems[:size] == name.stems,
+        size > 0 and other.stems[-size:] == name.stems,
+        max(fuzz.ratio(name.key, other.key) / 50 - 1, 0),
+        len(name.key) > 3 and name.key in other.key,
+        bool(ours.whole & theirs.whole & icon_groups()),
+        bool(ours.whole & theirs.whole & ~icon_groups()),
+        bool(ours.whole & theirs.part),
+        bool(ours.part & theirs.part),
+    )
+
+
+def share(stems: tuple[str, ...], others: tuple[str, ...]) -> float:
+    """How much of one text's words the other has. A word that only starts the same counts for less."""
+    telling = [stem for stem in stems if stem not in _SMALL_WORDS] or stems
+    total = 0.0
+    for stem in telling:
+        if stem in others:
+            total += 1
+        elif len(stem) > 3 and stem.isalpha():
+            start = stem[: max(4, len(stem) - 3)]
+            total += 0.6 * any(
+                other.startswith(start) or (len(other) > 3 and stem.startswith(other)) for other in others
+            )
+    return total / len(telling) if telling else 0.0

@@ -1,0 +1,62 @@
+"""Groups of names that mean the same on Android, such as "three dots" and "More options"."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+from models.wording import wording
+
+_LONGEST_NAME = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    icon: bool
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Senses:
+    """Sets of groups, as bit masks."""
+
+    whole: int
+    """Those that list the whole text."""
+    part: int
+    """Those that list some run of its words."""
+
+
+@cache
+def groups() -> tuple[Group, ...]:
+    found, section = [], ""
+    for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            section = line
+        elif not line.startswith("#"):
+            found.append(Group(section == "[icons]", tuple(line.split(" | "))))
+    return tuple(found)
+
+
+@cache
+def icon_groups() -> int:
+    return sum(group.icon << number for number, group in enumerate(groups()))
+
+
+@cache
+def _index() -> dict[str, int]:
+    index: dict[str, int] = {}
+    for number, group in enumerate(groups()):
+        for name in group.names:
+            key = "".join(wording(name).stems)
+            index[key] = index.get(key, 0) | 1 << number
+    return index
+
+
+@lru_cache(maxsize=16_384)
+def senses(stems: tuple[str, ...]) -> Senses:
+    index, part = _index(), 0
+    for start in range(min(len(stems), 8)):
+        for end in range(start + 1, min(start + _LONGEST_NAME, len(stems)) + 1):
+            run = "".join(stems[start:end])
+            part |= index.get(run, 0) if len(run) > 2 else 0
+    whole = index.get("".join(stems), 0)
+    return Senses(whole, part | whole)

@@ -1,0 +1,142 @@
+"""The screens and the real examples of a data folder."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from emulator.geometry import Box
+from emulator.screen import Screen
+from models.step import Span, Step, words
+
+Row = dict[str, Any]
+Planner = Callable[[str], list[Step]]
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A step on a real screen."""
+
+    set: str
+    split: str
+    group: str
+    """Cases of one group, most often an app, stay together in cross-validation."""
+    step: Step
+    screen: Screen
+    box: Box | None
+    """Where a touch is right, or None if the target is not there."""
+
+
+def read_rows(path: Path) -> list[Row]:
+    with gzip.open(path, "rt", encoding="utf-8") if path.suffix == ".gz" else path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines if line.strip()]
+
+
+def fold_of(group: str, folds: int) -> int:
+    return zlib.crc32(group.encode()) % folds
+
+
+def labelled_step(text: str, step: Row) -> Step:
+    spans = {
+        name: Span(text[slice(*step[name])], *step[name]) if step.get(name) else None
+        for name in ("verb", "target", "argument", "context")
+    }
+    return Step(step["kind"], **spans)  # type: ignore[arg-type]
+
+
+def whole_text(text: str) -> Step:
+    return Step("tap", target=Span(text, 0, len(text)))
+
+
+def step_to_ground(text: str, steps: list[Step]) -> Step:
+    """What /ground takes of an instruction."""
+    return next((step for step in steps if step.target or step.kind == "type"), whole_text(text))
+
+
+def touches(task: Row) -> Iterator[Row]:
+    return (action for action in task["actions"] if action["op"] not in ("SWIPE", "KEY"))
+
+
+def without_target(case: Case) -> Case | None:
+    """The case with its object cut out of the screen. None unless that takes the target's very name off it."""
+    if case.box is None or case.step.target is None or case.step.kind == "type":
+        return None
+    name, nodes = words(case.step.target).casefold(), case.screen.nodes
+    named = [node for node in nodes if name in (text.casefold() for text in (node.text, node.description, node.hint))]
+    cut = [node for node in nodes if case.box.encloses(node.bounds)]
+    if not named or not all(any(gone.holds(node) for gone in cut) for node in named):
+        return None
+    root = etree.fromstring(case.screen.xml.encode())
+    elements = list(root.iter("node"))
+    for node in cut:
+        parent = elements[node.number].getparent()
+        assert parent is not None
+        parent.remove(elements[node.number])
+    return replace(case, screen=Screen(etree.tostring(root, encoding="unicode")), box=None)
+
+
+class Corpus:
+    """Rows in the formats of the data folder, by the names of its files. A set that is not given is empty."""
+
+    def __init__(self, sets: dict[str, list[Row]]) -> None:
+        self._sets = sets
+        self._parsed: dict[str, Screen] = {}
+
+    @classmethod
+    def in_folder(cls, data: Path) -> "Corpus":
+        """Reads `screens/screens.jsonl.gz`, and any `screens/screens-*.jsonl.gz` too; the same for the other sets."""
+        names = ("screens/screens", "screens/icons", "screens/wordings", "tasks/recorded", "tasks/help", "tasks/single")
+        paths = {name: sorted(data.glob(f"{name}*.jsonl.gz")) for name in (*names, "howto/steps")}
+        if not paths["screens/screens"]:
+            raise FileNotFoundError(f"{data} has no screens/screens.jsonl.gz.")
+        return cls({name: [row for path in found for row in read_rows(path)] for name, found in paths.items()})
+
+    def rows(self, name: str) -> list[Row]:
+        return self._sets.get(name, [])
+
+    @cached_property
+    def _xml(self) -> dict[str, str]:
+        return {row["id"]: row["xml"] for row in self.rows("screens/screens")}
+
+    def screen(self, screen_id: str) -> Screen:
+        if screen_id not in self._parsed:
+            self._parsed[screen_id] = Screen(self._xml[screen_id])
+        return self._parsed[screen_id]
+
+    @cached_property
+    def groups(self) -> dict[str, str]:
+        """Each screen's app, or the screen itself where that is not known."""
+        packages = ((row["id"], row.get("package", "unknown")) for row in self.rows("screens/screens"))
+        return {screen: screen if package == "unknown" else package for screen, package in packages}
+
+    def task_group(self, task: Row) -> str:
+        return str(task.get("package") or self.groups[task["actions"][0]["screen"]])
+
+    def cases(self, plan: Planner) -> list[Case]:
+        """Every labelled step. `plan` finds the step of a one-step text that has none."""
+        cases = []
+        for task in self.rows("tasks/recorded"):
+            cases += self._cases("task_steps", task, self.task_group(task), touches(task))
+        for text in self.rows("tasks/help"):
+            cases += self._cases("help_steps", text, text["id"], text["places"])
+        for row in self.rows("tasks/single"):
+            steps = [labelled_step(row["text"], step) for step in row.get("steps", ())] or plan(row["text"])
+            name = {"sphinx": "intents"}.get(row["source"], row["source"])
+            screen, step = row["screen"], step_to_ground(row["text"], steps)
+            cases.append(Case(name, row["split"], self.groups[screen], step, self.screen(screen), Box(*row["box"])))
+        return cases
+
+    def _cases(self, name: str, row: Row, group: str, places: Iterable[Row]) -> Iterator[Case]:
+        for place in places:
+            step = labelled_step(row["text"], row["steps"][place["step"]])
+            box = Box(*place["box"]) if place["box"] else None
+            case = Case(name, row.get("split", "train"), group, step, self.screen(place["screen"]), box)
+            yield case
+            if cut := without_target(case):
+                yield cut

@@ -1,0 +1,129 @@
+"""Real and synthesised commands as arrays, and those as batches."""
+
+import hashlib
+import pickle
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from emulator.geometry import Box
+from models.features import contenders, features_of, texts_of
+from models.names import NAMES_FILE, Names
+from models.objects import ScreenObject, objects_of
+from models.placement import Floats
+from models.query import Query, query_of
+from models.training.grounding.corpus import Case, Corpus, Row
+from models.training.grounding.synthesis import Synthesiser
+from models.training.grounding.vocabulary import Vocabulary
+from models.verdict import touch_point
+from models.windows import windows_of
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    set: str
+    split: str
+    group: str
+    query: Query
+    objects: list[ScreenObject]
+    display: Box
+    right: list[bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    set: str
+    split: str
+    group: str
+    step: Floats
+    measures: NDArray[np.float16]
+    cells: NDArray[np.int64]
+    names: tuple[str, ...]
+    """The target's, then each object's."""
+    answers: NDArray[np.bool_]
+    """Which are right, "not on this screen" first."""
+
+
+@contextmanager
+def stored_names(folder: Path, checkpoints: Path) -> Iterator[Names]:
+    """The name encoder, with every vector that it has given in an earlier run."""
+    names = Names(folder, "cpu", capacity=10**7)
+    path = checkpoints / f"names-{hashlib.sha256((folder / NAMES_FILE).read_bytes()).hexdigest()[:12]}.pickle"
+    if path.exists():
+        names.cache.update(zip(*pickle.loads(path.read_bytes()), strict=True))
+    known = len(names.cache)
+    yield names
+    if len(names.cache) > known:
+        checkpoints.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(pickle.dumps((list(names.cache), np.array(list(names.cache.values())))))
+
+
+def real_problems(cases: Sequence[Case]) -> Iterator[Problem]:
+    for case in cases:
+        steps = [case.step]
+        if case.step.context and case.set == "task_steps":
+            steps.append(replace(case.step, context=None))
+        for step in steps:
+            query = query_of(step)
+            objects = contenders(query, objects_of(case.screen))
+            points = [touch_point(query, found) for found in objects]
+            right = [bool(case.box and point and case.box.holds(point)) for point in points]
+            if objects and (any(right) or case.box is None):
+                yield Problem(case.set, case.split, case.group, query, objects, windows_of(case.screen).display, right)
+
+
+def synthetic_problems(
+    corpus: Corpus, screens: list[Row], vocabulary: Vocabulary, per_screen: int, seed: int
+) -> Iterator[Problem]:
+    for row in screens:
+        screen = corpus.screen(row["id"])
+        display = windows_of(screen).display
+        shown = [o for o in objects_of(screen) if o.place == "app" and o.obstacle not in ("covered", "offscreen")]
+        synthesiser = Synthesiser(shown, display, row, vocabulary, Random(f"{seed} {row['id']}"))
+        for command in synthesiser.commands(per_screen // (3 if synthesiser.flat else 1)):
+            query = query_of(command.step)
+            objects = contenders(query, command.objects)
+            right = [found is command.target for found in objects]
+            if objects and (any(right) or command.target is None):
+                yield Problem("synthetic", "train", corpus.groups[row["id"]], query, objects, display, right)
+
+
+def examples_of(problems: Sequence[Problem], names: Names) -> list[Example]:
+    # Encoding every name at once is several times faster than a few for each problem.
+    names.vectors(list({text for problem in problems for text in texts_of(problem.query, problem.objects)}))
+    examples = []
+    for p in problems:
+        features = features_of(p.query, p.objects, p.display, names.vectors)
+        arrays = features.step, features.measures.astype(np.float16), features.cells
+        answers = np.array([not any(p.right), *p.right])
+        examples.append(Example(p.set, p.split, p.group, *arrays, (features.target, *features.labels), answers))
+    return examples
+
+
+def batch_of(examples: Sequence[Example], names: Names) -> tuple[dict[str, Tensor], Tensor]:
+    """The network's arguments, and the right answers."""
+    length = max(len(example.cells) for example in examples)
+
+    def padded(arrays: list[NDArray[np.generic]], size: int) -> Tensor:
+        block = np.zeros((len(arrays), size, *arrays[0].shape[1:]), arrays[0].dtype)
+        for index, array in enumerate(arrays):
+            block[index, : len(array)] = array
+        return torch.from_numpy(block)
+
+    vectors = padded([names.vectors(example.names) for example in examples], length + 1)
+    inputs = {
+        "step": torch.from_numpy(np.stack([example.step for example in examples])),
+        "target": vectors[:, 0],
+        "measures": padded([example.measures for example in examples], length).float(),
+        "cells": padded([example.cells for example in examples], length),
+        "names": vectors[:, 1:],
+        "mask": padded([np.ones(len(example.cells), np.float32) for example in examples], length),
+    }
+    return inputs, padded([example.answers for example in examples], length + 1)

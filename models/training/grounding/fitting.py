@@ -1,0 +1,99 @@
+"""The training loop of the grounding network, and its export."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from random import Random
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from models.features import Features
+from models.matching import MEASURES, SYNONYM_MEASURES
+from models.names import Names
+from models.placement import Floats
+from models.training.export import export
+from models.training.grounding.examples import Example, batch_of
+from models.training.grounding.network import GroundingNetwork
+
+T = TypeVar("T")
+
+BATCH = 64
+REPEATS = {"synthetic": 1, "refexp": 2}
+REAL_REPEATS = 4
+log = logging.getLogger(__name__)
+
+
+def optimise(module: nn.Module, batches: Sequence[T], loss_of: Callable[[T], Tensor], rate: float) -> None:
+    """One pass over the batches, with a rate that rises and then falls to nothing."""
+    optimiser = torch.optim.AdamW(module.parameters(), rate, weight_decay=0.05, fused=True)
+    count, losses = len(batches), []
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda done: min(15 * (done + 1), count - done) / count)
+    module.train()
+    for done, batch in enumerate(batches, 1):
+        with torch.autocast("cpu", torch.bfloat16):
+            loss = loss_of(batch)
+        optimiser.zero_grad()
+        loss.backward()
+        nn.utils.clip_grad_norm_(module.parameters(), 1.0)
+        optimiser.step()
+        schedule.step()
+        losses.append(loss.item())
+        if done % max(count // 5, 1) == 0:
+            log.info("batch %d of %d: loss %.3f", done, count, sum(losses) / len(losses))
+            losses.clear()
+    module.eval()
+
+
+def batches_of(
+    items: Sequence[T], size_of: Callable[[T], int], size: int, epochs: int, random: Random
+) -> Iterator[list[T]]:
+    """Items of like size together, so that little of a batch is padding."""
+    for _ in range(epochs):
+        ordered = sorted(items, key=lambda item: size_of(item) * random.uniform(0.85, 1.15))
+        batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
+        yield from random.sample(batches, len(batches))
+
+
+def fit(
+    network: GroundingNetwork, examples: Sequence[Example], names: Names, epochs: int, seed: int, rate: float = 2e-3
+) -> GroundingNetwork:
+    def loss_of(batch: list[Example]) -> Tensor:
+        inputs, answers = batch_of(batch, names)
+        _hide_some(inputs)
+        logits = network.logits(**inputs)
+        return (logits.logsumexp(dim=1) - logits.masked_fill(~answers, -1e4).logsumexp(dim=1)).mean()
+
+    repeated = [example for example in examples for _ in range(REPEATS.get(example.set, REAL_REPEATS))]
+    batches = batches_of(repeated, lambda example: len(example.cells), BATCH, epochs, Random(seed))
+    optimise(network, list(batches), loss_of, rate)
+    return network
+
+
+def _hide_some(inputs: dict[str, Tensor]) -> None:
+    """New apps have names and synonyms that training has not seen, so the network must often do without them."""
+
+    def kept(odds: float) -> Tensor:
+        return torch.rand(len(inputs["mask"]), 1, 1) < odds
+
+    inputs["names"] = inputs["names"] * kept(0.6)
+    inputs["target"] = inputs["target"] * kept(0.7)[:, 0]
+    with_synonyms = kept(0.85)
+    for channel in range(5):
+        inputs["measures"][..., channel * MEASURES : (channel + 1) * MEASURES][..., SYNONYM_MEASURES] *= with_synonyms
+
+
+def in_torch(network: GroundingNetwork, names: Names) -> Callable[[Features], Floats]:
+    @torch.no_grad()
+    def probabilities(features: Features) -> Floats:
+        found: Floats = network(*map(torch.from_numpy, features.inputs(names.vectors).values()))[0].numpy()
+        return found
+
+    return probabilities
+
+
+def export_network(network: GroundingNetwork, example: Example, names: Names, path: Path) -> None:
+    inputs = {name: tensor.contiguous() for name, tensor in batch_of([example], names)[0].items()}
+    axes = {name: {1: "objects"} for name in ("measures", "cells", "names", "mask")}
+    export(network, inputs, axes, ["probabilities"], path)

@@ -1,0 +1,331 @@
+"""Commands for real screens, and harder screens for them: look-alikes, removed targets, twins, stripped labels."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+from emulator.geometry import Box
+from models.objects import ScreenObject
+from models.query import THINGS
+from models.step import Kind, Span, Step, words
+from models.synonyms import groups
+from models.training.grounding import ricosca
+from models.training.grounding.ricosca import TYPE_WORDS, is_named
+from models.training.grounding.vocabulary import Vocabulary
+from models.wording import wording
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_THINGS = sorted(THINGS)
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    step: Step
+    objects: list[ScreenObject]
+    target: ScreenObject | None
+
+
+def _span(text: str) -> Span | None:
+    return Span(text, 0, len(text)) if text else None
+
+
+def _relabelled(found: ScreenObject, label: str) -> ScreenObject:
+    node = replace(found.node, description="")
+    source = found.source if is_named(found) else "description"
+    return replace(found, node=node, label=label, details=(), identifier="", source=source)
+
+
+class Synthesiser:
+    """Makes commands for one screen. Each rule gives one, or None where the screen does not lend itself to it."""
+
+    def __init__(
+        self, objects: list[ScreenObject], display: Box, row: dict[str, str], vocabulary: Vocabulary, random: Random
+    ) -> None:
+        self.objects, self.display, self.vocabulary, self.random = objects, display, vocabulary, random
+        self.app_labels = vocabulary.labels.get(row.get("package", "")) or vocabulary.all_labels
+        self.placed, self.flat = row.get("geometry") != "synthetic", row.get("geometry") == "leaves"
+        self.targets = [found for found in objects if found.point and (found.touchable or self.flat)]
+        keys = [wording(found.label).key for found in self.targets]
+        self.named = [o for o, key in zip(self.targets, keys, strict=True) if is_named(o) and keys.count(key) == 1]
+
+    def commands(self, count: int) -> Iterator[Command]:
+        rules: dict[Callable[[], Command | None], float] = {
+            self.exact: 2.5,
+            self.reworded: 3,
+            self.planted_synonym: 1,
+            self.shortened: 1.5,
+            self.look_alike: 1.5,
+            self.removed: 1.5,
+            self.elsewhere: 2,
+            self.paper: 1.5,
+            self.counted: 1.5,
+            self.twins: 1.5,
+            self.stripped: 1.5,
+            self.field: 2.5,
+            self.switch: 1.5,
+        }
+        for _ in range(4 * count if self.targets else 0):
+            if count and (command := self.random.choices(list(rules), list(rules.values()))[0]()):
+                count -= 1
+                yield command
+
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
+    def pick(self, among: list[ScreenObject]) -> ScreenObject | None:
+        return self.random.choice(among) if among else None
+
+    def say(self, name: str, found: ScreenObject, context: str | None = None) -> Step:
+        """A step for the object under this name, dressed as how-tos dress it."""
+        kind: Kind = self.random.choices(["tap", "hold", "find", "open"], [30, 1, 1.5, 0.7 * (found.role == "button")])[
+            0
+        ]
+        noun = self.random.choice(TYPE_WORDS[found.role])
+        if found.role == "field" and self.chance(0.7):
+            kind = "type"
+        elif found.role in ("switch", "checkbox") and self.chance(0.6):
+            kind = self.random.choice(("on", "off", "toggle"))
+        if kind == "open":
+            noun = "app"
+        if self.chance(0.45 if found.role in ("icon", "field", "tab") or kind == "open" else 0.12):
+            name = f"{name} {noun}"
+        elif self.chance(0.04):
+            name = " or ".join(self.random.sample([name, self.random.choice(self.vocabulary.all_labels)[:30]], 2))
+        return Step(kind, target=_span(name), context=_span(self.context(found) if context is None else context))
+
+    def context(self, found: ScreenObject) -> str:
+        if self.placed and self.chance(0.5 if found.role in ("icon", "tab") else 0.12):
+            return self.place(found)
+        if self.chance(0.08):
+            above = [o for o in self.objects if o.role == "text" and is_named(o) and o.bounds.top < found.bounds.top]
+            heading = above[-1].label if above and self.chance(0.7) else self.random.choice(self.app_labels)
+            return f'Under "{heading[:30]}"'
+        return self.random.choice(self.vocabulary.contexts) if self.vocabulary.contexts and self.chance(0.08) else ""
+
+    def place(self, found: ScreenObject) -> str:
+        place = ricosca.cell(found, self.display)
+        if "left" in place or "right" in place:
+            return re.sub(" (left|right) corner", "", place) if self.chance(0.3) else place
+        return "" if "center" in place and self.chance(0.8) else place
+
+    def swapped(
+        self, old: ScreenObject, new: ScreenObject | None, within: list[ScreenObject] | None = None
+    ) -> list[ScreenObject]:
+        """The screen with one object changed or taken out, also where its label is another's caption."""
+        caption = new.label if new else ""
+        others = [o for o in within or self.objects if o is not old or new]
+        return [
+            new if new and o is old else replace(o, caption=caption) if o.caption and o.caption == old.label else o
+            for o in others
+        ]
+
+    def perhaps_removed(self, step: Step, objects: list[ScreenObject], found: ScreenObject, odds: float) -> Command:
+        if self.chance(odds):
+            return Command(step, self.swapped(found, None, objects), None)
+        return Command(step, objects, found)
+
+    def exact(self) -> Command | None:
+        if not (found := self.pick(self.named)):
+            return None
+        name = found.label
+        if self.chance(0.12):
+            name = name.removesuffix("s") if name.endswith("s") else f"{name}s"
+        elif self.chance(0.04) and len(name) > 6:
+            slip = self.random.randrange(2, len(name) - 1)
+            name = name[:slip] + name[slip + 1 :] if name[slip].isalpha() else name
+        return Command(self.say(name, found), self.objects, found)
+
+    def reworded(self) -> Command | None:
+        known = [(found, names) for found in self.targets if (names := self.vocabulary.other_names(found))]
+        if not known:
+            return None
+        found, names = self.random.choice(known)
+        name = (self.chance(0.15) and self.vocabulary.intent(found.label)) or self.random.choice(names)
+        if any(
+            o is not found and wording(o.label).key in (wording(name).key, wording(found.label).key)
+            for o in self.targets
+        ):
+            return None
+        return self.perhaps_removed(self.say(name, found), self.objects, found, 0.12)
+
+    def planted_synonym(self) -> Command | None:
+        if not (old := self.pick([found for found in self.named if found.role in ("row", "button", "switch")])):
+            return None
+        if self.vocabulary.wordings and self.chance(0.5):
+            row = self.random.choice(self.vocabulary.wordings)
+            names = [row["label"], *row["same"]]
+        else:
+            names = list(self.random.choice([group for group in groups() if not group.icon]).names)
+        if len(names) < 2:
+            return None
+        name, label = self.random.sample(names, 2)
+        if any(wording(found.label).key in (wording(name).key, wording(label).key) for found in self.objects):
+            return None
+        found = _relabelled(old, label)
+        return Command(self.say(name, found), self.swapped(old, found), found)
+
+    def shortened(self) -> Command | None:
+        """Part of a long label, or a label with a word on what it is or with words of its summary."""
+        if not (found := self.pick(self.named)):
+            return None
+        parts = found.label.split()
+        halves = re.split(r" & | and |, | \(|: | - ", found.label)
+        if len(halves) > 1 and self.chance(0.6):
+            name = self.random.choice((halves[0], halves[0], halves[1].strip(")")))
+        elif len(parts) > 2 and self.chance(0.7):
+            start = self.random.choice((0, 0, 1))
+            kept = parts[start : start + self.random.randint(2, min(len(parts) - 1, 4))]
+            name = " ".join(kept if self.chance(0.7) else [parts[0], parts[-1]])
+        elif len(parts) == 2 and found.role in ("icon", "field", "button") and self.chance(0.7):
+            name = parts[found.role == "field" and self.chance(0.7)]
+        elif found.details and self.chance(0.6):
+            detail = " ".join(self.random.choice(found.details).split()[:3])
+            name = self.random.choice((detail, f"{found.label}, {detail}", f"{found.label} by {detail}"))
+        else:
+            name = f"{found.label} {self.random.choice(_THINGS)}"
+        stems = set(wording(name).stems)
+        if any(o is not found and stems <= set(wording(o.label).stems) for o in self.targets):
+            return None
+        return self.perhaps_removed(self.say(name, found), self.objects, found, 0.1)
+
+    def look_alike(self) -> Command | None:
+        short = [found for found in self.named if len(found.label) < 30]
+        if len(short) < 2:
+            return None
+        found, other = self.random.sample(short, 2)
+        label = self.vocabulary.look_alike(found.label, self.random)
+        if wording(label).key == wording(found.label).key:
+            return None
+        if self.chance(0.25) and all(wording(o.label).key != wording(label).key for o in self.objects):
+            return Command(self.say(label, found), self.objects, None)
+        if other.role != found.role:
+            planted = _relabelled(found, label)
+            return Command(self.say(found.label, found), self.swapped(found, planted), None)
+        return self.perhaps_removed(
+            self.say(found.label, found), self.swapped(other, _relabelled(other, label)), found, 0.6
+        )
+
+    def removed(self) -> Command | None:
+        found = self.pick([found for found in self.named if found.role != "field"])
+        return found and Command(self.say(found.label, found), self.swapped(found, None), None)
+
+    def elsewhere(self) -> Command | None:
+        """A target of another page of the app, or of a how-to."""
+        if self.vocabulary.steps and self.chance(0.5):
+            step = self.random.choice(self.vocabulary.steps)
+        else:
+            step = self.say(self.random.choice(self.app_labels), self.random.choice(self.targets))
+        asked = wording(words(step.target))
+        for found in self.targets:
+            names = [found.label, *self.vocabulary.other_names(found)]
+            if any(wording(name).words and set(wording(name).stems) <= set(asked.stems) for name in names):
+                return None
+        return Command(step, self.objects, None)
+
+    def paper(self) -> Command | None:
+        found = self.random.choice(self.targets)
+        if not self.placed or self.chance(0.1):
+            name = ricosca.by_name(found, self.objects, self.random)
+        elif self.chance(0.4):
+            name = ricosca.by_cell(found, self.objects, self.display, self.random)
+        else:
+            name = ricosca.by_neighbour(found, self.objects, self.random)
+        return Command(Step("tap", target=_span(name)), self.objects, found) if name else None
+
+    def counted(self) -> Command | None:
+        chosen = self.random.choice(self.targets)
+        build = (chosen.role, chosen.node.resource_id, chosen.node.depth, chosen.bounds.width)
+        alike = [o for o in self.targets if (o.role, o.node.resource_id, o.node.depth, o.bounds.width) == build]
+        if len(alike) < 2:
+            return None
+        index = self.random.choice((0, 0, -1, self.random.randrange(min(len(alike), len(_ORDINALS)))))
+        found, ordinal = alike[index], "last" if index < 0 else _ORDINALS[index]
+        same_role = [o for o in self.targets if o.role == found.role]
+        if found.label and all(o.label == found.label for o in alike):
+            name = self.random.choice([found.label, *self.vocabulary.other_names(found)[:3]])
+        elif found.role == "row" and len(alike) * 2 > len(same_role):
+            name = self.random.choice(
+                ("result", "result", "item", "option", "suggestion", *self.random.sample(_THINGS, 4))
+            )
+            name += f", {ricosca.short_name(found)}" if self.chance(0.15) else ""
+        elif len(same_role) > max(index, 0) and same_role[index] is found:
+            name = self.random.choice(TYPE_WORDS[found.role])
+        else:
+            return None
+        context = self.random.choice(("", "", "", "in the list"))
+        return Command(Step("tap", target=_span(f"{ordinal} {name}"), context=_span(context)), self.objects, found)
+
+    def twins(self) -> Command | None:
+        """One of several objects of one name, told apart by its row or place. The row may have gone."""
+        objects = self.objects
+        repeated = [o for o in self.targets if o.label and o not in self.named and o.role in ("icon", "button")]
+        if not (found := self.pick(repeated)) or self.chance(0.2):
+            if len(self.named) < 2:
+                return None
+            found, other = self.random.sample(self.named, 2)
+            objects = self.swapped(other, _relabelled(other, found.label))
+        twins = [o for o in objects if o is not found and o.label == found.label]
+        name = self.random.choice([found.label, found.label, *self.vocabulary.other_names(found)[:3]])
+        rows = [o for o in objects if is_named(o) and o.label != found.label and o.node.holds(found.node)]
+        beside = [o for side, o in ricosca.neighbours(found, objects) if side.startswith("to") and self.placed]
+        if (row := self.pick(rows[-1:] or beside)) and row.label != found.label and self.chance(0.85):
+            if sum(o.label == row.label for o in objects) > 1:
+                return None
+            context = self.random.choice(("Next to {}", "Next to {}", "beside {}", "for {}", "in the {} row"))
+            step = self.say(name, found, context.format(ricosca.short_name(row)))
+            if self.chance(0.25):
+                gone = (found, row) if self.chance(0.7) else (found,)
+                return Command(step, [o for o in objects if o not in gone], None)
+            return Command(step, objects, found)
+        place = ricosca.cell(found, self.display)
+        if not self.placed or not twins or any(ricosca.cell(o, self.display)[:10] == place[:10] for o in twins):
+            return None
+        return Command(self.say(name, found, place), objects, found)
+
+    def stripped(self) -> Command | None:
+        """An icon that has lost its description, and perhaps its resource id too."""
+        if not (old := self.pick([o for o in self.named if o.role == "icon"])) or not self.placed:
+            return None
+        name = self.random.choice([old.label, *self.vocabulary.other_names(old)[:8]])
+        keep_id, bare = self.chance(0.5), {}
+        for found in self.objects:
+            if found is old or (found.role == "icon" and self.chance(0.5)):
+                identifier = found.identifier * keep_id
+                bare[id(found)] = replace(
+                    _relabelled(found, identifier), identifier=identifier, source="identifier" if identifier else "none"
+                )
+        objects = [bare.get(id(found), found) for found in self.objects]
+        step = self.say(name, old, self.place(old) if self.chance(0.7) else "")
+        return self.perhaps_removed(step, objects, bare[id(old)], 0.12)
+
+    def field(self) -> Command | None:
+        fields = [found for found in self.targets if found.role == "field"]
+        if not (found := self.pick(fields)):
+            return None
+        names = [found.label, found.identifier, " ".join(found.identifier.split()[-1:]), found.caption]
+        names = [re.sub(r"^(enter|type|add|your) (your |a |the )?", "", name, flags=re.I) for name in names if name]
+        names += self.vocabulary.other_names(found)[:2]
+        name = " ".join(self.random.choice(names).split()[:3]) if names else ""
+        stems = set(wording(name).stems)
+        if any(o is not found and stems <= set(wording(f"{o.label} {o.identifier}").stems) for o in fields):
+            return None
+        if len(fields) == 1 and self.chance(0.3):
+            name = self.random.choice(("", "text", "name", "title", "search", "message"))
+        name = f"{name} {self.random.choice(TYPE_WORDS['field'])}".strip() if self.chance(0.7) else name
+        step = Step("type", target=_span(name), context=_span(self.context(found)))
+        return self.perhaps_removed(step, self.objects, found, 0.2)
+
+    def switch(self) -> Command | None:
+        """The main switch of a page: the title has the setting's name, and the switch says "Use" or only "On"."""
+        old = self.pick([found for found in self.named if found.role == "switch"][:1])
+        title = self.pick([o for o in self.objects if not o.touchable and is_named(o)][:1])
+        if not old or not title:
+            return None
+        name = self.random.choice(self.app_labels)[:30]
+        found = _relabelled(
+            old, self.random.choice((f"Use {name}", f"Use {name}", f"Enable {name}", name, "On", "Off"))
+        )
+        objects = self.swapped(title, _relabelled(title, name), self.swapped(old, found))
+        step = Step(self.random.choice(("on", "off", "toggle")), target=_span(name))
+        return Command(step, objects, found)

@@ -1,0 +1,87 @@
+"""Names to build commands from: other wordings of labels, look-alikes, and the targets of real how-tos."""
+
+import re
+from collections import defaultdict
+from random import Random
+
+from models.objects import ScreenObject, objects_of
+from models.step import Step, words
+from models.synonyms import groups
+from models.training.grounding.corpus import Corpus, Row, labelled_step
+from models.wording import identifier_words, word_set, wording
+
+_QUALIFIERS = sorted(
+    word_set(
+        "calling scanning history usage sharing manager saver preferences access backup sync alerts volume style size "
+        "level timeout lock limit help shortcut format password address hotspot direct assistant schedule protection"
+    )
+)
+_MODIFIERS = sorted(
+    word_set("Advanced Private Saved Emergency Adaptive Automatic Mobile Reset Recent Smart Work Other")
+)
+
+
+class Vocabulary:
+    def __init__(self, corpus: Corpus, screens: list[Row]) -> None:
+        self.labels: dict[str, list[str]] = defaultdict(list)
+        """Of the things that can be touched, by app."""
+        seen = set()
+        for row in screens:
+            for found in objects_of(corpus.screen(row["id"])):
+                seen |= {wording(found.label).key, wording(identifier_words(found.node.resource_id)).key}
+                if found.touchable and found.place == "app" and found.source in ("text", "description"):
+                    self.labels[row.get("package", "")].append(found.label[:60])
+        self.all_labels = sorted({label for labels in self.labels.values() for label in labels})
+        # Entries for labels that only held-out screens have would flatter the figures on those screens.
+        self.wordings = [row for row in corpus.rows("screens/wordings") if wording(row["label"]).key in seen]
+        self._wordings = {wording(row["label"]).key: row for row in self.wordings}
+        self.icons: dict[str, list[str]] = {}
+        for row in corpus.rows("screens/icons"):
+            value = identifier_words(row["value"]) if row["attribute"] == "resource-id" else row["value"]
+            if value and wording(value).key in seen:
+                self.icons.setdefault(wording(value).plain, []).extend(row["names"])
+        self._groups = defaultdict(list)
+        for group in groups():
+            for rank, name in enumerate(group.names):
+                self._groups[wording(name).key, group.icon] += [group] * (4 if rank == 0 else 1)
+        self.steps: list[Step] = [
+            labelled_step(row["text"], step)
+            for row in corpus.rows("howto/steps")
+            if row["split"] == "train"
+            for step in row["labellings"][0]
+            if step["target"] and step["kind"] in ("tap", "on", "off", "toggle") and not step["needs_input"]
+        ]
+        self.contexts = [words(step.context) for step in self.steps if step.context]
+        self.contexts = [
+            text for text in self.contexts if not re.search("top|bottom|left|right|next|upper", text, re.I)
+        ]
+
+    def other_names(self, found: ScreenObject) -> list[str]:
+        """What else a person might call it."""
+        label, pictured = wording(found.label), found.role in ("icon", "tab") or found.source != "text"
+        names = list(self._wordings.get(label.key, {}).get("same", ()))
+        if pictured:
+            names += 2 * self.icons.get(label.plain, [])
+            names += self.icons.get(identifier_words(found.node.resource_id), []) if found.source != "text" else []
+        for icon in (False, True)[: 1 + pictured]:
+            listed = self._groups.get((label.key, icon), [])
+            names += [name for group in listed for name in group.names[:6]][:: max(len(listed) // 2, 1)]
+        return [name for name in names if wording(name).key != label.key]
+
+    def intent(self, label: str) -> str:
+        return str(self._wordings.get(wording(label).key, {}).get("intent", ""))
+
+    def look_alike(self, label: str, random: Random) -> str:
+        """A label that is easily taken for this one, and is another thing."""
+        different = self._wordings.get(wording(label).key, {}).get("different")
+        if different and random.random() < 0.7:
+            return str(random.choice(different))
+        if re.search(r"\d", label):
+            return re.sub(r"\d+", lambda number: random.choice(("1", "2")) + number[0], label, count=1)
+        parts = label.split()
+        if len(parts) > 1 and random.random() < 0.6:
+            parts[random.choice((0, -1, -1))] = random.choice(random.choice(self.all_labels).split() or _QUALIFIERS)
+            return " ".join(parts)
+        if random.random() < 0.7:
+            return f"{label} {random.choice(_QUALIFIERS)}"
+        return f"{random.choice(_MODIFIERS)} {label}"
