@@ -25,7 +25,7 @@ CHARACTERS = [
 GUILLEMETS = re.compile(r"«(?P<inner>[^«»\n]{1,300})»")
 CODE = re.compile(r"(?<![`\"])`(?P<inner>[^`\n]{1,500})`(?![`\"])")
 LINK = re.compile(r"\[(?P<inner>[^\[\]\n]{1,200})\]\([^()\s]{1,500}\)")
-EMPHASIS = re.compile(r"(?<![^\W_])(?<![*_])(\*{1,3}|_{1,3})(?P<inner>[^\s*_](?:[^\n]{0,300}?[^\s*])??)\1(?![\w*])")
+EMPHASIS = re.compile(r"(?<![^\W_])(?<![*_])(\*{1,3}|_{1,3})(?P<inner>[^\s*_#](?:[^\n]{0,300}?[^\s*#])??)\1(?![\w*])")
 MARKUP = [
     (re.compile(pattern, re.I), new)
     for pattern, new in (

@@ -1,15 +1,16 @@
 """From the scores of the one-pass head to steps whose spans are well formed."""
 
 import re
+import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from models.step import Convention, Kind, Span, Step, When
+from models.text.edited import Range
 from models.text.pieces import Reading, Window
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -21,7 +22,9 @@ SLOTS = 2
 NEEDS_INPUT, EARLY = len(WHENS), len(WHENS) + 1
 FLAGS = EARLY + 1
 LONGEST_VERB = 8
+FAINTEST, SURE = 0.08, 0.5
 CLAUSE_GOES_ON = re.compile(r". ?(?:and|then)\b", re.I)
+TO_BRACKET = re.compile(r"[^().\n]{0,40}\)")
 
 Floats = NDArray[np.float32]
 Pieces = tuple[int, int]
@@ -43,8 +46,20 @@ class Scores:
 class Found:
     step: Step
     anchor: int
-    confidence: float
     early: bool
+
+
+@dataclass(slots=True)
+class Candidate:
+    anchor: int
+    slot: int
+    kind: Kind
+    spans: dict[str, Pieces]
+    weight: float
+
+    @property
+    def own(self) -> Pieces:
+        return next(iter(self.spans.values()))
 
 
 def anchor_fields(kind: Kind, convention: Convention) -> tuple[str, ...]:
@@ -62,7 +77,7 @@ def written_order(step: Step, anchor: int) -> tuple[int, bool, int]:
 
 
 def in_order(found: list[Found]) -> list[Step]:
-    """ "Tap A. If you don't see it, tap B" is B and then A."""
+    """As written, except that "Tap A. If you don't see it, tap B" is B and then A."""
     steps: list[Step] = []
     for one in sorted(found, key=lambda one: written_order(one.step, one.anchor)):
         moves = one.early and one.step.when == "if_shown"
@@ -71,49 +86,37 @@ def in_order(found: list[Found]) -> list[Step]:
 
 
 def decode(reading: Reading, window: Window, scores: Scores, convention: Convention) -> list[Found]:
-    """The likeliest steps first. Each takes its words, so that no later one can start inside them."""
+    """The likeliest anchors first. A weaker one that reads as the same step adds its weight to that step."""
     kinds = np.exp(scores.kinds - np.logaddexp.reduce(scores.kinds, axis=-1, keepdims=True))
-    presence = 1 - kinds[..., 0]
     inside = _inside_quotes(reading, window) & (convention == "steps")
-    free = window.opens & window.owned & ~(inside & np.roll(inside, 1))
-    found: list[Found] = []
-    taken = np.zeros(len(free), bool)
-    for anchor, slot in _candidates(presence, free):
-        if taken[anchor]:
-            continue
+    presence = (1 - kinds[..., 0]) * (window.opens & ~(inside & np.roll(inside, 1)))[:, None]
+    readings: list[Candidate] = []
+    for place in np.argsort(-presence, axis=None, kind="stable")[: np.count_nonzero(presence > FAINTEST)].tolist():
+        anchor, slot = divmod(place, SLOTS)
         kind = KINDS[int(kinds[anchor, slot, 1:].argmax())]
         spans = _spans(scores.pointers[anchor, slot], window, anchor, anchor_fields(kind, convention), inside)
-        own = next(pieces for pieces in spans.values() if pieces[0] == anchor)
-        if presence[own[0] : own[1] + 1, slot].sum() < 0.5 or (slot == 0 and _rival(found, window, own, kind)):
-            continue
-        if inside[anchor] and spans.get("verb") == own:
-            continue
-        taken[anchor + 1 : own[1] + 1] = True
-        step = _step(reading, window, kind, spans, convention)
-        flags = scores.flags[anchor, slot]
-        if convention == "steps":
-            step = replace(step, when=WHENS[int(flags[: len(WHENS)].argmax())])
-            step = replace(step, needs_input=bool(flags[NEEDS_INPUT] > 0) and kind not in ("toggle", "manual"))
-        if not any((one.step.verb, one.anchor) == (step.verb, window.starts[anchor]) for one in found):
-            found.append(Found(step, int(window.starts[anchor]), float(presence[anchor, slot]), flags[EARLY] > 0))
-    return found
+        new = Candidate(anchor, slot, kind, spans, float(presence[anchor, slot]))
+        if same := next((old for old in readings if _same_step(old, new)), None):
+            same.weight += new.weight
+        elif not (inside[anchor] and spans.get("verb") == new.own):
+            readings.append(new)
+    return [
+        _found(reading, window, one, scores.flags[one.anchor, one.slot], convention)
+        for one in readings
+        if one.weight > SURE and window.owned[one.anchor]
+    ]
 
 
-def _candidates(presence: Floats, free: NDArray[np.bool_]) -> Iterator[tuple[int, int]]:
-    """Anchors of over a half, and those that share a half with a neighbour: "the" or the word after it."""
-    for slot in range(SLOTS):
-        own = presence[:, slot] * free
-        near = np.convolve(own, np.ones(3))[1:-1]
-        for anchor in np.argsort(-own, kind="stable"):
-            if own[anchor] < 0.25:
-                break
-            if near[anchor] > 0.5:
-                yield int(anchor), slot
+def _meet(first: Pieces | None, second: Pieces | None) -> bool:
+    return bool(first and second and first[0] <= second[1] and second[0] <= first[1])
 
 
-def _rival(found: list[Found], window: Window, own: Pieces, kind: Kind) -> bool:
-    """Whether a likelier step starts inside this one's own span."""
-    return any(window.starts[own[0]] < one.anchor < window.ends[own[1]] for one in found)
+def _same_step(old: Candidate, new: Candidate) -> bool:
+    one_verb = _meet(old.spans.get("verb"), new.spans.get("verb"))
+    if _meet(old.own, new.own):
+        return one_verb or old.slot == new.slot
+    crossed = any(_meet(a.own, span) for a, b in ((old, new), (new, old)) for span in b.spans.values())
+    return one_verb and crossed and (new.weight < SURE or old.kind == new.kind)
 
 
 def _inside_quotes(reading: Reading, window: Window) -> NDArray[np.bool_]:
@@ -126,7 +129,7 @@ def _inside_quotes(reading: Reading, window: Window) -> NDArray[np.bool_]:
 def _spans(
     pointers: Floats, window: Window, anchor: int, anchors: tuple[str, ...], inside: NDArray[np.bool_]
 ) -> dict[str, Pieces]:
-    """The best span of each field, such that one starts at the anchor and no two overlap."""
+    """The best span of each field, such that the first starts at the anchor and no two overlap."""
     logs = pointers - np.logaddexp.reduce(pointers, axis=-1, keepdims=True)
     own = max(anchors, key=lambda field: logs[FIELDS.index(field), 0, anchor])
     length = len(window.ids)
@@ -148,20 +151,51 @@ def _spans(
     return spans
 
 
-def _step(reading: Reading, window: Window, kind: Kind, spans: dict[str, Pieces], convention: Convention) -> Step:
-    made: dict[str, Span] = {}
-    for field, (first, last) in spans.items():
+def _found(reading: Reading, window: Window, one: Candidate, flags: Floats, convention: Convention) -> Found:
+    spans: dict[str, Span] = {}
+    for field, (first, last) in one.spans.items():
         start, end = int(window.starts[first]), int(window.ends[last])
-        if convention == "steps" and kind == "type" and field == "argument":
+        # The tokenizer drops accents and emoji selectors, which belong to the letter before them.
+        while end < len(reading.text) and unicodedata.category(reading.text[end]) == "Mn":
+            end += 1
+        if convention == "steps" and field == "argument" and one.kind == "type":
             start, end = _whole_value(reading, start, end)
-        made[field] = Span(reading.text[start:end], start, end)
-    return Step(kind, "always", False, *(made.get(field) for field in FIELDS))
+        elif convention == "steps" and field == "target":
+            start, end = _whole_label(reading, start, end)
+        spans[field] = Span(reading.text[start:end], start, end)
+    when, needs_input = WHENS[0], False
+    if convention == "steps":
+        when = WHENS[int(flags[: len(WHENS)].argmax())]
+        needs_input = bool(flags[NEEDS_INPUT] > 0) and one.kind not in ("toggle", "manual")
+    step = Step(one.kind, when, needs_input, *(spans.get(field) for field in FIELDS))
+    return Found(step, int(window.starts[one.anchor]), bool(flags[EARLY] > 0))
 
 
-def _whole_value(reading: Reading, start: int, end: int) -> tuple[int, int]:
-    """A quoted value is all that stands between its marks, but for the comma of `Type "a," then`."""
+def _quote_around(reading: Reading, start: int, end: int) -> Range | None:
+    """The quoted words that a span lies in, give or take their marks."""
     at = bisect_right(reading.quotes, (start + 1, len(reading.text))) - 1
-    if at < 0 or start >= reading.quotes[at][1] or end > reading.quotes[at][1] + 2:
-        return start, end
-    start, end = reading.quotes[at]
-    return start, end - (reading.text[end - 1] == "," and bool(CLAUSE_GOES_ON.match(reading.text, end)))
+    if at >= 0 and start < reading.quotes[at][1] and end <= reading.quotes[at][1] + 2:
+        return reading.quotes[at] if reading.text[slice(*reading.quotes[at])].strip() else None
+    return None
+
+
+def _whole_value(reading: Reading, start: int, end: int) -> Range:
+    """A quoted value is all that stands between its marks, but for the comma of `Type "a," then`."""
+    if quote := _quote_around(reading, start, end):
+        start, end = quote
+        return start, end - (reading.text[end - 1] == "," and bool(CLAUSE_GOES_ON.match(reading.text, end)))
+    return _balanced(reading.text, start, end)
+
+
+def _whole_label(reading: Reading, start: int, end: int) -> Range:
+    """A quoted label is kept whole, without the sentence's own comma or full stop."""
+    if quote := _quote_around(reading, start, end):
+        label = reading.text[slice(*quote)]
+        return quote[1] - len(label.lstrip()), quote[0] + len(label.rstrip(" .,") or label)
+    return _balanced(reading.text, start, end)
+
+
+def _balanced(text: str, start: int, end: int) -> Range:
+    """Takes in the bracket that closes one which the span has opened."""
+    rest = TO_BRACKET.match(text, end)
+    return (start, rest.end()) if rest and text.count("(", start, end) > text.count(")", start, end) else (start, end)

@@ -18,7 +18,8 @@ LINE_MARKER = re.compile(
     re.I | re.X,
 )
 INLINE_MARKER = re.compile(
-    rf"(?<= )(?:(?P<sure>{STEP_NUMBER} ?[:)-] ?|[•●] ?)|(?:step |\()?(?P<number>\d{{1,3}})(?:\.\)?|\))(?: |(?=[a-z]{{2}})))"
+    rf"(?<= )(?:(?P<sure>{STEP_NUMBER} ?[:)-] ?|[•●] ?|(?<=[.:] )[-*] )"
+    r"|(?:step |\()?(?P<number>\d{1,3})(?:\.\)?|\))(?: |(?=[a-z]{2})))"
     r"(?=[^\W\d]|[\"(])",
     re.I,
 )

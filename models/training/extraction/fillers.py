@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from models.step import words
-from models.training.extraction.examples import Example, read_rows, spans_of
+from models.training.extraction.examples import Example, Row, read_rows, spans_of
 from models.training.extraction.grammar import Fillers, rules, write
 
 SCREEN_WORDS = re.compile(r' (?:text|content-desc)="([^"]{2,45})"')
@@ -44,28 +44,34 @@ def is_label(text: str) -> bool:
     return bool(LABEL.fullmatch(text)) and len(text.split()) <= LONGEST_LABEL and "  " not in text
 
 
-def read_vocabulary(data: Path, examples: Sequence[Example]) -> Vocabulary:
+def is_one_label(text: str) -> bool:
+    return is_label(text) and not re.search(" (or|to) ", text)
+
+
+def read_vocabulary(examples: Sequence[Example], data: Path | None) -> Vocabulary:
+    """From labelled texts, a few words of the templates' own, and the data sets if there are any."""
+
+    def rows(name: str) -> list[Row]:
+        return read_rows(data, name, "train") if data else []
+
     steps = [step for example in examples for step in example.labels["steps"] if not step.needs_input]
-    screens = read_rows(data, "screens/screens", "train")
-    shown = {html.unescape(found) for row in screens for found in SCREEN_WORDS.findall(row["xml"])}
-    wordings = read_rows(data, "screens/wordings", "train")
+    shown = {html.unescape(found) for row in rows("screens/screens") for found in SCREEN_WORDS.findall(row["xml"])}
     written = {words(step.target) for step in steps if step.kind in ("tap", "on", "off", "toggle")}
-    written |= {label for row in wordings for label in (row["label"], *row["same"], *row["different"])}
-    commands = read_rows(data, "howto/androidcontrol", "train")
+    written |= {label for row in rows("screens/wordings") for label in (row["label"], *row["same"], *row["different"])}
+    commands = rows("howto/androidcontrol")
     apps = {row["argument"] for row in commands if row["action"] == "open_app"}
     apps |= {words(step.target).removesuffix(" app") for step in steps if step.kind == "open"}
     values = {row["argument"].strip(" .") for row in commands if row["action"] == "input_text"}
-    icons = {name for row in read_rows(data, "screens/icons", "train") for name in row["names"]}
+    icons = {name for row in rows("screens/icons") for name in row["names"]}
+    places = {words(step.context) for step in steps}
     return Vocabulary(
-        written_labels=sorted(label for label in written if is_label(label) and not re.search(" (or|to) ", label)),
-        shown_labels=sorted(filter(is_label, shown)),
-        apps=sorted(filter(is_label, apps)),
-        icons=sorted(name for name in icons if name.islower()),
-        values=sorted(filter(None, values)),
-        places=sorted(
-            {place[0].lower() + place[1:] for step in steps if is_label((place := words(step.context)) or " ")}
-        ),
-        idle=sorted({sentence for example in examples for sentence in _idle_sentences(example)}),
+        written_labels=sorted(filter(is_one_label, {*written, *rules()["button"]})),
+        shown_labels=sorted(filter(is_label, {*shown, *rules()["tricky"]})),
+        apps=sorted(filter(is_label, {*apps, *rules()["stock_app"]})),
+        icons=sorted(name for name in {*icons, *rules()["stock_icon"]} if name.islower()),
+        values=sorted(filter(None, {*values, *rules()["phrase"]})),
+        places=sorted({place[0].lower() + place[1:] for place in {*places, "At the top"} if is_label(place)}),
+        idle=sorted({"That is all.", *(sentence for example in examples for sentence in _idle_sentences(example))}),
     )
 
 
@@ -128,7 +134,7 @@ def _number(rng: random.Random) -> str:
 
 
 def _word(rng: random.Random) -> str:
-    return rng.choice(re.findall(r"[a-z]{2,}", " ".join(rng.choices(rules()["phrase"], k=4)).lower()))
+    return str(rng.choice(re.findall(r"[a-z]{2,}", " ".join(rng.choices(rules()["phrase"], k=4)).lower())))
 
 
 def _address(rng: random.Random) -> str:
@@ -142,9 +148,17 @@ def _noise(rng: random.Random) -> str:
     def chunk() -> str:
         word, mark, digits = _word(rng), rng.choice("!@#$%&*_-+=/\\|~^"), str(rng.randrange(10 ** rng.randint(1, 4)))
         scrambled = "".join(rng.choices(string.ascii_letters + string.digits, k=rng.randint(1, 8)))
-        plain = [word + digits, word.title() + mark + digits, scrambled + mark + word, scrambled, mark + digits]
+        plain = [word + digits, word.title() + mark + digits, scrambled + mark + word, scrambled, digits + mark]
         return rng.choice(
-            [*plain, *plain, f"$({word})", f"{digits}{mark}{word[0]}", f"{word}'s", word[0] + mark + word]
+            [
+                *plain,
+                *plain,
+                f"$({word})",
+                mark + digits,
+                f"{digits}{mark}{word[0]}",
+                f"{word}'s",
+                word[0] + mark + word,
+            ]
         )
 
     text = chunk()
@@ -156,4 +170,4 @@ def _noise(rng: random.Random) -> str:
 
 def _foreign(rng: random.Random) -> str:
     parts = ["".join(rng.choices(rng.choice(ALPHABETS), k=rng.randint(1, 6))) for _ in range(rng.randint(1, 3))]
-    return " ".join(parts)
+    return " ".join(parts) + rng.choice(["", "", "!"])

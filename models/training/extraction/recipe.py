@@ -9,15 +9,17 @@ from pathlib import Path
 
 import torch
 
-from models.extractor import find_steps
+from models.extractor import EXTRACTOR_FILE, Extractor, find_steps
+from models.runtime import SHIPPED_WEIGHTS
 from models.step import Convention, Step
 from models.text.decoding import CONVENTIONS, Scores, in_order
 from models.text.pieces import Window, read
 from models.tokens import Tokens, load_tokens
-from models.training.encoder import pretrained_encoder
+from models.training.encoder import Encoder, pretrained_encoder
+from models.training.export import restore
 from models.training.extraction.batches import batches
 from models.training.extraction.evaluation import Extract
-from models.training.extraction.examples import Example, paper_examples, read_rows, step_examples
+from models.training.extraction.examples import Example, paper_examples, read_file, read_rows, step_examples
 from models.training.extraction.fillers import make_fillers, read_vocabulary
 from models.training.extraction.fitting import fit, one_pass_loss
 from models.training.extraction.grammar import Fillers, write
@@ -29,8 +31,9 @@ log = logging.getLogger(__name__)
 
 UPDATES, PIECES = 12_000, 768
 ENCODER_RATE, HEAD_RATE, DROPOUT = 2.5e-4, 1.2e-3, 0.0
+TUNING_SHARE = 0.15
 SELF_LABELLED_AFTER = 0.4
-SHARES = {"paper": 20, "steps": 17, "tasks": 7, "written": 34, "commands": 16, "typed": 6}
+SHARES = {"paper": 20, "steps": 17, "tasks": 7, "written": 34, "commands": 16, "typed": 6, "own": 30}
 
 
 def torch_extract(network: Network, tokens: Tokens) -> Extract:
@@ -72,7 +75,7 @@ def train(data: Path, out: Path, seed: int, *, checkpoints: Path, updates: int =
     marked = {example.text: example.labels for example in paper}
     steps = step_examples(read_rows(data, "howto/steps", "train"))
     tasks = step_examples(read_rows(data, "tasks/recorded", "train") + read_rows(data, "tasks/help", "train"))
-    fillers = make_fillers(read_vocabulary(data, steps + tasks))
+    fillers = make_fillers(read_vocabulary(steps + tasks, data))
     both = {one.text: Example(one.text, {**marked.get(one.text, {}), **one.labels}) for one in steps}
     pools = {"paper": [both.get(one.text, one) for one in paper], "steps": list(both.values()), "tasks": tasks}
 
@@ -92,6 +95,29 @@ def train(data: Path, out: Path, seed: int, *, checkpoints: Path, updates: int =
     first = islice(batches(_stream(pools, fillers, rng), tokens, PIECES, rng), int(updates * SELF_LABELLED_AFTER))
     schedule = chain(first, batches(with_self_labelled(), tokens, PIECES, rng))
     fit(network, partial(one_pass_loss, network, tokens), schedule, updates, _rate, checkpoints / "extractor.pt")
+    export_network(network, out)
+
+
+def fine_tune(
+    tasks: Path, out: Path, seed: int, *, checkpoints: Path, weights: Path = SHIPPED_WEIGHTS, updates: int = 300
+) -> None:
+    """Go on from the served `weights` with the rows of a task file that have `steps` and are not `dev` or `test`.
+
+    Texts from the templates, which the starting weights label in the paper's convention, keep it from forgetting.
+    """
+    rows = [row for row in read_file(tasks) if row.get("split", "train") == "train" and row.get("steps")]
+    if not rows:
+        raise ValueError(f"{tasks} has no task to learn from. Each needs a 'text' and its 'steps'.")
+    torch.manual_seed(seed)
+    rng, tokens, examples = random.Random(seed), load_tokens(weights), step_examples(rows)
+    network = Network(Encoder(dropout=DROPOUT))
+    restore(network, weights / EXTRACTOR_FILE)
+    fillers, served = make_fillers(read_vocabulary(examples, None)), Extractor(weights)
+    texts = (write("text", rng, fillers).text for _ in range(updates))
+    known = [Example(text, {"seq2act": served.extract(text, "seq2act")}) for text in texts]
+    schedule = batches(_stream({"paper": known, "own": examples}, fillers, rng), tokens, PIECES, rng)
+    loss, checkpoint = partial(one_pass_loss, network, tokens), checkpoints / "extractor-tuned.pt"
+    fit(network, loss, schedule, updates, lambda name: _rate(name) * TUNING_SHARE, checkpoint)
     export_network(network, out)
 
 

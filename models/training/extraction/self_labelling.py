@@ -1,4 +1,4 @@
-"""Labels, with the half-trained network, the texts that have only other kinds of label, and keeps what those confirm."""
+"""Gives steps, by the half-trained network, to texts with other kinds of label, and keeps what those confirm."""
 
 import re
 from collections.abc import Iterable, Iterator

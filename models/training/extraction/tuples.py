@@ -34,7 +34,8 @@ class Spans:
         """(batch, queries, length * LONGEST_SPAN). Index 0, the span of [CLS] alone, stands for no span."""
         barred = (mask[:, None] - 1) * 1e4
         right = pad(queries @ self.right.mT + barred, (0, LONGEST_SPAN - 1), value=-1e4).unfold(-1, LONGEST_SPAN, 1)
-        return ((queries @ self.left.mT)[..., None] + right + (queries @ self.width.T)[:, :, None]).flatten(2)
+        table: Tensor = (queries @ self.left.mT)[..., None] + right + (queries @ self.width.T)[:, :, None]
+        return table.flatten(2)
 
 
 class DecoderLayer(nn.Module):
@@ -49,8 +50,8 @@ class DecoderLayer(nn.Module):
         key, value = self.key_value(encoded).unflatten(-1, (2, HEADS, -1)).permute(2, 0, 3, 1, 4)
         attended = attend(query, key, value, padding_bias(mask)).transpose(1, 2).flatten(2)
         causal = torch.full((states.shape[1],) * 2, -1e4).triu(1)
-        states = self.layer(self.norm(states + self.dropout(self.mix(attended))), causal)
-        return states
+        decoded: Tensor = self.layer(self.norm(states + self.dropout(self.mix(attended))), causal)
+        return decoded
 
 
 def _timing(length: int) -> Tensor:

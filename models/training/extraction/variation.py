@@ -8,15 +8,13 @@ from itertools import pairwise
 from models.step import Span, Step
 from models.text.edited import Edit
 from models.training.extraction.examples import Example, span_of, spans_of, with_spans
-from models.training.extraction.fillers import is_label
+from models.training.extraction.fillers import is_one_label
 from models.training.extraction.grammar import Fillers, write
 
 TYPE_NOUN = re.compile(r" (?:app|icon|button|tab|option|field|box|switch|toggle|section|menu|slider|check box|link)$")
 PATH_JOINTS = (" > ", " and then ", ", then ", " then ")
 SENTENCE_JOINTS = (" then ", ", then ", " and then ", ", ", " and ", "; ", ". Then ", ". Next, ")
-JOINED_VERB = re.compile(
-    r"(?:(?<=hen )|(?<=[,;] )|(?<=and ))(?:Tap|Click|Select|Choose|Touch|Turn|Type|Enter|Scroll|Press) "
-)
+JOINT_BEFORE = re.compile(r"(?:then|and|[,;]) $")
 TAP_VERBS = ("tap", "click", "select", "choose", "touch")
 CASELESS_SHARE = 0.25
 
@@ -57,7 +55,9 @@ def vary(example: Example, rng: random.Random, fillers: Fillers) -> Example:
         if rng.random() < 0.1 and example.text.endswith("."):
             edits.append((len(example.text), len(example.text), " " + write("remark", rng, fillers).text))
     varied = rewritten(example, edits)
-    return Example(JOINED_VERB.sub(lambda match: match[0].lower(), varied.text), varied.labels)
+    verbs = {step.verb for step in varied.labels.get("steps", []) if step.verb}
+    joined = [verb for verb in verbs if JOINT_BEFORE.search(varied.text, 0, verb.start)]
+    return rewritten(varied, [(verb.start, verb.end, verb.text.lower()) for verb in joined])
 
 
 def sometimes_caseless(example: Example, rng: random.Random) -> Example:
@@ -77,7 +77,10 @@ def _swaps(text: str, step: Step, rng: random.Random, fillers: Fillers) -> Itera
         quoted = text[step.argument.start - 1] in '"“'
         yield step.argument.start, step.argument.end, fillers["value" if quoted else "bare_value"](rng)
     name = TYPE_NOUN.sub("", step.target.text) if step.target else ""
-    if step.target and step.kind not in ("key", "manual") and is_label(name) and not re.search(" (or|to) ", name):
+    # Help pages follow an icon's name with its caption, which must go on matching it.
+    if step.target and text[step.target.end : step.target.end + 2].strip().istitle():
+        return
+    if step.target and step.kind not in ("key", "manual") and is_one_label(name):
         new = fillers["app" if step.kind == "open" or step.target.text.endswith(" app") else "label"](rng)
         yield step.target.start, step.target.start + len(name), new
 
