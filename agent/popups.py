@@ -57,9 +57,11 @@ def prompt_in_front(screen: Screen) -> Node | None:
     return holder if 0 < len(buttons) < len(things) and all(one.role in ("button", "icon") for one in buttons) else None
 
 
-def refer_dialog(turn: Turn, holder: Node) -> Moves[None]:
-    """Ask the person which of its buttons to tap, or to deal with it."""
-    screen = turn.screen
+def refer_dialog(turn: Turn) -> Moves[None]:
+    """Ask the person which button of the dialog in front to tap, or to deal with it."""
+    screen, holder = turn.screen, dialog(turn.screen)
+    if not holder:
+        return
     buttons = {
         thing.label: thing for thing in objects_in(screen, holder) if thing.touchable and thing.point and thing.label
     }

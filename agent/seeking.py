@@ -23,6 +23,7 @@ OPTIONAL_TIME = 1.5
 EXPANDER = re.compile(r"advanced|(see|show|view) (all|more)|more")
 
 _MOST_ATTEMPTS = 12
+_SIDEWAYS = re.compile(r"(scroll|swipe) (to the )?(left|right|sideways)\b", re.I)
 
 
 class NotFoundError(StopError):
@@ -85,7 +86,8 @@ class Search:
             return None
         thing, only_seen = best.object, turn.step.kind in ("find", "check")
         name = quoted(thing.label or words(turn.step.target))
-        if thing.obstacle == "keyboard" and keyboard_box(turn.screen):
+        keyboard = keyboard_box(turn.screen)
+        if thing.obstacle and keyboard and keyboard.overlap(thing.bounds).area:
             yield press("back", aside=True, checked=True)
         elif thing.obstacle:
             if not (yield from self._clear_way(best)):
@@ -107,7 +109,7 @@ class Search:
             return True
         prompt = prompt_in_front(turn.screen)
         if prompt and not prompt.holds(thing.node):
-            yield from refer_dialog(turn, prompt)
+            yield from refer_dialog(turn)
             return True
         if holder := list_around(thing.node):
             ways: tuple[Direction, Direction] = ("left", "right") if is_sideways(holder) else ("up", "down")
@@ -146,7 +148,7 @@ class Search:
             turn.searched = True
             return True
         if prompt and not optional:
-            yield from refer_dialog(turn, prompt)
+            yield from refer_dialog(turn)
             self._start = turn.now
             return True
         return False
@@ -165,7 +167,7 @@ class Search:
             yield press("back", aside=True, checked=True)
             yield None
         strips: set[object] = set()
-        if sideways_first := fold(words(turn.step.argument)) in ("left", "right"):
+        if sideways_first := _SIDEWAYS.match(turn.run.order.quote(turn.index)):
             yield from self._strips(strips)
         for node in scrollables(turn.screen, sideways=False)[:2]:
             scroller = Scroller(turn, node)
@@ -191,9 +193,10 @@ class Search:
             yield None
 
     def _strips(self, seen: set[object]) -> Iterator[Move | None]:
-        for node in scrollables(self._turn.screen, sideways=True):
-            above = [other.text for other in self._turn.screen.nodes[: node.number] if other.text][-1:]
-            if (key := (node.resource_id, node.class_name, *above)) not in seen:
+        screen = self._turn.screen
+        for node in scrollables(screen, sideways=True):
+            above = [other.text for other in screen.nodes[node.parent.number if node.parent else 0 : node.number]]
+            if (key := (node.resource_id, node.class_name, *list(filter(None, above))[-1:])) not in seen:
                 seen.add(key)
                 scroller = Scroller(self._turn, node)
                 yield from self._along(scroller, "right", MAX_SWIPES)
@@ -215,7 +218,13 @@ class Search:
 
 def locate(turn: Turn) -> Moves[Candidate]:
     found = yield from Search(turn).locate()
-    thing, target = found.object, words(turn.step.target)
-    if target and not found.literal and thing.label and thing.role not in ("field", "icon", "image"):
-        turn.run.depart("renamed", f"The text says {quoted(target)}, and the screen says {quoted(thing.label)}.")
+    report_renaming(turn, found)
     return found
+
+
+def report_renaming(turn: Turn, found: Candidate) -> None:
+    thing, target = found.object, words(turn.step.target)
+    # Android words the main switch of a page as "Use" and the page's name.
+    as_written = found.literal or fold(thing.label) == f"use {fold(target)}"
+    if target and not as_written and thing.label and thing.role not in ("field", "icon", "image"):
+        turn.run.depart("renamed", f"The text says {quoted(target)}, and the screen says {quoted(thing.label)}.")

@@ -40,6 +40,11 @@ def looks(screen: Screen) -> Looks:
     return [*seen, ("keyboard", "", "", keyboard_box(screen), ())] if seen else []
 
 
+def _tags(screen: Screen) -> list[str]:
+    """Equal for two dumps that differ only in the order of their windows."""
+    return sorted(map(str.strip, screen.xml.split("<")))
+
+
 def _agree(first: Looks, second: Looks) -> bool:
     """A counter that runs does not make a screen unsteady."""
     return len(first) == len(second) and all(
@@ -62,7 +67,7 @@ class Watcher:
         """One dump, settled or not."""
         self._dumped_at = self._clock.monotonic()
         screen, self._previous = self._device.observe(), self.screen
-        if screen.xml == self.screen.xml:
+        if _tags(screen) == _tags(self.screen):
             self.steady = bool(self.looks)
             return
         before, self.screen, self.looks = self.looks, screen, looks(screen)

@@ -73,7 +73,7 @@ def _from_launcher(turn: Turn) -> Moves[str]:
         if not turn.await_change(deadline):
             raise StopError("app_not_opened", f"{quoted(words(turn.step.target))} did not come to the front.")
     if (holder := dialog(turn.screen)) and asks_permission(turn.screen, holder):
-        yield from refer_dialog(turn, holder)
+        yield from refer_dialog(turn)
     return front_package(turn.screen)
 
 

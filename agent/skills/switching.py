@@ -46,7 +46,7 @@ def confirm_switch(turn: Turn, *, may_defer: bool) -> Moves[None]:
             turn.unconfirmed = True
             return
         if holder and state is None:
-            yield from refer_dialog(turn, holder)
+            yield from refer_dialog(turn)
             deadline = turn.now + LOAD_TIME
         elif not turn.await_change(deadline):
             if state is None:

@@ -7,7 +7,7 @@ from agent.choosing import choose_target
 from agent.errors import Skip, StopError
 from agent.move import PATIENCE, Move, Moves
 from agent.pages import dialog, is_launcher, title
-from agent.seeking import EXPANDER, NotFoundError, locate
+from agent.seeking import EXPANDER, NotFoundError, Search, report_renaming
 from agent.skills.amounts import repeats
 from agent.skills.apps import package_named
 from agent.skills.opening import open_app
@@ -34,14 +34,15 @@ def tap(turn: Turn) -> Moves[None]:
         )
     while turn.sent < count:
         try:
-            found = yield from locate(turn)
+            found = yield from Search(turn).locate()
         except NotFoundError:
             if not turn.sent:
-                _skip_if_passed(turn)
+                _skip_if_passed(turn, missing=True)
             raise
         thing = found.object
-        if not thing.touchable and not turn.sent:
-            _skip_if_passed(turn)
+        if not (thing.touchable and found.literal) and not turn.sent:
+            _skip_if_passed(turn, missing=False)
+        report_renaming(turn, found)
         action = Action("LONG_CLICK" if step.kind == "hold" else "CLICK", found.point)
         patience = PATIENCE if turn.sent == count - 1 else _BETWEEN_REPEATS
         move = Move(action, thing.label, thing, turn.ground().candidates, patience=patience)
@@ -63,7 +64,7 @@ def _means_app(turn: Turn) -> bool:
     return not turn.sees(turn.step) and package_named(target, turn.run.phone) is not None
 
 
-def _skip_if_passed(turn: Turn) -> None:
+def _skip_if_passed(turn: Turn, *, missing: bool) -> None:
     """Skip a tap that would only lead to where the phone is already."""
     if turn.step.kind != "tap" or dialog(turn.screen):
         return
@@ -77,7 +78,7 @@ def _skip_if_passed(turn: Turn) -> None:
         reason = f"The phone is on the page {quoted(heading)} already."
         turn.run.depart("already_done", reason)
         raise Skip(reason)
-    if EXPANDER.fullmatch(fold(target)) and any(later.target for later in turn.later_steps[:1]):
+    if missing and EXPANDER.fullmatch(fold(target)) and any(later.target for later in turn.later_steps[:1]):
         reason = f"This page has no {quoted(target)} row, so I looked for the next step without it."
         turn.run.depart("missing_row", reason)
         raise Skip(reason)
