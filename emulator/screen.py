@@ -57,7 +57,7 @@ class Node:
         return "" if self.text == self.hint else self.text
 
     def holds(self, other: "Node") -> bool:
-        """Whether the other is this node or a descendant."""
+        """Whether the other, which must be of the same dump, is this node or a descendant."""
         return self.number <= other.number < self.end
 
 
@@ -65,9 +65,10 @@ class Screen:
     """The nodes of a dump in document order. Its windows are the top-level ones, in no meaningful order."""
 
     def __init__(self, xml: str) -> None:
-        self.xml = xml
+        # JSON can carry half of a surrogate pair, which could be neither hashed nor stored.
+        self.xml = xml if xml.isascii() else xml.encode(errors="replace").decode()
         self.nodes: list[Node] = []
-        self.windows = self._read(_parse(xml), None)
+        self.windows = self._read(_parse(self.xml), None)
 
     @cached_property
     def id(self) -> str:
@@ -110,7 +111,7 @@ def _parse(xml: str) -> etree._Element:
         raise BadScreenError(f"The screen has a DOCTYPE, and entities are never expanded. {_ADVICE}")
     parser = etree.XMLParser(resolve_entities=False, encoding="utf-8")
     try:
-        root = etree.fromstring(xml.lstrip("\ufeff \t\r\n").encode(errors="replace"), parser)
+        root = etree.fromstring(xml.lstrip("\ufeff \t\r\n").encode(), parser)
     except etree.XMLSyntaxError as error:
         if "Excessive depth" in str(error):
             raise _too_large() from error
