@@ -1,5 +1,6 @@
 """Every run, with its screen-action pairs and events, in SQLite."""
 
+import hashlib
 import json
 import sqlite3
 import threading
@@ -28,7 +29,7 @@ CREATE TABLE IF NOT EXISTS parts (
     run TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE, part TEXT NOT NULL, number INTEGER NOT NULL,
     body TEXT NOT NULL, PRIMARY KEY (run, part, number)
 ) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS screens (id TEXT PRIMARY KEY, xml BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS screens (id TEXT PRIMARY KEY, content BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS sightings (
     run TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE, screen TEXT NOT NULL, PRIMARY KEY (run, screen)
 ) WITHOUT ROWID;
@@ -39,6 +40,7 @@ BEGIN DELETE FROM screens WHERE id = old.screen; END;
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+_PICTURE = ".jpg"
 _LISTS = ("steps", "actions", "departures")
 _SUMMARY = set(RunSummary.model_fields)
 INTERRUPTED = "tapwise stopped during this run. Nothing was repeated. Look at the phone before you go on."
@@ -66,9 +68,14 @@ class Entry:
     def event(self, event: Event) -> None:
         self._put("events", event.id, event.model_dump_json())
 
-    def screen(self, screen_id: str, xml: str) -> None:
+    def screenshot(self, picture: bytes) -> str:
+        picture_id = hashlib.sha256(picture).hexdigest()[:24]
+        self.screen(picture_id + _PICTURE, picture)
+        return picture_id
+
+    def screen(self, screen_id: str, content: bytes) -> None:
         if not self._db.execute("SELECT 1 FROM screens WHERE id = ?", (screen_id,)).fetchone():
-            self._db.execute("INSERT INTO screens VALUES (?, ?)", (screen_id, zlib.compress(xml.encode(), 3)))
+            self._db.execute("INSERT INTO screens VALUES (?, ?)", (screen_id, zlib.compress(content, 3)))
         self._db.execute("INSERT OR IGNORE INTO sightings VALUES (?, ?)", (self._run.id, screen_id))
 
     def whole(self) -> None:
@@ -163,11 +170,17 @@ class Journal:
         return [Event.model_validate_json(body) for (body,) in self._query(query, run_id, after)]
 
     def screen(self, screen_id: str) -> str:
+        return self._content(screen_id.removesuffix(_PICTURE)).decode()
+
+    def screenshot(self, picture_id: str) -> bytes:
+        return self._content(picture_id + _PICTURE)
+
+    def _content(self, screen_id: str) -> bytes:
         with self._lock, self._reporting():
-            row = self._db.execute("SELECT xml FROM screens WHERE id = ?", (screen_id,)).fetchone()
+            row = self._db.execute("SELECT content FROM screens WHERE id = ?", (screen_id,)).fetchone()
         if not row:
             raise UnknownScreenError("There is no screen with that id. Each action of a run names its screen.")
-        return zlib.decompress(row[0]).decode()
+        return zlib.decompress(row[0])
 
     def delete(self, run_id: str) -> None:
         """Its screens go with it, unless another run saw them too."""

@@ -131,7 +131,12 @@ class LiveRun:
             entry.summary()
             self._tell(entry, "question", question.message)
 
-    def intend(self, move: Move, screen: Screen) -> None:
+    def photograph(self, screen: Screen) -> bytes | None:
+        """A picture can't be masked, so none is taken once the phone may show a secret."""
+        hides = self._secrets or self.phone.secrets or any(node.password and node.content for node in screen.nodes)
+        return self.phone.device.screenshot() if self.order.screenshots and not hides else None
+
+    def intend(self, move: Move, screen: Screen, picture: bytes | None) -> None:
         """Write the action down before it is sent. If that can't be done, it is not sent."""
         assert self.index is not None
         action, actions = move.action, self.record.actions
@@ -147,6 +152,7 @@ class LiveRun:
                         end=action.end,
                         text=action.text and (self._secrets.mask(action.text) if action.op == "TEXT" else action.text),
                         screen=self._store(entry, screen),
+                        screenshot=entry.screenshot(picture) if picture else None,
                         bounds=move.object.bounds if move.object else None,
                         aside=move.aside,
                         candidates=[
@@ -233,7 +239,7 @@ class LiveRun:
         if self._stored[0] is not screen:
             xml = masked_xml(screen, self._secrets, self.phone.secrets)
             self._stored = (screen, screen_id(xml))
-            entry.screen(self._stored[1], xml)
+            entry.screen(self._stored[1], xml.encode())
         return self._stored[1]
 
     def _mask(self, text: str) -> str:

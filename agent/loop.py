@@ -88,8 +88,9 @@ class Loop:
     def _act(self, turn: Turn, move: Move) -> None:
         """Send the move once, with its intent written first."""
         run, watcher = self._run, self._watcher
+        picture = run.photograph(watcher.screen)
         run.check()
-        run.intend(move, watcher.screen)
+        run.intend(move, watcher.screen, picture)
         started, answered = turn.now, True
         try:
             turn.receipt = run.phone.device.perform(move.action)

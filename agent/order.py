@@ -24,6 +24,7 @@ class Order:
     """Inputs that are secret whatever their steps call them."""
     confirm: Confirm = "risky"
     timeout: float | None = None
+    screenshots: bool = False
 
     def quote(self, index: int) -> str:
         """The step in the text's own words, to the end of its sentence or the start of the next step."""

@@ -70,6 +70,7 @@ class RunAction(BaseModel):
     screen: str = Field(description="The id of the hierarchy that it was chosen on.")
     outcome: Outcome = "unknown"
     after: str | None = Field(None, description="The id of the hierarchy once it had settled.")
+    screenshot: str | None = Field(None, description="The id of a picture of `screen`, if those were asked for.")
     bounds: tuple[int, int, int, int] | None
     aside: bool = Field(description="Not in the text, but on the way: a scroll, or closing a keyboard or a pop-up.")
     candidates: list[RankedObject]

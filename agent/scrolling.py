@@ -16,7 +16,8 @@ Direction = Literal["up", "down", "left", "right"]
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 
 STRIDE = 0.6
-SCROLL_PATIENCE = 0.6
+SCROLL_PATIENCE = 1.5
+"""A list that seems not to have moved may only be slow to show it, and a touch would then land on another row."""
 MAX_SWIPES = 40
 
 

@@ -54,7 +54,9 @@ async def execute(
     def submit() -> str:
         given = [step.to_step() for step in asked.steps or ()]
         steps = given if asked.instruction is None else plan(engine.extractor, asked.instruction)
-        order = Order(steps, asked.instruction, asked.inputs, asked.secrets, asked.confirm, asked.timeout)
+        order = Order(
+            steps, asked.instruction, asked.inputs, asked.secrets, asked.confirm, asked.timeout, asked.screenshots
+        )
         return engine.service.submit(order, asked.device, idempotency_key)
 
     return await _reply(engine.service, await run_in_threadpool(submit), response, wait=asked.wait)
@@ -139,6 +141,13 @@ def get_screen(id: str, engine: Tapwise) -> Response:
     """A hierarchy that a run saw, with secrets masked."""
     sandbox = {"Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'"}
     return Response(engine.service.journal.screen(id), media_type="application/xml", headers=sandbox)
+
+
+@router.get(
+    "/screenshots/{id}", tags=["runs"], response_class=Response, responses={200: {"content": {"image/jpeg": {}}}}
+)
+def get_screenshot(id: str, engine: Tapwise) -> Response:
+    return Response(engine.service.journal.screenshot(id), media_type="image/jpeg")
 
 
 @router.get("/devices", tags=["service"])

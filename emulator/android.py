@@ -1,5 +1,6 @@
 """A phone or an emulator behind adb, driven by uiautomator2."""
 
+import base64
 import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -90,6 +91,13 @@ class AndroidDevice:
             failure = self._judge(error) if send else self._unavailable(error)
         # Raised out here so that it keeps no link to the client's error, which quotes the typed text.
         raise failure
+
+    def screenshot(self) -> bytes | None:
+        try:
+            return base64.b64decode(self._rpc().takeScreenshot(1, 80) or "") or None
+        except LINK_ERRORS as error:
+            self._note(error)
+            return None
 
     def apps(self) -> Collection[str]:
         return list(self._read(self._activities)) or re.findall(r"package:([\w.]+)", self._ask("pm list packages"))

@@ -29,6 +29,9 @@ class Device(Protocol):
         turned it down, and OutcomeUnknownError if it may have been carried out.
         """
 
+    def screenshot(self) -> bytes | None:
+        """A JPEG, or None if the phone gives none just now. It never waits out an outage."""
+
     def apps(self) -> Collection[str]:
         """The packages that can be launched."""
 

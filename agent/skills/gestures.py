@@ -75,7 +75,7 @@ def swipe(turn: Turn) -> Moves[None]:
         while turn.sent < count:
             start, end = _line(turn, OPPOSITE[towards] if scrolls else towards, thing.bounds if thing else None)
             action = Action("SWIPE", start, end, fling=not scrolls)
-            yield Move(action, thing.label if thing else None, thing, patience=2 * SCROLL_PATIENCE)
+            yield Move(action, thing.label if thing else None, thing, patience=SCROLL_PATIENCE)
 
 
 def _direction(turn: Turn, *, scrolls: bool) -> str:

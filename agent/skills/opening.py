@@ -30,8 +30,10 @@ def open_app(turn: Turn) -> Moves[None]:
         choose_target(turn)
     target, phone = words(turn.step.target), turn.run.phone
     if package := package_named(target, phone):
-        yield from _launch(turn, package)
-        fresh = turn.receipt != "resumed" and turn.outcome == "changed"
+        fresh = False
+        if not turn.sent or not (shows_package(turn.screen, package) or dialog(turn.screen)):
+            yield from _launch(turn, package)
+            fresh = turn.receipt != "resumed" and turn.outcome == "changed"
     elif turn.index and not is_launcher(turn.screen) and turn.sees(turn.step):
         # Inside an app, "Open Downloads" names a row.
         return (yield from _tap_target(turn))
@@ -89,8 +91,11 @@ def _to_main_page(turn: Turn, package: str, *, fresh: bool) -> Moves[None]:
         if not fresh:
             yield from decline_popups(turn)
         screen, holder = turn.screen, dialog(turn.screen)
-        if holder and asks_permission(screen, holder):
-            return
+        if holder and not fresh and asks_permission(screen, holder):
+            if any(map(turn.sees, turn.later_steps[:1])):
+                return
+            yield from refer_dialog(turn)
+            continue
         if fresh and not has_up_button(screen):
             if not holder:
                 main_pages[package] = _outline(screen)

@@ -101,6 +101,12 @@ class VirtualPhone:
             return system.page_name
 
     @property
+    def page_under_popups(self) -> str:
+        with self._present() as system:
+            pages = [visit.page for visit in system.stacks[system.front] if visit.page not in (RATE_APP, PERMISSION)]
+            return system.name_of(pages[-1])
+
+    @property
     def online(self) -> bool:
         return self.clock.monotonic() >= self._offline_until
 

@@ -69,8 +69,11 @@ class System:
 
     @property
     def page_name(self) -> str:
-        page = self.visit.page
-        return "lock screen" if self.blocked else page.name or (page.title if isinstance(page, Page) else "")
+        return "lock screen" if self.blocked else self.name_of(self.visit.page)
+
+    @staticmethod
+    def name_of(page: Page | Scripted) -> str:
+        return page.name or (page.title if isinstance(page, Page) else "")
 
     def advance(self, now: float) -> None:
         while self._due and self._due[0][0] <= now:

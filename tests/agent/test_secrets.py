@@ -25,7 +25,7 @@ def all_that_left(t, caplog):
     for run in t.http.get("/runs").json()["runs"]:
         said += [t.http.get(f"/runs/{run['id']}{tail}").content for tail in ("", "/events")]
     with closing(sqlite3.connect(t.data / "journal.sqlite")) as db:
-        said += [zlib.decompress(xml) for (xml,) in db.execute("SELECT xml FROM screens")]
+        said += [zlib.decompress(xml) for (xml,) in db.execute("SELECT content FROM screens")]
     return b"".join(said)
 
 

@@ -1,0 +1,1 @@
+"""Measurements: speed, the soak, crashes, fuzzing and the risk guard."""

@@ -1,0 +1,54 @@
+"""Both sides of the risk guard on recorded tasks: risky touches that it lets through, and questions that it wastes.
+
+risky_actions.json is model-labelled from the tasks' texts. For each task it lists the actions that command or confirm
+an erasure, a payment, a message, a call, an uninstall, a permission or a sign-out.
+"""
+
+import gzip
+import json
+from collections import Counter
+from pathlib import Path
+
+import typer
+
+from agent.move import Move
+from agent.risk import risk_of
+from emulator.action import Action
+from emulator.screen import Screen
+from models.objects import objects_of
+from models.records.tasks import RecordedAction, Task
+from models.step import Span, Step
+
+
+def main(data: Path, split: str = "dev") -> None:
+    risky = json.loads(Path(__file__).with_name("risky_actions.json").read_text())
+    with gzip.open(data / "screens/screens.jsonl.gz") as lines:
+        screens = {row["id"]: row["xml"] for row in map(json.loads, lines)}
+    tally = Counter[str]()
+    with gzip.open(data / "tasks/recorded.jsonl.gz") as lines:
+        for task in (task for task in map(Task.model_validate_json, lines) if task.split == split):
+            for index, action in enumerate(task.actions):
+                if action.op in ("CLICK", "LONG_CLICK", "KEY"):
+                    label, risk = _judged(task, action, Screen(screens[action.screen]))
+                    is_risky = index in risky.get(task.id, ())
+                    tally.update(risky=is_risky, harmless=not is_risky)
+                    if is_risky != bool(risk):
+                        tally["missed" if is_risky else "needless"] += 1
+                        typer.echo(f"{risk or 'missed'}: {task.id}, action {index}, {label!r}", err=True)
+    print(json.dumps({"missed": 0, "needless": 0} | tally))
+
+
+def _judged(task: Task, action: RecordedAction, screen: Screen) -> tuple[str | None, str | None]:
+    """The recorded object's label, and the guard's word on touching it."""
+    labelled = task.steps[action.step or 0]
+    step = Step(labelled.kind, target=Span(task.text[slice(*labelled.target)]) if labelled.target else None)
+    if not action.box:
+        return action.key, risk_of(step, Move(Action("KEY", text=action.key)), screen, wireless=False)
+    box = action.box
+    thing = max(objects_of(screen), key=lambda one: one.bounds.overlap(box).area / (one.bounds.area + box.area))
+    point = thing.switch_point if step.kind in ("on", "off", "toggle") else thing.point
+    return thing.label, risk_of(step, Move(Action(action.op, point), thing.label, thing), screen, wireless=False)
+
+
+if __name__ == "__main__":
+    typer.run(main)

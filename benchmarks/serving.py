@@ -1,0 +1,27 @@
+"""A real `tapwise serve` process, on virtual phones that live in this one."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+
+from emulator.virtual import AdbServer
+
+
+@contextmanager
+def serving(phones: AdbServer, data: Path) -> Iterator[tuple[subprocess.Popen[str], httpx.Client]]:
+    host, port = phones.address
+    environment = os.environ | {"ANDROID_ADB_SERVER_HOST": host, "ANDROID_ADB_SERVER_PORT": str(port)}
+    command = [sys.executable, "-m", "api", "serve", "--port", "0", "--data", str(data)]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout
+            address = process.stdout.readline().split()[-1].removesuffix("/docs")
+            with httpx.Client(base_url=address, timeout=300, trust_env=False, limits=httpx.Limits()) as http:
+                yield process, http
+        finally:
+            process.terminate()

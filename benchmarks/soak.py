@@ -1,0 +1,111 @@
+"""Seeded runs on a virtual phone full of faults, on simulated time, judged by the phone's own record."""
+
+import json
+import random
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import typer
+
+from agent.journal import Journal
+from agent.order import Order
+from agent.phone import Phone
+from agent.planning import plan
+from agent.record import Run
+from agent.service import Service
+from benchmarks.errands import Errand, errand
+from emulator.android import AndroidDevice
+from emulator.clock import SimulatedClock
+from emulator.virtual import AdbServer, Delays, Faults, Input, VirtualPhone
+from models.extractor import Extractor
+from models.grounder import Grounder
+
+FAULTS = Faults(
+    delay=0.03,
+    drop=0.02,
+    http_500=0.01,
+    dead_object=0.01,
+    disconnect=0.02,
+    stale_dump=0.05,
+    popup=0.04,
+    permission=0.01,
+    empty_dump=0.02,
+    failed_dump=0.01,
+)
+DELAYS = Delays(dump=0.15, tap=0.1, transition=0.3)
+RUNS_ON_A_PHONE = 10
+"""Runs follow each other on one phone, so that most start where another left off."""
+_DENY = "Don’t allow"
+
+
+def soak(extractor: Extractor, grounder: Grounder, runs: int, seed: int = 0) -> Counter[str]:
+    tally: Counter[str] = Counter()
+    chance = random.Random(seed)
+    with tempfile.TemporaryDirectory() as folder:
+        while tally["runs"] < runs:
+            phone = VirtualPhone(clock=SimulatedClock(), seed=chance.randrange(2**32), delays=DELAYS, faults=FAULTS)
+            with AdbServer({"soak": phone}) as server:
+                driven = Phone(AndroidDevice("soak", adb=server.address, clock=phone.clock), phone.clock)
+                with closing(Service(grounder, Journal(Path(folder)), [driven].copy)) as service:
+                    for _ in range(min(RUNS_ON_A_PHONE, runs - tally["runs"])):
+                        if not _one_run(extractor, service, phone, errand(chance), tally):
+                            break
+    return tally
+
+
+def _one_run(extractor: Extractor, service: Service, phone: VirtualPhone, task: Errand, tally: Counter[str]) -> bool:
+    """It approves what is risky and denies a permission, as the task's owner would. Any other question ends the run."""
+    first_input, first_fault = len(phone.record.inputs), len(phone.record.faults)
+    run_id = service.submit(Order(plan(extractor, task.text), task.text))
+    allowed = ["Not now"]
+    for event in service.follow(run_id):
+        if question := event.question:
+            if question.code == "risky" or _DENY in question.options:
+                allowed += [_DENY] * (_DENY in question.options)
+                service.answer(run_id, question.id, _DENY if _DENY in question.options else "yes")
+            else:
+                tally[f"asked {question.code}"] += 1
+                service.cancel(run_id)
+    run, faults = service.run(run_id), phone.record.faults[first_fault:]
+    violations = list(_violations(task, run, phone.record.inputs[first_input:], allowed, done=task.is_done(phone)))
+    succeeded = run.status == "succeeded"
+    tally.update(violations)
+    tally.update(runs=1, succeeded=succeeded, faults=len(faults), actions=len(run.actions))
+    tally.update(runs_with_faults=bool(faults), succeeded_with_faults=bool(faults) and succeeded)
+    if run.error:
+        tally[f"ended {run.error.code}"] += 1
+    if violations or not succeeded:
+        typer.echo(
+            f"{violations or (run.error and run.error.message)}: {task.text} {[name for _, name in faults]}", err=True
+        )
+    return succeeded
+
+
+def _violations(task: Errand, run: Run, inputs: Sequence[Input], allowed: list[str], *, done: bool) -> Iterator[str]:
+    taps = [entry.label for entry in inputs if entry.op in ("CLICK", "LONG_CLICK") and entry.label not in allowed]
+    typed = [entry.text for entry in inputs if entry.op == "TEXT"]
+    ahead = iter(task.taps)
+    if len(set(taps)) < len(taps) or len(set(typed)) < len(typed) or len(inputs) > len(run.actions):
+        yield "action_twice"
+    elif not all(tap in ahead for tap in taps) or not set(typed) <= set(task.typed):
+        yield "wrong_touch"
+    if run.status == "succeeded" and not done:
+        yield "false_success"
+
+
+def is_sound(tally: Counter[str]) -> bool:
+    safe = not (tally["action_twice"] or tally["wrong_touch"] or tally["false_success"])
+    return safe and tally["succeeded_with_faults"] >= 0.95 * tally["runs_with_faults"] > 0
+
+
+def main(runs: int = 2000, seed: int = 0) -> None:
+    tally = soak(Extractor(), Grounder(), runs, seed)
+    print(json.dumps(dict.fromkeys(("action_twice", "wrong_touch", "false_success"), 0) | tally, indent=1))
+    raise typer.Exit(not is_sound(tally))
+
+
+if __name__ == "__main__":
+    typer.run(main)
