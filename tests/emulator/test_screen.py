@@ -99,3 +99,8 @@ def test_attributes_are_optional_and_a_shown_hint_is_no_content():
     bare, empty = Screen(f"\ufeff<?xml version='1.0' encoding='UTF-8'?><hierarchy><node/>{field}</hierarchy>").nodes
     assert (bare.enabled, bare.visible, bare.clickable, bare.editable) == (True, True, False, False)
     assert (empty.editable, empty.content) == (True, "")
+
+
+def test_half_a_surrogate_pair_can_be_hashed_and_stored():
+    screen = Screen('<hierarchy><node text="a\ud83d"/></hierarchy>')
+    assert (screen.nodes[0].text, screen.id) == ("a?", Screen(screen.xml.encode().decode()).id)
