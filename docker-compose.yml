@@ -1,0 +1,66 @@
+# With the emulator:   TAPWISE_TOKEN=... docker compose --profile emulator up
+# With the demo phone: TAPWISE_TOKEN=... TAPWISE_DEVICE=demo docker compose up
+name: tapwise
+
+services:
+  tapwise:
+    build: .
+    init: true
+    environment:
+      TAPWISE_TOKEN: ${TAPWISE_TOKEN:-}
+      TAPWISE_DEVICE: ${TAPWISE_DEVICE:-emulator:5555}
+      TAPWISE_PROVIDER: ${TAPWISE_PROVIDER:-auto}
+    # Checked at the start, as a required variable would break `config`, `build`, `logs` and `down` too.
+    command:
+      - sh
+      - -c
+      - |
+        if [ -z "$$TAPWISE_TOKEN" ]; then
+          echo 'Set TAPWISE_TOKEN to a secret of your own: echo "TAPWISE_TOKEN=$$(openssl rand -hex 24)" >> .env' >&2
+          unready=1
+        fi
+        if [ "$$TAPWISE_DEVICE" = emulator:5555 ] && ! getent hosts emulator > /dev/null; then
+          echo 'Choose a phone: docker compose --profile emulator up, or set TAPWISE_DEVICE to demo or HOST:PORT.' >&2
+          unready=1
+        fi
+        [ -z "$$unready" ] || exit 2
+        exec tapwise serve
+    ports:
+      - 127.0.0.1:${TAPWISE_PORT:-8000}:8000
+    volumes:
+      - journal:/data
+    healthcheck:
+      test: [CMD, curl, --fail, --silent, --noproxy, "*", "http://127.0.0.1:8000/health"]
+      interval: 15s
+      timeout: 5s
+      start_period: 60s
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    # An action that is under way is finished and journalled before the service ends.
+    stop_grace_period: 30s
+    depends_on:
+      emulator:
+        condition: service_healthy
+        required: false
+
+  emulator:
+    # Behind a profile, as it can't start on a host without KVM.
+    profiles: [emulator]
+    image: budtmo/docker-android:emulator_14.0
+    devices:
+      - /dev/kvm
+    environment:
+      EMULATOR_DEVICE: Samsung Galaxy S10
+      EMULATOR_DATA_PARTITION: 2048m
+      USER_BEHAVIOR_ANALYTICS: "false"
+      WEB_VNC: "true"
+    ports:
+      - 127.0.0.1:6080:6080
+    healthcheck:
+      # Its adb port answers long before Android has started.
+      test: [CMD, grep, -qx, READY, device_status]
+      interval: 10s
+      start_period: 10m
+
+volumes:
+  journal:
