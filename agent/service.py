@@ -24,6 +24,7 @@ from agent.queues import DeviceQueue, Job
 from agent.record import Event, Run, Status
 from agent.secrets import MASK
 from emulator.errors import NoDeviceError, UnknownDeviceError
+from emulator.screen import Screen
 from models.grounder import Grounder
 from models.step import words
 
@@ -131,6 +132,10 @@ class Service:
     def cancel(self, run_id: str) -> None:
         if job := self._own_job(run_id):
             job.run.stop(StopError("cancelled", "The run was cancelled."))
+
+    def look(self, device: str | None = None) -> Screen:
+        """What the phone shows now, with its known secrets masked. Nothing is touched or stored."""
+        return self._queue_for(device).look()
 
     def interrupt(self) -> None:
         """Take no more runs, and end each before its next action."""
