@@ -3,6 +3,7 @@
 import os
 import subprocess
 
+from agent.errors import NoStepsError, TooManyStepsError
 from agent.order import Order
 from agent.record import Run
 from agent.service import Service
@@ -41,7 +42,11 @@ class Unattended:
         self._require(_HOME, "The phone could not be brought to its home screen")
 
     def _require(self, order: Order, failure: str) -> None:
-        if reason := why_stopped(self._carry_out(order)):
+        try:
+            reason = why_stopped(self._carry_out(order))
+        except (NoStepsError, TooManyStepsError) as error:
+            reason = str(error)
+        if reason:
             raise PreparationError(f"{failure}. {reason}")
 
     def _carry_out(self, order: Order) -> Run:

@@ -1,0 +1,1 @@
+"""Replays recorded tasks: on their own screens, or live on a phone."""
