@@ -26,6 +26,10 @@ soak: .venv/.developing
 	$(BIN)/python -m benchmarks.soak --runs 2000
 	$(BIN)/python -m benchmarks.crashes --kills 100
 
+fuzz: .venv/.serving
+	$(INSTALL) '.[fuzz]'
+	$(BIN)/python -m benchmarks.fuzz $(ARGS)
+
 train: .venv/.developing
 	$(BIN)/python -m models.training all $(DATA) $(ARGS)
 
