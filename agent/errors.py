@@ -23,6 +23,10 @@ class DeviceNeededError(TapwiseError):
     code = "device_needed"
 
 
+class DeviceNameError(TapwiseError):
+    code = "device_name_refused"
+
+
 class QueueFullError(TapwiseError):
     code = "queue_full"
 

@@ -138,33 +138,20 @@ class LiveRun:
 
     def intend(self, move: Move, screen: Screen, picture: bytes | None) -> None:
         """Write the action down before it is sent. If that can't be done, it is not sent."""
-        assert self.index is not None
-        action, actions = move.action, self.record.actions
+        actions = self.record.actions
         count = len(actions)
         try:
             with self._writing(durable=True) as entry:
-                actions.append(
-                    RunAction(
-                        step=self.index,
-                        op=action.op,
-                        label=move.label and self._mask(move.label),
-                        point=action.point,
-                        end=action.end,
-                        text=action.text and (self._secrets.mask(action.text) if action.op == "TEXT" else action.text),
-                        screen=self._store(entry, screen),
-                        screenshot=entry.screenshot(picture) if picture else None,
-                        bounds=move.object.bounds if move.object else None,
-                        aside=move.aside,
-                        candidates=[
-                            RankedObject.of(one).model_copy(update={"label": self._mask(one.object.label)})
-                            for one in move.candidates
-                        ],
-                    )
-                )
+                actions.append(self._action(entry, move, screen))
+                actions[-1].screenshot = entry.screenshot(picture) if picture else None
                 entry.item("actions", count)
         except JournalError:
             del actions[count:]
             raise
+
+    def guide(self, directions: str, move: Move, screen: Screen) -> None:
+        with self._writing() as entry:
+            self._tell(entry, "guide", directions, self._action(entry, move, screen))
 
     def retract(self) -> None:
         """The intended action was certainly not sent."""
@@ -234,6 +221,24 @@ class LiveRun:
         )
         self.events.append(event)
         return event
+
+    def _action(self, entry: Entry, move: Move, screen: Screen) -> RunAction:
+        assert self.index is not None
+        action, candidates = move.action, list(map(RankedObject.of, move.candidates))
+        for candidate in candidates:
+            candidate.label = self._mask(candidate.label)
+        return RunAction(
+            step=self.index,
+            op=action.op,
+            label=move.label and self._mask(move.label),
+            point=action.point,
+            end=action.end,
+            text=self._secrets.mask(action.text) if action.text and action.op == "TEXT" else action.text,
+            screen=self._store(entry, screen),
+            bounds=move.object.bounds if move.object else None,
+            aside=move.aside,
+            candidates=candidates,
+        )
 
     def _store(self, entry: Entry, screen: Screen) -> str:
         if self._stored[0] is not screen:

@@ -5,12 +5,12 @@ import traceback
 from collections.abc import Callable
 
 from agent import guard
+from agent.acting import act
 from agent.branches import Branches
 from agent.errors import LookAgain, Skip, StopError
 from agent.live import LiveRun
-from agent.move import Move, Moves
+from agent.move import Moves
 from agent.person import Person
-from agent.popups import decline_button
 from agent.seeking import NotFoundError
 from agent.skills import SKILLS
 from agent.skills.switching import confirm_switch, state_of
@@ -18,10 +18,8 @@ from agent.speech import describe_step
 from agent.turn import Turn
 from agent.waking import wake
 from agent.watcher import Watcher
-from emulator.errors import DeviceUnavailableError, OutcomeUnknownError, TapwiseError
+from emulator.errors import TapwiseError
 from models.grounder import Grounder
-
-_MOST_OUTAGES = 5
 
 
 class Loop:
@@ -30,7 +28,6 @@ class Loop:
         self._watcher = Watcher(run.phone.device, run.phone.clock)
         self._branches = Branches()
         self._unconfirmed: list[Turn] = []
-        self._outages = 0
 
     def carry_out(self) -> None:
         """Take the run to its end, whatever happens."""
@@ -80,41 +77,10 @@ class Loop:
                 for moves in (wake(turn), skill(turn)):
                     for move in moves:
                         guard.approve(turn, move)
-                        self._act(turn, move)
+                        act(turn, move)
                 return
             except LookAgain:
                 self._watcher.stale = True
-
-    def _act(self, turn: Turn, move: Move) -> None:
-        """Send the move once, with its intent written first."""
-        run, watcher = self._run, self._watcher
-        picture = run.photograph(watcher.screen)
-        run.check()
-        run.intend(move, watcher.screen, picture)
-        started, answered = turn.now, True
-        try:
-            turn.receipt = run.phone.device.perform(move.action)
-        except OutcomeUnknownError:
-            turn.receipt, answered = "resumed", False
-        except DeviceUnavailableError:
-            run.retract()
-            self._outages += 1
-            if self._outages > _MOST_OUTAGES:
-                raise
-            raise LookAgain from None
-        self._outages = 0
-        turn.sent += not move.aside
-        turn.touched = move.action.point if not move.aside else turn.touched
-        changed = move.patience is not None and watcher.settle(move.patience)
-        # A pop-up would have changed the screen whether or not the action arrived.
-        sure = answered or (changed and not decline_button(watcher.screen))
-        turn.outcome = "unknown" if not sure else "changed" if changed else "unchanged"
-        run.conclude(turn.outcome, watcher.screen, turn.now - started)
-        if not sure and not move.checked:
-            raise StopError(
-                "outcome_unknown",
-                "The link broke as I acted, and the screen does not show whether it worked. I did not try again.",
-            )
 
     def _retry_missing(self, fallback: Turn) -> None:
         """The fallback either stood in for the missing target, or was the way to it."""

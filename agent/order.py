@@ -25,6 +25,8 @@ class Order:
     confirm: Confirm = "risky"
     timeout: float | None = None
     screenshots: bool = False
+    guide: bool = False
+    """Touch nothing: tell the person what to do, and watch."""
 
     def quote(self, index: int) -> str:
         """The step in the text's own words, to the end of its sentence or the start of the next step."""

@@ -58,7 +58,7 @@ def understand(asking: Asking, text: str, shown: Sequence[str] = ()) -> Answer |
 
 class Person:
     def __init__(self, run: LiveRun, timeout: float = QUESTION_TIMEOUT) -> None:
-        self._run, self._timeout = run, timeout
+        self._run, self.timeout = run, timeout
         self._asking: Asking | None = None
         self._answer: Answer | None = None
 
@@ -75,13 +75,13 @@ class Person:
             message=asking.message,
             options=[*asking.options, *_STANDING_OPTIONS.get(asking.kind, ())],
             secret=asking.secret,
-            expires_at=now() + timedelta(seconds=self._timeout),
+            expires_at=now() + timedelta(seconds=self.timeout),
         )
         with run.changed:
             run.check()
             self._asking, self._answer = asking, None
             run.pose(question, screen)
-            run.changed.wait_for(lambda: self._answer or run.stopping, self._timeout)
+            run.changed.wait_for(lambda: self._answer or run.stopping, self.timeout)
             self._asking = None
             run.check()
             if not self._answer:

@@ -16,7 +16,8 @@ class Phone:
     main_pages: dict[str, object] = field(default_factory=dict)
     secrets: Secrets = field(default_factory=lambda: Secrets(keep=200))
     """What earlier runs typed in secret, which the screens of a later one may show."""
+    wireless: bool = False
+    """Whether switching off a radio may cut the link to it."""
 
-    @property
-    def wireless(self) -> bool:
-        return ":" in self.device.name or "._adb" in self.device.name
+    def __post_init__(self) -> None:
+        self.wireless = self.wireless or ":" in self.device.name or "._adb" in self.device.name

@@ -13,7 +13,7 @@ Status = Literal["queued", "running", "waiting", "succeeded", "failed", "cancell
 StepStatus = Literal["pending", "running", "done", "skipped", "failed"]
 Outcome = Literal["changed", "unchanged", "unknown"]
 QuestionKind = Literal["approve", "choose", "text", "manual"]
-EventType = Literal["status", "step", "action", "departure", "question"]
+EventType = Literal["status", "step", "action", "departure", "question", "guide"]
 
 
 def now() -> datetime:

@@ -36,6 +36,8 @@ def stroke(screen: Screen, area: Box, finger: Direction, share: float = STRIDE) 
 def is_sideways(node: Node) -> bool:
     if "Horizontal" in node.class_name or "ViewPager" in node.class_name:
         return True
+    if node.class_name.endswith(("ScrollView", "WebView", "ListView")):
+        return False
     boxes = [child.bounds for child in node.children if child.bounds.area]
     if len(boxes) < 2:
         return node.bounds.width > 4 * node.bounds.height

@@ -14,6 +14,7 @@ from agent.errors import (
     StopError,
     TooManyStepsError,
 )
+from agent.front_ends import FrontEnds
 from agent.journal import INTERRUPTED, Journal
 from agent.live import LiveRun
 from agent.loop import Loop
@@ -45,6 +46,7 @@ class Service:
         question_timeout: float = QUESTION_TIMEOUT,
     ) -> None:
         self.grounder, self.journal = grounder, journal
+        self.front_ends = FrontEnds()
         self._discover, self._question_timeout = discover, question_timeout
         self._queues: dict[str, DeviceQueue] = {}
         self._jobs: dict[str, Job] = {}
@@ -53,7 +55,7 @@ class Service:
 
     def queues(self) -> dict[str, DeviceQueue]:
         """Those of the phones that are connected."""
-        phones = {phone.device.name: phone for phone in self._discover()}
+        phones = {phone.device.name: phone for phone in (*self._discover(), *self.front_ends.phones())}
         with self._lock:
             for name in phones.keys() - self._queues.keys():
                 self._queues[name] = DeviceQueue(phones[name], self._carry_out)

@@ -29,6 +29,7 @@ class Turn:
     outcome: Outcome = "unchanged"
     receipt: Receipt = "done"
     touched: Point | None = None
+    outages: int = 0
     kept: dict[Asking, Answer] = field(default_factory=dict)
     """Choices and approvals, which hold for the rest of the step if the same question comes up again."""
     searched: bool = False

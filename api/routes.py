@@ -54,9 +54,8 @@ async def execute(
     def submit() -> str:
         given = [step.to_step() for step in asked.steps or ()]
         steps = given if asked.instruction is None else plan(engine.extractor, asked.instruction)
-        order = Order(
-            steps, asked.instruction, asked.inputs, asked.secrets, asked.confirm, asked.timeout, asked.screenshots
-        )
+        settings = asked.model_dump(include={"inputs", "secrets", "confirm", "timeout", "screenshots", "guide"})
+        order = Order(steps, asked.instruction, **settings)
         return engine.service.submit(order, asked.device, idempotency_key)
 
     return await _reply(engine.service, await run_in_threadpool(submit), response, wait=asked.wait)

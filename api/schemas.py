@@ -72,6 +72,7 @@ class ExecuteRequest(Request):
     secrets: Inputs = Field({}, description="Inputs that are secret whatever their steps call them.")
     confirm: Confirm = "risky"
     wait: bool = True
+    guide: bool = Field(False, description="Touch nothing: say what to touch, and go on when that is done.")
     screenshots: bool = Field(False, description="Keep a picture of each screen, until a secret is in play.")
     timeout: float | None = Field(None, gt=0, le=86_400, description="Seconds from now, queue and questions included.")
 

@@ -7,7 +7,9 @@ import uvicorn
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
+from api import front_end
 from api.access import Access
+from api.console import add_console
 from api.refusals import add_refusals
 from api.routes import VERSION, Engine, router
 
@@ -21,6 +23,8 @@ def create_app(engine: Engine, token: str | None = None) -> FastAPI:
     )
     app.state.engine = engine
     app.include_router(router)
+    app.include_router(front_end.router)
+    add_console(app)
     app.add_middleware(Access, token=token)
     add_refusals(app)
     return app

@@ -1,0 +1,50 @@
+"""One move: its intent is written, it is sent at most once, and its outcome is read off the screen."""
+
+from agent.errors import LookAgain, StopError
+from agent.guiding import guide
+from agent.move import Move
+from agent.popups import decline_button
+from agent.record import Outcome
+from agent.turn import Turn
+from emulator.errors import DeviceUnavailableError, OutcomeUnknownError
+
+_MOST_OUTAGES = 5
+
+
+def act(turn: Turn, move: Move) -> None:
+    if not turn.run.order.guide:
+        turn.outcome = _send(turn, move)
+    elif move.patience is not None:
+        turn.outcome = "changed" if guide(turn, move) else "unchanged"
+    if not move.aside:
+        turn.sent, turn.touched = turn.sent + 1, move.action.point
+    if turn.outcome == "unknown" and not move.checked:
+        raise StopError(
+            "outcome_unknown",
+            "The link broke as I acted, and the screen does not show whether it worked. I did not try again.",
+        )
+
+
+def _send(turn: Turn, move: Move) -> Outcome:
+    run, watcher = turn.run, turn.watcher
+    picture = run.photograph(watcher.screen)
+    run.check()
+    run.intend(move, watcher.screen, picture)
+    started, answered = turn.now, True
+    try:
+        turn.receipt = run.phone.device.perform(move.action)
+    except OutcomeUnknownError:
+        turn.receipt, answered = "resumed", False
+    except DeviceUnavailableError:
+        run.retract()
+        turn.outages += 1
+        if turn.outages > _MOST_OUTAGES:
+            raise
+        raise LookAgain from None
+    changed = move.patience is not None and watcher.settle(move.patience)
+    outcome: Outcome = "changed" if changed else "unchanged"
+    # A pop-up would have changed the screen whether or not the action arrived.
+    if not answered and (not changed or decline_button(watcher.screen)):
+        outcome = "unknown"
+    run.conclude(outcome, watcher.screen, turn.now - started)
+    return outcome

@@ -1,0 +1,47 @@
+"""The WebSocket over which a front end is the device."""
+
+import asyncio
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Path, WebSocket, WebSocketDisconnect, status
+from fastapi.concurrency import run_in_threadpool
+from pydantic import JsonValue, TypeAdapter, ValidationError
+
+from agent.errors import DeviceNameError
+from agent.service import Service
+from emulator.remote import Message
+
+router = APIRouter()
+_REPLY = TypeAdapter(dict[str, JsonValue])
+
+
+@router.websocket("/devices/{name}")
+async def be_device(socket: WebSocket, name: Annotated[str, Path(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]) -> None:
+    service: Service = socket.app.state.engine.service
+    loop, outbox = asyncio.get_running_loop(), asyncio.Queue[Message]()
+
+    async def forward() -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):
+            while True:
+                await socket.send_json(await outbox.get())
+
+    await socket.accept()
+    taken = await run_in_threadpool(service.queues)
+    try:
+        device = service.front_ends.connect(
+            name, lambda call: loop.call_soon_threadsafe(outbox.put_nowait, call), taken
+        )
+    except DeviceNameError as error:
+        await socket.close(status.WS_1008_POLICY_VIOLATION, str(error))
+        return
+    outbox.put_nowait({"ready": name})
+    sending = asyncio.create_task(forward())
+    try:
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            device.receive(_REPLY.validate_json(message.get("text") or message.get("bytes") or ""))
+    except ValidationError:
+        await socket.close(status.WS_1007_INVALID_FRAME_PAYLOAD_DATA, 'Send JSON objects: {"id": ..., "result": ...}')
+    finally:
+        device.disconnect()
+        sending.cancel()
