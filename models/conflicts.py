@@ -66,12 +66,12 @@ _OPPOSITES = [
 ]
 _FILLERS = THINGS - word_set("account network mode preference view list group video filter") | word_set(
     "option menu app button icon tab use show enable allow your my a an to of for all new now this main google "
-    "android device phone selected current default system"
+    "android device phone selected current default system select choose enter open with simple"
 )
 _VERBS = word_set(
     "add create new delete remove rename edit save share export import search find open close select choose set "
     "change copy move send forget start stop view see sort filter more reserve book buy get enter type pick play go "
-    "manage mark toggle switch print scan record write compose apply confirm accept agree continue skip try"
+    "manage mark toggle switch print scan record write compose apply confirm accept agree continue skip try hide show about"
 )
 
 
@@ -123,7 +123,7 @@ def _negates(name: Wording, label: Wording) -> bool:
 
 def _narrows(longer: Wording, shorter: Wording) -> bool:
     """Whether the words that one adds make a different thing of it, as against a fuller name for the same."""
-    if shorter.stems[0] in _VERBS or len(shorter.stems) > 2:
+    if shorter.stems[0] in _VERBS or len(shorter.stems) > 3:
         return False
     parts = longer.plain.replace(" and ", " & ").replace(",", " & ").replace("(", " & ").replace(":", " & ").split("&")
     for part in parts:

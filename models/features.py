@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 
 from emulator.geometry import Box
 from models.conflicts import Conflict
-from models.matching import Match, match, share
+from models.matching import Match, leftovers, match, share
 from models.objects import Role, ScreenObject
 from models.placement import Flags, Floats, anchor_measures, is_nth, rank_among, series, side_distance
 from models.query import SWITCH_KINDS, Noun, Query, Relation
@@ -165,27 +165,33 @@ def _suits(query: Query, found: ScreenObject) -> bool:
 
 
 def texts_of(query: Query, objects: Sequence[ScreenObject]) -> list[str]:
-    """Every name that needs a vector: the labels, three more for each object, four for the step, and its cores."""
-    labels = [wording(found.label).plain for found in objects]
-    others = [wording(text).plain for o in objects for text in ("".join(o.details[:1]), o.identifier, o.caption)]
+    """Every name that needs a vector: six for each object, five for the step, and then its cores."""
+    texts = []
+    for found in objects:
+        unshared = leftovers(query, wording(found.label))
+        texts += [
+            wording(text).plain for text in (found.label, "".join(found.details[:1]), found.identifier, found.caption)
+        ]
+        texts += unshared if all(unshared) else ("", "")
     with_verb = f"{query.verb.plain} {query.whole.plain}" if query.verb.words else ""
     argument = query.argument.plain if query.kind == "type" and not query.cores else ""
-    asked = [query.whole.plain, with_verb, query.anchor.plain if query.anchor else "", argument]
-    return [*labels, *others, *asked, *(core.plain for core in query.cores)]
+    texts += [query.whole.plain, with_verb, query.verb.plain, query.anchor.plain if query.anchor else "", argument]
+    return texts + [core.plain for core in query.cores]
 
 
 def _meanings(query: Query, objects: Sequence[ScreenObject], vectors: Vectors) -> Floats:
     """Cosines between the step's names and each object's."""
     found = vectors(texts_of(query, objects))
-    count = len(objects)
-    cosines = found[: 4 * count] @ found[4 * count :].T
-    core = cosines[:, 4:].max(axis=1, initial=0)
-    either = np.maximum(core, cosines[:, 0])
-    return np.column_stack([core[:count], cosines[:count, :4], either[count:].reshape(count, 3)])
+    shown, asked = found[: 6 * len(objects)].reshape(len(objects), 6, -1), found[6 * len(objects) :]
+    cosines = shown[:, :4] @ asked.T
+    core = cosines[..., 5:].max(axis=2, initial=0)
+    others = np.maximum(core, cosines[..., 0])[:, 1:]
+    return np.column_stack([core[:, 0], cosines[:, 0, :5], others, (shown[:, 4] * shown[:, 5]).sum(axis=1)])
 
 
 def _traits(query: Query, found: ScreenObject, matched: Match) -> list[float]:
     node, label = found.node, wording(found.label)
+    ours, theirs = map(wording, matched.leftovers)
     return [
         *(found.source == source for source in _SOURCES),
         found.touchable,
@@ -203,7 +209,13 @@ def _traits(query: Query, found: ScreenObject, matched: Match) -> list[float]:
         matched.conflict is Conflict.CONTRARY,
         matched.typed,
         share(query.verb.stems, label.stems),
-        bool(senses(query.verb.stems).part & senses(label.stems).part),
+        bool(senses(query.verb.stems).deeds & senses(label.stems).deeds),
+        bool(senses(query.verb.stems).deeds & senses(wording(found.identifier).stems).deeds),
+        bool(ours.words),
+        bool(theirs.words),
+        bool(senses(ours.stems).part & senses(theirs.stems).part),
+        share(query.whole.stems, wording(" ".join((found.label, *found.details))).stems),
+        found.listed,
         share(query.context.stems, label.stems),
         share(label.stems, query.whole.stems),
         matched.cued,
@@ -229,11 +241,14 @@ def _places(
         ranks = [rank_among(distance, among) for among in (peers, suited, np.ones_like(peers))]
         sides = np.stack([np.minimum(distance, 1) * placed, np.exp(-6 * distance) * placed, *ranks], axis=1)
     sizes, counted = series(objects, query.ordinal)
-    ordinals = np.zeros((len(objects), 6), np.float32)
+    ordinals = np.zeros((len(objects), 8), np.float32)
     if query.ordinal:
         near = near if near.any() else np.ones_like(near)
         listed = (sizes > 1) & (right - left > 0.3) & suited
-        groups = (peers, suited, peers & near, suited & near, listed & near)
+        in_list = np.array([found.listed and found.touchable for found in objects])
+        filled = np.where(suited & near & (sizes > 1), sizes * (right - left) * (bottom - top), 0)
+        main = filled > 0.6 * filled.max()
+        groups = (peers, suited, peers & near, suited & near, listed & near, in_list & suited & near, main)
         ordinals = np.stack([counted, *(is_nth(query.ordinal, among) for among in groups)], axis=1)
     return np.column_stack([shape * placed, np.log(sizes) / 2, sides, ordinals])
 

@@ -19,7 +19,8 @@ _THINNEST = 0.012
 _THINNEST_AT_AN_EDGE = 0.04
 _MOST_COVERS = 40
 _BAR = re.compile(r"bar|banner|nav", re.I)
-_NOWHERE = Box(0, 0, 0, 0)
+_FLOATING = re.compile(r"/(\w+_)?(fab|floating_action_button)$")
+_MAP = re.compile(r"/map(_?[vV]iew|_?[fF]ragment|_?[cC]ontainer)?$")
 _BAR_BACKGROUNDS = ("android:id/statusBarBackground", "android:id/navigationBarBackground")
 _LISTS = ("RecyclerView", "ListView", "GridView", "ScrollView")
 
@@ -155,26 +156,26 @@ class Visibility:
             parent = node.parent
             self._frame[node.number] = frame
             self._list[node.number] = parent and (parent if is_list(parent) else self._list[parent.number])
-        shown: list[Box] = []
 
-        def add(node: Node) -> Box:
+        def add(node: Node, under_a_sibling: bool) -> Box:
             """Returns the box around what the node shows."""
-            drawn = sorted(node.children, key=lambda child: (child.drawing_order, child.number), reverse=True)
-            content = around([add(child) for child in drawn]) if drawn else _NOWHERE
+            contents: list[Box] = []
+            for child in sorted(node.children, key=_height, reverse=True):
+                if (shown := add(child, bool(contents))).area:
+                    contents.append(shown)
+            content = around(contents)
             self._above[node.number] = len(self._covers)
             if not node.visible or not node.bounds.area:
                 return content
-            blank = not (content.area or node.text or node.description)
-            if blank and not node.drawing_order and self._fills_display(node) and not shown:
+            known = content.area or node.text or node.description or node.resource_id or node.drawing_order
+            if not (known or under_a_sibling) and self._fills_display(node):
                 # A scrim has a sheet on it. This is a gesture layer, and only the dump's order puts it on top.
                 return content
             if takes_touches(node) or node.resource_id in _BAR_BACKGROUNDS or self._is_panel(node, content):
                 self._covers.append(_Cover(node.bounds, node))
-            if node.text or node.description:
-                shown.append(node.bounds)
             return node.bounds if node.text or node.description or node.clickable else content
 
-        add(window)
+        add(window, False)
         if windows.hides[window].area:
             self._covers.append(_Cover(windows.hides[window], window, window in windows.keyboards))
 
@@ -193,6 +194,12 @@ class Visibility:
         if box.height < 0.1 * display.height:
             return docked or bool(_BAR.search(name))
         return docked and box.height < 0.6 * display.height and content.height > box.height / 2
+
+
+def _height(node: Node) -> tuple[int, int, int]:
+    """Among siblings. Where a dump has no drawing order, maps lie low and floating buttons high."""
+    habit = bool(_FLOATING.search(node.resource_id)) - bool(_MAP.search(node.resource_id))
+    return node.drawing_order, habit, node.number
 
 
 def _without(box: Box, cover: Box) -> list[Box]:

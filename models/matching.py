@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from models.conflicts import Conflict, conflict
 from models.objects import ScreenObject
 from models.query import Query
-from models.synonyms import icon_groups, senses
+from models.synonyms import section_mask, senses
 from models.wording import Wording, word_set, wording
 
 MOST_DETAILS = 4
@@ -28,6 +28,8 @@ class Match:
     """Whether the step names only what a field holds."""
     cued: bool
     """Whether the verb, or the text to type, suggests this field."""
+    leftovers: tuple[str, str]
+    """Where target and label share words, those that each has alone: "bold" and "large" for two kinds of text."""
     overall: float
     """The share of the target's words that the object has anywhere."""
     channels: tuple[tuple[float, ...], ...]
@@ -55,8 +57,8 @@ def match(query: Query, found: ScreenObject) -> Match:
         _same_sort(query.argument.plain, f"{label.plain} {found.identifier}", content.plain)
         or share(query.verb.stems, (*label.stems, *rest)) > 0
     )
-    against = _conflict(query, own, rest) if strictness < 1 else Conflict.NONE
-    return Match(strictness, against, typed, cued, overall, channels)
+    against = _conflict(query, found, own, rest) if strictness < 1 else Conflict.NONE
+    return Match(strictness, against, typed, cued, leftovers(query, own), overall, channels)
 
 
 _SORTS = (
@@ -72,16 +74,33 @@ def _same_sort(text: str, name: str, content: str) -> bool:
     return any(sort.fullmatch(text) and (cue.search(name) or sort.fullmatch(content[:80])) for sort, cue in _SORTS)
 
 
-def _conflict(query: Query, label: Wording, rest: list[str]) -> Conflict:
+def leftovers(query: Query, label: Wording) -> tuple[str, str]:
+    for name in query.cores:
+        if len(label.stems) <= 6 and set(name.stems) & set(label.stems) - _SMALL_WORDS:
+            return _words_not_in(name, label), _words_not_in(label, name)
+    return "", ""
+
+
+def _words_not_in(one: Wording, other: Wording) -> str:
+    return " ".join(word for word, stem in zip(one.words, one.stems, strict=True) if stem not in other.stems)
+
+
+def _conflict(query: Query, found: ScreenObject, label: Wording, rest: list[str]) -> Conflict:
     if not query.readings or not label.words:
+        return Conflict.NONE
+    if any(senses(r.name.stems).whole & senses(label.stems).whole for r in query.readings if r.strictness):
         return Conflict.NONE
     single = [reading.name for reading in query.readings if "or" not in reading.name.words] or [query.whole]
     nearest = max(single, key=lambda name: share(name.stems, label.stems) + share(label.stems, name.stems))
-    found = conflict(nearest, label)
     if nearest.key != label.key and "or" not in query.whole.words and conflict(query.whole, label) is Conflict.CONTRARY:
         return Conflict.CONTRARY
+    against = conflict(nearest, label)
+    if against is not Conflict.RELATED:
+        return against
+    # What an icon or a field is called is a description, and no two people describe it in just the same words.
+    described = found.role == "field" or query.noun == "field" or (found.source == "description" and query.noun != "")
     missing = set(nearest.stems) - set(label.stems)
-    return Conflict.NONE if found is Conflict.RELATED and missing and missing <= set(rest) else found
+    return Conflict.NONE if described or query.ordinal or (missing and missing <= set(rest)) else against
 
 
 def _best(query: Query, texts: list[Wording]) -> tuple[float, ...]:
@@ -110,8 +129,8 @@ def _measures(name_text: str, strictness: int, other_text: str) -> tuple[float, 
         size > 0 and other.stems[-size:] == name.stems,
         max(fuzz.ratio(name.key, other.key) / 50 - 1, 0),
         len(name.key) > 3 and name.key in other.key,
-        bool(ours.whole & theirs.whole & icon_groups()),
-        bool(ours.whole & theirs.whole & ~icon_groups()),
+        bool(ours.whole & theirs.whole & section_mask("icons")),
+        bool(ours.whole & theirs.whole & section_mask("names")),
         bool(ours.whole & theirs.part),
         bool(ours.part & theirs.part),
     )

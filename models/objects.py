@@ -56,6 +56,8 @@ class ScreenObject:
     """The words of its resource id, and of those of the pictures in it."""
     caption: str = ""
     """For a control without words of its own, the text beside or above it."""
+    listed: bool = False
+    """Whether it is in a list."""
     place: Place = "app"
     layer: int = 0
     """How many app windows lie over its own."""
@@ -288,6 +290,7 @@ def _describe(group: _Group, screen: Screen, place: Place, layer: int, hints_kno
         source="text" if lines else "description" if descriptions else "caption" if caption else _unnamed(identifier),
         identifier=identifier,
         caption=group.caption,
+        listed=visibility.list_around(node) is not None,
         place=place,
         layer=layer,
     )

@@ -15,7 +15,7 @@ _NOUNS: dict[Noun, str] = {
     "switch": r"(toggle |on/off )?switch|toggle( button)?",
     "checkbox": r"(check|tick)[ -]?box",
     "radio": r"radio( button)?",
-    "field": r"((text|input|entry|edit) ?)?(field|box)|(text|input) (area|bar)|input|bar",
+    "field": r"((text|input|entry|edit) ?)?(field|box)|(text|input) (area|bar)|input|bar|line",
     "icon": r"icon|symbol|sign|logo|app(lication)?",
     "button": r"button|key|chip",
     "tab": r"tab",
@@ -25,7 +25,9 @@ _NOUNS: dict[Noun, str] = {
     "slider": r"slider|seek ?bar",
 }
 _NOUN = re.compile("(?:^| )(?:" + "|".join(f"(?P<{noun}>{pattern})" for noun, pattern in _NOUNS.items()) + ")$")
-_LEADING_NOUN = re.compile(r"(option|text|button|icon|tab|word|item) (?:(?:called|named|labell?ed|that says) )?(?=\S)")
+_LEADING_NOUN = re.compile(
+    r"(option|text|button|icon|tab|word|item|number|letter) (?:(?:called|named|labell?ed|that says) )?(?=\S)"
+)
 THINGS = word_set(
     "setting section category page screen list card result suggestion album playlist song track artist folder file "
     "note task event contact conversation chat thread story article post video filter product transaction one choice "
@@ -49,13 +51,13 @@ _SIDES = {
 }
 _SIDE = "|".join(_SIDES.values())
 _PLACE = re.compile(
-    rf"(?:(?:^| )(?:at|in|on|from|near|to|towards?) (?:the )?(?:very |far )?|^(?=(?:{_SIDE})[ -](?:{_SIDE})\b)|^(?=(?:{_SIDE})$))"
-    rf"(?:(?:{_SIDE}|most|hand|side|corner|edge|end|part)\b[ -]?)+"
+    r"(?:(?:^| )(?:at|in|on|from|near|to|towards?|along) (?:the )?(?:very |far )?"
+    rf"|^(?=(?:{_SIDE})(?:$|[ -](?:{_SIDE})\b)))(?:(?:{_SIDE}|most|hand|side|corner|edge|end|part)\b[ -]?)+"
 )
 _LEADING_PLACE = re.compile(rf"(?:(?:{_SIDE})\b[ -])+(?:corner )?(?!arrow)")
 _RELATIONS: dict[Relation, str] = {
-    "left": r"(?:(?:to|on|at) )?(?:the )?left(?: side)? (?:of|to)|before|in front of",
-    "right": r"(?:(?:to|on|at) )?(?:the )?right(?: side)? (?:of|to)|after",
+    "left": r"(?:(?:to|on|at) )?(?:the )?left(?:[ -]hand)?(?: side)? (?:of|to)|before|in front of",
+    "right": r"(?:(?:to|on|at) )?(?:the )?right(?:[ -]hand)?(?: side)? (?:of|to)|after",
     "beside": r"next to|besides?|near|adjacent to|alongside|across from|opposite|in the (?:same )?row (?:of|as|for)",
     "above": r"above|over|on top of",
     "below": r"below|under(?:neath)?|beneath",
@@ -65,6 +67,15 @@ _RELATION = re.compile("(?:^| )(?:" + "|".join(f"(?P<{name}>{pattern})" for name
 _WHICH_IS = re.compile(r" (?:(?:which|that) is|located|present)(?: (?:located|present|just))?(?= )| just(?= (?:ab|be))")
 _COMMAND = re.compile(r"(?:please )?(?:click|tap|select|press|choose|open|go|move|touch|hit)(?: (?:on|to))? (?=\S)")
 _ARTICLE = re.compile(r"^(?:the|a|an|your|my) (?=\S)")
+_CALLED = re.compile(
+    r"(?:\w+ )?(?P<thing>\w+) (?:(?P<loosely>with|for|about)|called|named|labell?ed|titled) (?P<name>.+)"
+)
+_LOOKS = re.compile(
+    r"\b(?:big|large|small|little|tiny|round|circular|square|floating|stacked|vertical|horizontal|shaped|colou?r(?:ed)?"
+    r"|red|green|blue|yellow|orange|purple|pink|gr[ae]y|white|black) "
+)
+_SENTENCE = re.compile(r"(\w+) (?:the|an?|your|this|that|all) ")
+_UNNAMED = word_set("option item icon button box field one symbol")
 _ANYWHERE = re.compile(r"(?:(?:web ?)?page|screen|app|display|window|phone|device|corner|side)?$")
 PLAIN_VERBS = word_set(
     "tap click select choose touch press hit hold long go to on open pick type enter input turn off switch toggle "
@@ -108,11 +119,16 @@ def query_of(step: Step) -> Query:
     _, outer_sides, outer_relation, outer_anchor = _locate(_WHICH_IS.sub("", f" {context}").strip(), in_target=False)
     if outer_anchor:
         relation, anchor = outer_relation, outer_anchor
+    if called := _CALLED.fullmatch(bare):
+        # "chat with Bob" is the row that says Bob.
+        name = called["name"] if (called["thing"] or "").removesuffix("s") in THINGS or not called["loosely"] else name
     ordinal = 0
     if counted := _ORDINAL.search(name):
         ordinal = _ORDINALS[counted[2]] if counted[2] else -2
         name = _tidy(name[: counted.start()] + name[counted.end() :])
-    elif not outer_anchor and (counted := _ORDINAL.search(context)):
+        if ordinal > 0 and re.search(r"\bfrom (?:the )?(?:right|bottom|end|last)", f"{target} {context}"):
+            ordinal = -ordinal
+    elif counted := _ORDINAL.match(anchor) or (None if anchor else _ORDINAL.search(context)):
         ordinal = _ORDINALS[counted[2]] if counted[2] else -2
 
     strictness: dict[str, int] = {}
@@ -122,6 +138,7 @@ def query_of(step: Step) -> Query:
             strictness.setdefault(shorter, 1)
     noun: Noun = ""
     cores = []
+    described = ordinal or sides or outer_sides or anchor or name in _UNNAMED
     for alternative in _alternatives(name)[1:] or [name]:
         forms, its_noun = _without_nouns(alternative)
         noun = noun or its_noun
@@ -129,17 +146,21 @@ def query_of(step: Step) -> Query:
         if leading := _LEADING_NOUN.match(forms[-1]):
             noun = noun or _without_nouns(leading[1])[1]
             forms.append(forms[-1][leading.end() :])
+        forms += [plainer] if (plainer := _LOOKS.sub("", forms[-1]).strip()) else []
         head, _, last = forms[-1].rpartition(" ")
         forms += [head] if head and last.removesuffix("s") in THINGS else []
-        forms += re.findall(r'"([^"]+)"', alternative)[:1] + alternative.split(", ")[1:2]
+        if gloss := re.fullmatch(r"(.+) \((.+)\)", forms[-1]):
+            forms += [gloss[2], gloss[1]]
+        forms += alternative.split(", ")[1:2] + re.findall(r'"([^"]+)"', alternative)[:1]
         for form in forms:
             strictness.setdefault(form, 0)
-        cores += [wording(form) for form in forms if form][-1:] if forms[-1] or not (ordinal or sides or anchor) else []
-    verb = wording(words(step.verb))
+        cores += [wording(form) for form in forms if form][-1:] if forms[-1] or not described else []
+    sentence = _SENTENCE.match(target)
+    verb = wording(words(step.verb) or (sentence[1] if sentence else ""))
     return Query(
         step.kind,
         wording(target),
-        tuple(Reading(wording(text), level) for text, level in strictness.items() if text),
+        tuple(Reading(wording(text), level) for text, level in strictness.items() if text and text not in _UNNAMED),
         tuple(cores),
         noun,
         ordinal,

@@ -11,7 +11,8 @@ _LONGEST_NAME = 4
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    icon: bool
+    section: str
+    """`icons`, `names` or `verbs`."""
     names: tuple[str, ...]
 
 
@@ -23,6 +24,8 @@ class Senses:
     """Those that list the whole text."""
     part: int
     """Those that list some run of its words."""
+    deeds: int
+    """The same, among the groups of verbs. The other two leave those out."""
 
 
 @cache
@@ -30,15 +33,15 @@ def groups() -> tuple[Group, ...]:
     found, section = [], ""
     for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
-            section = line
+            section = line.strip("[]")
         elif not line.startswith("#"):
-            found.append(Group(section == "[icons]", tuple(line.split(" | "))))
+            found.append(Group(section, tuple(line.split(" | "))))
     return tuple(found)
 
 
 @cache
-def icon_groups() -> int:
-    return sum(group.icon << number for number, group in enumerate(groups()))
+def section_mask(section: str) -> int:
+    return sum((group.section == section) << number for number, group in enumerate(groups()))
 
 
 @cache
@@ -59,4 +62,5 @@ def senses(stems: tuple[str, ...]) -> Senses:
             run = "".join(stems[start:end])
             part |= index.get(run, 0) if len(run) > 2 else 0
     whole = index.get("".join(stems), 0)
-    return Senses(whole, part | whole)
+    verbs = section_mask("verbs")
+    return Senses(whole & ~verbs, (part | whole) & ~verbs, (part | whole) & verbs)

@@ -14,7 +14,7 @@ from models.query import SWITCH_KINDS, Query
 from models.wording import wording
 
 MOST_CANDIDATES = 5
-_LOOKING_KINDS = ("find", "wait")
+_LOOKING_KINDS = ("find", "wait", "check")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +58,7 @@ def verdict(query: Query, features: Features, probabilities: Floats, thresholds:
         return Grounding("absent" if absence + shared >= thresholds.absent else status, candidates)
     if shared < (thresholds.literal if matches[best].literal else thresholds.other):
         return Grounding(status, candidates)
-    if twins and query.kind not in _LOOKING_KINDS:
+    if twins and query.kind not in ("find", "wait"):
         return Grounding("ambiguous", candidates)
     first = candidates[0].object
     if not first.enabled or touch_point(query, first) is None:
@@ -76,6 +76,8 @@ def _named_outright(query: Query, features: Features) -> list[int]:
             return fields if len(fields) == 1 else []
         return focused or fields
     named = [index for index, matched in enumerate(matches) if matched.literal and objects[index].touchable]
+    if not named and query.kind in _LOOKING_KINDS:
+        named = [index for index, matched in enumerate(matches) if matched.literal]
     if query.kind == "type" or (query.kind in SWITCH_KINDS and features.suited.any()):
         named = [index for index in named if features.suited[index]]
     if not named:
@@ -97,7 +99,9 @@ def _named_outright(query: Query, features: Features) -> list[int]:
 
 def _forbidden(query: Query, features: Features, index: int) -> bool:
     found, matched = features.objects[index], features.matches[index]
-    if matched.conflict is not Conflict.NONE and not (found.role == "field" and matched.conflict is Conflict.RELATED):
+    if matched.conflict is not Conflict.NONE:
+        return True
+    if not (found.touchable or matched.literal or query.kind in _LOOKING_KINDS or found.node.depth <= 1):
         return True
     if query.kind == "type":
         return found.role != "field" and not (found.touchable and query.readings)

@@ -48,6 +48,20 @@ _ID_NOISE = word_set(
     "wrapper frame root item icon ic id action widget resource obfuscated"
 )
 _SILENT = frozenset({"and", "the"})
+_SPELT_OUT = {
+    short: full
+    for full, shorts in {
+        "second": ("sec", "secs"),
+        "minute": ("min", "mins"),
+        "hour": ("hr", "hrs"),
+        "center": ("centre",),
+        "license": ("licence", "licences"),
+        "app": ("application", "applications"),
+        "info": ("information",),
+        "ok": ("okay",),
+    }.items()
+    for short in shorts
+}
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMBERS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS)}
 
@@ -87,7 +101,9 @@ def wording(text: str) -> Wording:
 
 
 def stem(word: str) -> str:
-    """Plurals and British spellings folded. No more than that: "Calls" is not "Calling"."""
+    """Plurals, short forms and British spellings folded. No more than that: "Calls" is not "Calling"."""
+    if word in _SPELT_OUT:
+        return _SPELT_OUT[word]
     if len(word) > 4 and word.endswith("ies"):
         word = word[:-3] + "y"
     elif word.endswith(("xes", "ches", "shes", "sses")):

@@ -7,7 +7,7 @@ from models.features import GRID, ROLES
 from models.tokens import WIDTH
 from models.training.encoder import Encoder, Layer, padding_bias
 
-STEP_MEASURES, OBJECT_MEASURES = 43, 134
+STEP_MEASURES, OBJECT_MEASURES = 43, 144
 
 
 class NameEncoder(nn.Module):

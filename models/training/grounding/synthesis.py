@@ -16,6 +16,7 @@ from models.training.grounding.vocabulary import Vocabulary
 from models.wording import wording
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_LOOKS = ("round", "big", "small", "blue", "green", "red")
 _THINGS = sorted(THINGS)
 
 
@@ -64,6 +65,8 @@ class Synthesiser:
             self.stripped: 1.5,
             self.field: 2.5,
             self.switch: 1.5,
+            self.intent: 0.8,
+            self.blank: 0.3,
         }
         for _ in range(4 * count if self.targets else 0):
             if count and (command := self.random.choices(list(rules), list(rules.values()))[0]()):
@@ -90,6 +93,7 @@ class Synthesiser:
             noun = "app"
         if self.chance(0.45 if found.role in ("icon", "field", "tab") or kind == "open" else 0.12):
             name = f"{name} {noun}"
+            name = f"{self.random.choice(_LOOKS)} {name}" if found.role == "icon" and self.chance(0.08) else name
         elif self.chance(0.04):
             name = " or ".join(self.random.sample([name, self.random.choice(self.vocabulary.all_labels)[:30]], 2))
         return Step(kind, target=_span(name), context=_span(self.context(found) if context is None else context))
@@ -156,7 +160,7 @@ class Synthesiser:
             row = self.random.choice(self.vocabulary.wordings)
             names = [row["label"], *row["same"]]
         else:
-            names = list(self.random.choice([group for group in groups() if not group.icon]).names)
+            names = list(self.random.choice([group for group in groups() if group.section == "names"]).names)
         if len(names) < 2:
             return None
         name, label = self.random.sample(names, 2)
@@ -183,7 +187,8 @@ class Synthesiser:
             detail = " ".join(self.random.choice(found.details).split()[:3])
             name = self.random.choice((detail, f"{found.label}, {detail}", f"{found.label} by {detail}"))
         else:
-            name = f"{found.label} {self.random.choice(_THINGS)}"
+            form = self.random.choice(("{0} {1}", "{0} {1}", "{0} {1}", "{1} with {0}", "{1} named {0}", "new {0} {1}"))
+            name = form.format(" ".join(parts[:5]), self.random.choice(_THINGS))
         stems = set(wording(name).stems)
         if any(o is not found and stems <= set(wording(o.label).stems) for o in self.targets):
             return None
@@ -314,7 +319,37 @@ class Synthesiser:
             name = self.random.choice(("", "text", "name", "title", "search", "message"))
         name = f"{name} {self.random.choice(TYPE_WORDS['field'])}".strip() if self.chance(0.7) else name
         step = Step("type", target=_span(name), context=_span(self.context(found)))
+        if self.chance(0.25):
+            step = replace(step, kind="tap")
+        if "search" in found.label.lower() and self.chance(0.4):
+            # Many a search bar is a button until it is touched.
+            button = replace(found, role=self.random.choice(("button", "row")), node=replace(found.node, focused=False))
+            return Command(step, self.swapped(found, button), button)
         return self.perhaps_removed(step, self.objects, found, 0.2)
+
+    def intent(self) -> Command | None:
+        """What is to be done, and to what, with no word on the button: "Confirm the deletion"."""
+        verbs = self.random.choice([group.names for group in groups() if group.section == "verbs"])
+        able = [o for o in self.named if o.role in ("button", "icon") and set(wording(o.label).words[:1]) & set(verbs)]
+        if len(able) != 1:
+            return None
+        titles = [found.label for found in self.objects if not found.touchable and is_named(found)]
+        about = " ".join(titles[0].split()[-2:]) if titles and self.chance(0.5) else self.random.choice(_THINGS)
+        verb = self.random.choice((*verbs[:3], *wording(able[0].label).words[:1]))
+        thing = self.random.choice(("", "", "new ", "selected ", "current ")) + about
+        whole, parted = (
+            Step("tap", target=_span(f"{verb} the {thing}")),
+            Step("tap", verb=_span(verb), target=_span(thing)),
+        )
+        return Command(self.random.choice((whole, parted)), self.objects, able[0])
+
+    def blank(self) -> Command | None:
+        """The page itself, where it takes a long press, as a home screen does."""
+        pages = [o for o in self.targets if o.node.long_clickable and 2 * o.bounds.area > self.display.area]
+        if not pages or pages[0].role == "field":
+            return None
+        name = f"{self.random.choice(('empty', 'blank'))} {self.random.choice(('space', 'area', 'spot'))}"
+        return Command(Step("hold", target=_span(name)), self.objects, pages[0])
 
     def switch(self) -> Command | None:
         """The main switch of a page: the title has the setting's name, and the switch says "Use" or only "On"."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from pathlib import Path
 from random import Random
 
 from models.objects import ScreenObject, objects_of
@@ -21,6 +22,15 @@ _MODIFIERS = sorted(
 )
 
 
+def own_wordings() -> list[Row]:
+    """Those that come with the project, in the form of `screens/wordings`."""
+    lines = Path(__file__).with_name("wordings.txt").read_text(encoding="utf-8").splitlines()[1:]
+    return [
+        {"label": label, "same": same.split("; "), "different": different.split("; "), "intent": ""}
+        for label, same, different in (re.split(" [=!] ", line) for line in lines)
+    ]
+
+
 class Vocabulary:
     def __init__(self, corpus: Corpus, screens: list[Row]) -> None:
         self.labels: dict[str, list[str]] = defaultdict(list)
@@ -34,7 +44,8 @@ class Vocabulary:
         self.all_labels = sorted({label for labels in self.labels.values() for label in labels})
         # Entries for labels that only held-out screens have would flatter the figures on those screens.
         self.wordings = [row for row in corpus.rows("screens/wordings") if wording(row["label"]).key in seen]
-        self._wordings = {wording(row["label"]).key: row for row in self.wordings}
+        self.wordings += own_wordings()
+        self._wordings = {wording(row["label"]).key: row for row in reversed(self.wordings)}
         self.icons: dict[str, list[str]] = {}
         for row in corpus.rows("screens/icons"):
             value = identifier_words(row["value"]) if row["attribute"] == "resource-id" else row["value"]
@@ -43,7 +54,7 @@ class Vocabulary:
         self._groups = defaultdict(list)
         for group in groups():
             for rank, name in enumerate(group.names):
-                self._groups[wording(name).key, group.icon] += [group] * (4 if rank == 0 else 1)
+                self._groups[wording(name).key, group.section] += [group] * (4 if rank == 0 else 1)
         self.steps: list[Step] = [
             labelled_step(row["text"], step)
             for row in corpus.rows("howto/steps")
@@ -63,13 +74,13 @@ class Vocabulary:
         if pictured:
             names += 2 * self.icons.get(label.plain, [])
             names += self.icons.get(identifier_words(found.node.resource_id), []) if found.source != "text" else []
-        for icon in (False, True)[: 1 + pictured]:
-            listed = self._groups.get((label.key, icon), [])
+        for section in ("names", "icons")[: 1 + pictured]:
+            listed = self._groups.get((label.key, section), [])
             names += [name for group in listed for name in group.names[:6]][:: max(len(listed) // 2, 1)]
         return [name for name in names if wording(name).key != label.key]
 
     def intent(self, label: str) -> str:
-        return str(self._wordings.get(wording(label).key, {}).get("intent", ""))
+        return str(self._wordings.get(wording(label).key, {}).get("intent") or "")
 
     def look_alike(self, label: str, random: Random) -> str:
         """A label that is easily taken for this one, and is another thing."""
