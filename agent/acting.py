@@ -41,7 +41,8 @@ def _send(turn: Turn, move: Move) -> Outcome:
         if turn.outages > _MOST_OUTAGES:
             raise
         raise LookAgain from None
-    changed = move.patience is not None and watcher.settle(move.patience)
+    coming = next(iter([] if move.aside or move.checked else turn.later_steps), turn.step)
+    changed = move.patience is not None and watcher.settle(move.patience, lambda: coming.target and turn.ground(coming))
     outcome: Outcome = "changed" if changed else "unchanged"
     # A pop-up would have changed the screen whether or not the action arrived.
     if not answered and (not changed or decline_button(watcher.screen)):

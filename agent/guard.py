@@ -7,7 +7,7 @@ from agent.popups import gist
 from agent.risk import CONSEQUENCES, risk_of
 from agent.speech import describe_step
 from agent.turn import Turn
-from models.step import Step
+from models.step import words
 
 
 def approve(turn: Turn, move: Move) -> None:
@@ -15,7 +15,8 @@ def approve(turn: Turn, move: Move) -> None:
     confirm, screen = turn.run.order.confirm, turn.screen
     if move.allowed or confirm == "none":
         return
-    risk = risk_of(Step("tap") if move.aside else turn.step, move, screen, wireless=turn.run.phone.wireless)
+    target, quote = ("", "") if move.aside else (words(turn.step.target), turn.run.order.quote(turn.index))
+    risk = risk_of(target, quote, move, screen, wireless=turn.run.phone.wireless)
     if not risk and (confirm == "risky" or move.aside or turn.sent):
         return
     deed = describe_step(turn.step.aimed_at(move.label) if move.object and move.label else turn.step)

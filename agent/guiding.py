@@ -40,9 +40,8 @@ def directions(move: Move, screen: Screen) -> str:
     action = move.action
     if action.op == "TEXT":
         return f"Type {quoted(action.text or '', 1000)}."
-    what = ", ".join(
-        filter(None, [move.label and quoted(move.label), move.object and whereabouts(move.object, screen)])
-    )
+    place = whereabouts(move.object, screen) if move.object else None
+    what = ", ".join(filter(None, [move.label and quoted(move.label), place]))
     if action.op == "SWIPE" and action.point and action.end:
         dx, dy = action.end.x - action.point.x, action.end.y - action.point.y
         finger, content = {

@@ -49,9 +49,9 @@ class LiveRun:
         """Whether the journal has its end."""
         self.inputs = {**order.inputs, **order.secrets}
         self.input_keys = bind(self.inputs, order.steps)
-        self._secrets = Secrets()
+        self.secrets = Secrets()
         for value in planned_secrets(order, self.input_keys):
-            self._secrets.add(value)
+            self.secrets.add(value)
         steps = [RunStep.of(step) for step in order.steps]
         self.record = Run(
             id=uuid.uuid4().hex[:16],
@@ -90,7 +90,7 @@ class LiveRun:
         self.phone.secrets.add(value)
         with self.changed:
             self._stored = (None, "")
-            if self._secrets.add(value) and self._mask_plan():
+            if self.secrets.add(value) and self._mask_plan():
                 with self._writing() as entry:
                     entry.whole()
                 self._journal.scrub()
@@ -133,7 +133,7 @@ class LiveRun:
 
     def photograph(self, screen: Screen) -> bytes | None:
         """A picture can't be masked, so none is taken once the phone may show a secret."""
-        hides = self._secrets or self.phone.secrets or any(node.password and node.content for node in screen.nodes)
+        hides = self.secrets or self.phone.secrets or any(node.password and node.content for node in screen.nodes)
         return self.phone.device.screenshot() if self.order.screenshots and not hides else None
 
     def intend(self, move: Move, screen: Screen, picture: bytes | None) -> None:
@@ -233,7 +233,7 @@ class LiveRun:
             label=move.label and self._mask(move.label),
             point=action.point,
             end=action.end,
-            text=self._secrets.mask(action.text) if action.text and action.op == "TEXT" else action.text,
+            text=self.secrets.mask(action.text) if action.text and action.op == "TEXT" else action.text,
             screen=self._store(entry, screen),
             bounds=move.object.bounds if move.object else None,
             aside=move.aside,
@@ -242,25 +242,25 @@ class LiveRun:
 
     def _store(self, entry: Entry, screen: Screen) -> str:
         if self._stored[0] is not screen:
-            xml = masked_xml(screen, self._secrets, self.phone.secrets)
+            xml = masked_xml(screen, self.secrets, self.phone.secrets)
             self._stored = (screen, screen_id(xml))
             entry.screen(self._stored[1], xml.encode())
         return self._stored[1]
 
     def _mask(self, text: str) -> str:
-        return self.phone.secrets.mask(self._secrets.mask(text))
+        return self.phone.secrets.mask(self.secrets.mask(text))
 
     def _mask_plan(self) -> bool:
         """Whether the stored text or steps held a secret."""
-        if not self._secrets:
+        if not self.secrets:
             return False
         record = self.record
         before = record.model_dump(include={"instruction", "steps"})
-        record.instruction = record.instruction and self._secrets.mask(record.instruction)
+        record.instruction = record.instruction and self.secrets.mask(record.instruction)
         for step in record.steps:
             for name in _SPANS:
                 span: Span | None = getattr(step, name)
                 if span:
                     text = record.instruction[span.start : span.end] if record.instruction else span.text
-                    setattr(step, name, replace(span, text=self._secrets.mask(text)))
+                    setattr(step, name, replace(span, text=self.secrets.mask(text)))
         return before != record.model_dump(include={"instruction", "steps"})

@@ -5,6 +5,7 @@ import re
 from emulator.screen import Node, Screen
 from models.layers import app_windows
 from models.objects import ScreenObject, objects_of
+from models.windows import SYSTEM_UI
 from models.wording import fold
 
 _PANEL = re.compile(r":id/(parentPanel|alertTitle|buttonPanel|grant_dialog|design_bottom_sheet)$")
@@ -12,8 +13,18 @@ _UP = re.compile(r"(navigate (up|back)|back|go back|up)( button)?")
 _HEADING_ID = re.compile(r"(toolbar|action_?bar|app_?bar|header)", re.I)
 
 
+def front_window(screen: Screen) -> Node | None:
+    """The topmost, but not what only floats beside it, as a bubble, a notice or the accessibility button does."""
+    windows = app_windows(screen)
+    for window in windows[:-1]:
+        least = 0.35 if window.package == SYSTEM_UI else 0.08
+        if window.bounds.area >= least * screen.bounds.area:
+            return window
+    return windows[-1] if windows else None
+
+
 def front_package(screen: Screen) -> str:
-    return next((window.package for window in app_windows(screen)), "")
+    return window.package if (window := front_window(screen)) else ""
 
 
 def shows_package(screen: Screen, package: str) -> bool:
@@ -26,7 +37,7 @@ def is_launcher(screen: Screen) -> bool:
 
 def dialog(screen: Screen) -> Node | None:
     """The dialog or sheet in front, if there is one."""
-    for window in app_windows(screen)[:1]:
+    if window := front_window(screen):
         panel = next((node for node in screen.subtree(window) if _PANEL.search(node.resource_id)), None)
         floats = window.bounds.top > screen.bounds.height // 8
         if floats or (panel and not panel.resource_id.endswith("sheet")):
@@ -51,7 +62,7 @@ def texts_in(screen: Screen, holder: Node) -> list[str]:
 
 def title(screen: Screen) -> str:
     """The page's heading, if it has a bar for one at its top."""
-    for window in app_windows(screen)[:1]:
+    if window := front_window(screen):
         for bar in screen.subtree(window):
             if bar.bounds.top < screen.bounds.height // 5 and (
                 _HEADING_ID.search(bar.resource_id.partition("/")[2]) or bar.class_name.endswith("Toolbar")

@@ -16,7 +16,7 @@ from agent.errors import QueueFullError, RunActiveError, ShuttingDownError, Stop
 from agent.live import LiveRun
 from agent.person import Person
 from agent.phone import Phone
-from agent.secrets import Secrets, masked_xml, planned_secrets
+from agent.secrets import Secrets, masked_xml
 from agent.watcher import Watcher
 from emulator.errors import TapwiseError
 from emulator.screen import Screen
@@ -78,11 +78,8 @@ class DeviceQueue:
         with run.changed:
             if run.record.status != "waiting":
                 raise RunActiveError("A run is driving the phone. Read the screen once it has ended or asks.")
-            planned = Secrets()
-            for value in planned_secrets(run.order, run.input_keys):
-                planned.add(value)
             try:
-                return self._read_screen(planned)
+                return self._read_screen(run.secrets)
             finally:
                 self.phone.device.release()
 

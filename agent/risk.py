@@ -7,7 +7,6 @@ from agent.move import Move
 from agent.pages import app_objects, dialog, focused_field, texts_in, title
 from emulator.screen import Node, Screen
 from models.objects import ScreenObject
-from models.step import Step, words
 from models.wording import fold
 
 
@@ -28,7 +27,7 @@ CONSEQUENCES = {
 
 # A label that commands the deed. One that only leads to a page about it ("Reset options", "Call history") is left out.
 _COMMANDS = _patterns(
-    erase=r"""(permanently\ |yes,?\ )?(erase|delete|remove|uninstall|wipe|discard|forget|unpair|overwrite|trash$)\b
+    erase=r"""(permanently\ |yes,?\ )?(erase|delete|remove|uninstall|wipe|discard|forget|unpair|overwrite|trash(\ can)?$)\b
         | (reset|restore|format)\b(?!\ (options|&|and\ backup|type)) | .*\bfactory\ (data\ )?reset | .*\ reset$
         | clear\b(?!\ (search|query|text|filters?|selection|input)) | empty\ (the\ )?(trash|bin|recycle|spam)
         | move\ to\ (the\ )?(trash|bin|recycle) | free\ up | don'?t\ save
@@ -38,7 +37,8 @@ _COMMANDS = _patterns(
         | (place|confirm|complete|submit)\ (your\ |my\ |the\ )?(order|payment|purchase|booking|transfer|bid)
         | (order|book|upgrade)\ now | .*\b(to|and|&)\ (pay|buy)$ | start\ (my\ |your\ )?(free\ )?(trial|subscription)
         | 1-tap\ buy | [$€£₹]\ ?\d[\d.,]*(\ ?/\ ?\w+)?$""",
-    send=r"""(re)?send\b(?!\ (and|&)\ receive) | (post|publish|tweet|invite|report|block)(\ now)?$ | submit\b""",
+    send=r"""(re)?send\b(?!\ (and|&)\ receive) | (post|publish|tweet|invite|report|block)(\ now)?$ | submit\b
+        | paper\ (air)?plane""",
     call=r"""((video|voice|audio|emergency|start|make\ a|place)\ )?(call|dial|redial)\b
         (?!\ ?(settings|history|logs?|forwarding|waiting|blocking|barring|screen|volume|recording|pad|alerts?
             |notifications?|accounts?|details|options|display|vibrat|&|and\b))""",
@@ -61,6 +61,7 @@ _WARNINGS = _patterns(
     link=r"""\b(restart|reboot|power\ off|shut\ down|revoke)\b""",
 )
 _CONFIRMS = re.compile(r"(ok|okay|yes|sure|confirm|continue|proceed|go ahead|next|done|apply|i understand|got it)\b")
+_PURPOSE = re.compile(r"\bto (?:confirm (?:and |that you want to )?)?(.+)")
 _BACKS_OUT = re.compile(r"(cancel$|no\b|not now|don'?t (?!save)|do not|deny|keep|close$|back|dismiss|later|never)")
 _READER = re.compile(r"talk ?back|screen ?reader|voice assistant|voiceview|spoken feedback|explore by touch")
 _DEBUGGING = re.compile(r"debugging|developer options|\badb\b")
@@ -69,22 +70,27 @@ _FLIGHT = re.compile(r"(air|aero)plane mode|flight mode")
 _ACCESS = re.compile(r"\b(permission|access|unknown (sources|apps)|device admin|over other apps|oem unlock\w*)\b")
 
 
-def risk_of(step: Step, move: Move, screen: Screen, *, wireless: bool) -> str | None:
-    """A key of CONSEQUENCES, or None if the move is harmless."""
+def risk_of(target: str, quote: str, move: Move, screen: Screen, *, wireless: bool) -> str | None:
+    """A key of CONSEQUENCES, or None if the move is harmless. `target` and `quote` are the text's words for it."""
     action, thing = move.action, move.object
     if action.op == "KEY":
         return _key_risk(action.text or "", screen)
     if action.op == "SWIPE":
         sideways = action.point and action.end and action.point.y == action.end.y
         return "erase" if sideways and thing and thing.role == "row" else None
-    if not thing or action.op != "CLICK" or thing.role == "field":
+    if not thing or action.op not in ("CLICK", "LONG_CLICK") or thing.role == "field":
         return None
     label = _plain(thing.label)
-    if thing.switch and (thing.role != "radio") and action.point in (thing.switch_point, None):
-        return _switch_risk(thing, thing.switch, screen, wireless=wireless)
+    if thing.switch and thing.role != "radio":
+        # "Remove animations" is a setting, so the text's verb counts only where the switch has no words of its own.
+        said = "" if any(map(str.isalpha, label)) else _plain(target)
+        return _switch_risk(thing, thing.switch, screen, wireless=wireless) or _commanded(said)
     if _BACKS_OUT.match(label):
         return None
-    if risk := _commanded(label) or _commanded(_plain(words(step.target))):
+    if risk := _commanded(label) or _commanded(_plain(target)):
+        return risk
+    purpose = _PURPOSE.search(fold(quote).rpartition(fold(target))[2]) if target else None
+    if purpose and (risk := _commanded(purpose[1])):
         return risk
     if _READER.search(label) and re.match(r"(stop|turn off|disable|suspend|pause)\b", label):
         return "reader"
@@ -128,7 +134,7 @@ def _switch_risk(thing: ScreenObject, switch: Node, screen: Screen, *, wireless:
         return "link" if _DEBUGGING.search(meaning) or (wireless and _RADIO.match(meaning)) else None
     if wireless and _FLIGHT.search(meaning):
         return "link"
-    if _ACCESS.search(f"{label} {page}") or re.match(r"(i )?(agree|accept|consent)\b", label):
+    if _ACCESS.search(f"{label} {page}") or re.match(r"(i )?(agree|accept|consent|allow|grant)\b", label):
         return "grant"
     return "erase" if re.match(r"(auto(matically)?[ -])?(delete|erase|wipe)\b", label) else None
 

@@ -12,6 +12,7 @@ from agent.scrolling import MAX_SWIPES, Direction, Scroller, is_sideways, list_a
 from agent.speech import listed, quoted
 from agent.turn import Turn
 from emulator.action import Action
+from emulator.screen import Node, Screen
 from models.grounding import Candidate
 from models.layers import keyboard_box
 from models.step import words
@@ -89,7 +90,7 @@ class Search:
         keyboard = keyboard_box(turn.screen)
         if thing.obstacle and keyboard and keyboard.overlap(thing.bounds).area:
             yield press("back", aside=True, checked=True)
-        elif thing.obstacle:
+        elif thing.obstacle or _is_behind_prompt(turn.screen, thing.node):
             if not (yield from self._clear_way(best)):
                 raise StopError("covered", f"{name} is there, but something covers it, so I did not touch it.")
         elif not thing.enabled and not only_seen:
@@ -107,8 +108,7 @@ class Search:
         turn, thing = self._turn, best.object
         if (yield from decline_popups(turn)):
             return True
-        prompt = prompt_in_front(turn.screen)
-        if prompt and not prompt.holds(thing.node):
+        if _is_behind_prompt(turn.screen, thing.node):
             yield from refer_dialog(turn)
             return True
         if holder := list_around(thing.node):
@@ -214,6 +214,12 @@ class Search:
                 turn.run.depart("expanded", f"{quoted(words(turn.step.target))} is under {quoted(thing.label)}.")
                 yield None
                 return
+
+
+def _is_behind_prompt(screen: Screen, node: Node) -> bool:
+    """A touch beside a dialog does not reach the page: it closes the dialog."""
+    prompt = prompt_in_front(screen)
+    return prompt is not None and not prompt.holds(node)
 
 
 def locate(turn: Turn) -> Moves[Candidate]:

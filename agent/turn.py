@@ -13,6 +13,12 @@ from emulator.screen import Screen
 from models.grounder import Grounder
 from models.grounding import Grounding
 from models.step import Step
+from models.windows import once_per_screen
+
+
+@once_per_screen
+def _groundings(_: Screen) -> dict[Step, Grounding]:
+    return {}
 
 
 @dataclass(slots=True)
@@ -38,7 +44,6 @@ class Turn:
     """Its switch was tapped, but a dialog that later steps answer hides whether it flipped."""
     _answers: dict[Asking, Answer] = field(default_factory=dict)
     _input_spent: bool = False
-    _grounded: tuple[Step, Screen, Grounding] | None = None
 
     @property
     def screen(self) -> Screen:
@@ -64,9 +69,10 @@ class Turn:
 
     def ground(self, step: Step | None = None) -> Grounding:
         step = step or self.step
-        if not self._grounded or self._grounded[0] != step or self._grounded[1] is not self.screen:
-            self._grounded = (step, self.screen, self.grounder.ground(step, self.screen))
-        return self._grounded[2]
+        known = _groundings(self.screen)
+        if step not in known:
+            known[step] = self.grounder.ground(step, self.screen)
+        return known[step]
 
     def sees(self, step: Step) -> bool:
         """Whether the step's target is here by its very name."""

@@ -1,6 +1,7 @@
 """Polls a phone until its screen has settled."""
 
 import re
+from collections.abc import Callable
 
 from agent.errors import StopError
 from emulator.clock import Clock
@@ -8,7 +9,6 @@ from emulator.device import Device
 from emulator.geometry import Box
 from emulator.screen import Node, Screen
 from models.layers import app_windows, keyboard_box
-from models.objects import objects_of
 
 FRAME = 0.017
 """Two dumps within one frame of the display agree even in the middle of an animation."""
@@ -73,8 +73,11 @@ class Watcher:
         before, self.screen, self.looks = self.looks, screen, looks(screen)
         self.steady = bool(before) and _agree(before, self.looks)
 
-    def settle(self, patience: float = 0.0) -> bool:
-        """Wait up to `patience` for a change, then for two dumps that agree. Tells whether the screen changed."""
+    def settle(self, patience: float = 0.0, meanwhile: Callable[[], object] | None = None) -> bool:
+        """Wait up to `patience` for a change, then for two dumps that agree. Tells whether the screen changed.
+
+        `meanwhile` is work on a changed screen that is done only if the next dump has to wait for a new frame anyway.
+        """
         before, start = self.looks, self._clock.monotonic()
         self._wait(FRAME if patience == 0 else 0)
         while True:
@@ -85,9 +88,8 @@ class Watcher:
                     raise StopError("no_screen", "The phone shows nothing that can be read. Check that it is on.")
             elif (self.steady and (changed or waited >= patience)) or waited > patience + RESTLESS_LIMIT:
                 return changed
-            elif changed:
-                # The next dump has to wait for a new frame anyway, and the next step will need these.
-                objects_of(self.screen)
+            elif changed and meanwhile and self._clock.monotonic() < self._dumped_at + FRAME / 2:
+                meanwhile()
             self._wait(min(SLOWEST_POLL, max(FRAME, waited / 8)) if self.steady else FRAME)
 
     def holds_still(self, node: Node) -> bool:

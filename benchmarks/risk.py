@@ -12,6 +12,7 @@ from pathlib import Path
 import typer
 
 from agent.move import Move
+from agent.order import Order
 from agent.risk import risk_of
 from emulator.action import Action
 from emulator.screen import Screen
@@ -40,14 +41,16 @@ def main(data: Path, split: str = "dev") -> None:
 
 def _judged(task: Task, action: RecordedAction, screen: Screen) -> tuple[str | None, str | None]:
     """The recorded object's label, and the guard's word on touching it."""
-    labelled = task.steps[action.step or 0]
-    step = Step(labelled.kind, target=Span(task.text[slice(*labelled.target)]) if labelled.target else None)
-    if not action.box:
-        return action.key, risk_of(step, Move(Action("KEY", text=action.key)), screen, wireless=False)
-    box = action.box
-    thing = max(objects_of(screen), key=lambda one: one.bounds.overlap(box).area / (one.bounds.area + box.area))
-    point = thing.switch_point if step.kind in ("on", "off", "toggle") else thing.point
-    return thing.label, risk_of(step, Move(Action(action.op, point), thing.label, thing), screen, wireless=False)
+    step = task.steps[action.step or 0]
+    target = task.text[slice(*step.target)] if step.target else ""
+    aims = [Step(one.kind, target=one.target and Span("", *one.target)) for one in task.steps]
+    quote = Order(aims, task.text).quote(action.step or 0)
+    if box := action.box:
+        thing = max(objects_of(screen), key=lambda one: one.bounds.overlap(box).area / (one.bounds.area + box.area))
+        move = Move(Action(action.op, thing.point), thing.label, thing)
+    else:
+        move = Move(Action("KEY", text=action.key), action.key)
+    return move.label, risk_of(target, quote, move, screen, wireless=False)
 
 
 if __name__ == "__main__":

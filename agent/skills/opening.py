@@ -40,7 +40,7 @@ def open_app(turn: Turn) -> Moves[None]:
     else:
         package, fresh = (yield from _from_launcher(turn)), False
         phone.packages[app_name(target)] = package
-    yield from _to_main_page(turn, package, fresh=fresh)
+    yield from to_main_page(turn, package, fresh=fresh)
 
 
 def _launch(turn: Turn, package: str, *, aside: bool = False) -> Moves[None]:
@@ -84,7 +84,7 @@ def _tap_target(turn: Turn) -> Moves[None]:
     yield Move(Action("CLICK", found.point), found.object.label, found.object, turn.ground().candidates)
 
 
-def _to_main_page(turn: Turn, package: str, *, fresh: bool) -> Moves[None]:
+def to_main_page(turn: Turn, package: str, *, fresh: bool) -> Moves[None]:
     """Press Back until the page is the one known as the app's first, or until that leaves the app, which proves it."""
     main_pages = turn.run.phone.main_pages
     for _ in range(_MOST_BACKS):

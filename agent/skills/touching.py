@@ -6,11 +6,11 @@ from dataclasses import replace
 from agent.choosing import choose_target
 from agent.errors import Skip, StopError
 from agent.move import PATIENCE, Move, Moves
-from agent.pages import dialog, is_launcher, title
+from agent.pages import dialog, front_package, has_up_button, is_launcher, title
 from agent.seeking import EXPANDER, NotFoundError, Search, report_renaming
 from agent.skills.amounts import repeats
 from agent.skills.apps import package_named
-from agent.skills.opening import open_app
+from agent.skills.opening import open_app, to_main_page
 from agent.speech import quoted
 from agent.turn import Turn
 from emulator.action import Action
@@ -26,6 +26,7 @@ def tap(turn: Turn) -> Moves[None]:
     step = turn.step
     if not turn.sent and _means_app(turn):
         return (yield from open_app(turn))
+    starts_app = step.kind == "tap" and bool(turn.later_steps) and is_launcher(turn.screen)
     double = "double" in words(step.verb).casefold()
     count = repeats(words(step.argument)) if step.kind == "tap" else 1
     if count is None:
@@ -53,6 +54,9 @@ def tap(turn: Turn) -> Moves[None]:
             if not thing.touchable:
                 raise StopError("no_effect", f"{quoted(thing.label)} is only a label here: tapping it did nothing.")
             turn.run.depart("no_effect", f"Nothing on the screen changed after I tapped {quoted(thing.label)}.")
+    # An icon brings its app back where it was left, and the next step assumes the main page.
+    if starts_app and has_up_button(turn.screen) and package_named(words(step.target), turn.run.phone):
+        yield from to_main_page(turn, front_package(turn.screen), fresh=False)
 
 
 def _means_app(turn: Turn) -> bool:

@@ -216,3 +216,20 @@ def test_a_tap_whose_reply_is_lost_is_never_sent_again(tapwise, fault, visible):
     assert t.taps == ["Go"]
     assert ending(run) == (SUCCEEDED if visible else ("failed", "outcome_unknown"))
     assert [action["outcome"] for action in run["actions"]] == ["changed" if visible else "unknown"]
+
+
+def test_a_page_that_is_still_in_the_dump_behind_a_dialog(tapwise):
+    page = view("", (0, 0, 1080, 2400), view("Next", (42, 2000, 1038, 2150)), kind="FrameLayout")
+    buttons = view("Update ready", (100, 950, 980, 1100), kind="TextView"), view("Install", (600, 1250, 980, 1380))
+    frame = Frame(f"<hierarchy>{page}{view('', (60, 900, 1020, 1400), *buttons, kind='FrameLayout')}</hierarchy>")
+    t = tapwise(Scripted("both", [frame]))
+    assert (ending(t.do([step("tap", "Next")])), t.taps) == (("waiting", "unexpected_dialog"), [])
+
+
+def test_a_floating_accessibility_button_is_neither_a_dialog_nor_a_lock(tapwise):
+    go = Box(42, 2000, 1038, 2150)
+    page = view("", (0, 0, 1080, 2400), view("Go", go), kind="FrameLayout")
+    bubble = view("TalkBack", (940, 1200, 1080, 1340), package="com.android.systemui")
+    t = tapwise(Scripted("both", [Frame(f"<hierarchy>{bubble}{page}</hierarchy>")], {go: Replace(NEXT)}))
+    assert ending(t.do([step("tap", "Go")])) == SUCCEEDED
+    assert not any("dumpsys" in command for command in t.phone.record.shell)

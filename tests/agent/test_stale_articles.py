@@ -71,3 +71,9 @@ def test_any_other_dialog_goes_to_the_person_even_with_confirmation_off(tapwise)
     assert (ending(run), t.taps) == (("waiting", "unexpected_dialog"), [])
     assert ending(t.answer(run, "Don't allow")) == SUCCEEDED
     assert (t.phone.state["permission"], t.phone.state["Sync"]) == ("denied", True)
+
+
+def test_an_icon_that_brings_an_app_back_on_an_inner_page(tapwise):
+    t = tapwise()
+    t.do("Open Settings. Tap Display. Press the Home button.")
+    assert (ending(t.do("Tap Settings. Tap Battery.")), t.phone.page) == (SUCCEEDED, "Battery")
