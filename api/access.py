@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from api.refusals import refusal
 from api.schemas import MAX_BODY
 
-_OPEN_PATHS = ("/health", "/docs", "/openapi.json", "/static-offline-docs/")
+_OPEN_PATHS = ("/health", "/docs", "/openapi.json", "/static-offline-docs/", "/console/")
 _TOO_LARGE = f"A request may have at most {MAX_BODY // 2**20} MiB."
 _HEADERS = [(b"x-content-type-options", b"nosniff"), (b"x-frame-options", b"DENY"), (b"cache-control", b"no-store")]
 
@@ -59,7 +59,7 @@ class Access:
             return refusal(403, "foreign_origin", "Pages of other sites may not call tapwise.")
         if headers.get("sec-fetch-site") in ("cross-site", "same-site") and headers.get("sec-fetch-mode") != "navigate":
             return refusal(403, "foreign_origin", "Pages of other sites may not call tapwise.")
-        if self._token and not scope["path"].startswith(_OPEN_PATHS):
+        if self._token and scope["path"] != "/" and not scope["path"].startswith(_OPEN_PATHS):
             scheme, _, given = headers.get("authorization", "").partition(" ")
             if scheme.casefold() != "bearer" or not hmac.compare_digest(given.encode("latin-1"), self._token.encode()):
                 detail = "Send the service's token, as the header Authorization: Bearer TOKEN."

@@ -1,11 +1,13 @@
 """The JSON-RPC methods of the uiautomator2 server on a virtual phone."""
 
+import base64
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from emulator.geometry import Point
 from emulator.virtual.phone import VirtualPhone
+from emulator.virtual.screenshot import screenshot
 from emulator.virtual.views import DISPLAY, View, Window
 
 Selector = dict[str, Any]
@@ -25,6 +27,8 @@ def call(phone: VirtualPhone, method: str, params: Sequence[Any]) -> object:
     match method, params:
         case "dumpWindowHierarchy", _:
             return phone.dump()
+        case "takeScreenshot", [int(scale) | float(scale), int(quality)] if 0 < scale <= 1:
+            return base64.b64encode(screenshot(phone.windows(), scale, quality)).decode()
         case "deviceInfo", _:
             return _device_info(phone)
         case "click", [int(x) | float(x), int(y) | float(y), *hold]:

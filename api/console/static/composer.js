@@ -1,0 +1,111 @@
+// The form for a new how-to: its steps as it is written, and starting its run.
+
+import { byId, counted, make, warn, write } from "./page.js";
+import { Offline, Refusal, call, persist, report } from "./service.js";
+import { markText, stepRow } from "./steps.js";
+
+const TYPING_PAUSE_MS = 300;
+const MASKED = /^•+$/;
+
+const field = byId("instruction");
+let planned = { text: "", steps: [] };
+let planning = new AbortController();
+let timer;
+let starting = false;
+let unanswered = null;
+
+export function compose(text) {
+  field.value = text;
+  plan();
+}
+
+export function listDevices(devices) {
+  const menu = byId("device");
+  const known = new Map([...menu.options].map((option) => [option.value, option]));
+  for (const { id, run } of devices) {
+    const option = known.get(id) ?? menu.appendChild(make("option", { value: id }));
+    write(option, run ? `${id} (busy)` : id);
+    known.delete(id);
+  }
+  // The chosen phone stays when it is unplugged, or Run would go to another that nobody chose.
+  for (const gone of known.values()) {
+    if (gone.selected) write(gone, `${gone.value} (not connected)`);
+    else gone.remove();
+  }
+  byId("no-device").hidden = devices.length > 0;
+}
+
+async function plan() {
+  clearTimeout(timer);
+  planning.abort();
+  const { signal } = (planning = new AbortController());
+  const text = field.value;
+  if (!text.trim()) return showPlan("", [], "");
+  try {
+    const { steps } = await persist(() => call("plan", { json: { instruction: text }, signal }));
+    showPlan(text, steps, steps.length ? counted(steps.length, "step") : "No steps found. Write what to do, as in “Tap Display.”");
+  } catch (error) {
+    if (error instanceof Refusal) showPlan("", [], error.message);
+    else report(error);
+  }
+}
+
+function showPlan(text, steps, summary) {
+  planned = { text, steps };
+  markText(byId("plan-text"), text, steps);
+  const wish = (index) => {
+    const box = make("input", { type: "checkbox", value: index, ariaLabel: `Include step ${index + 1}` });
+    return make("label", { className: "tick" }, box, "Include");
+  };
+  byId("plan-steps").replaceChildren(...steps.map((step, index) => stepRow(step, index, step.when === "if_wanted" && wish(index))));
+  byId("plan-steps").hidden = !steps.length;
+  byId("plan-empty").hidden = Boolean(summary);
+  write(byId("plan-count"), summary);
+}
+
+async function start() {
+  if (planned.text !== field.value) await plan();
+  if (planned.steps.some((step) => step.kind === "type" && MASKED.test(step.argument?.text))) {
+    throw new Refusal("The dots stand for a secret that was not kept. Write it again, or write “your password” to be asked.");
+  }
+  const json = {
+    instruction: field.value,
+    device: byId("device").value || null,
+    confirm: byId("confirm").value,
+    screenshots: byId("screenshots").checked,
+    inputs: Object.fromEntries([...byId("plan-steps").querySelectorAll(":checked")].map((box) => [box.value, "yes"])),
+    wait: false,
+  };
+  // If the reply was lost, the run may have begun. The same key keeps a second press from doing it twice.
+  const request = JSON.stringify(json);
+  const key = unanswered?.request === request ? unanswered.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
+  unanswered = { request, key };
+  const run = await call("execute", { json, headers: { "Idempotency-Key": key } });
+  unanswered = null;
+  compose(""); // The text may hold a secret, which the run's own copy masks.
+  location.hash = `/runs/${run.id}`;
+}
+
+field.addEventListener("input", (event) => {
+  clearTimeout(timer);
+  timer = setTimeout(plan, event.inputType === "insertFromPaste" ? 0 : TYPING_PAUSE_MS);
+});
+
+field.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) field.form.requestSubmit();
+});
+
+field.form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (starting) return;
+  starting = true;
+  warn();
+  try {
+    await start();
+  } catch (error) {
+    if (error instanceof Offline) warn("No reply came. Press Run again: the same text will not be run twice.");
+    else report(error);
+  } finally {
+    starting = false;
+  }
+});

@@ -1,0 +1,56 @@
+// The open question of a run, and sending its answer.
+
+import { byId, clockOf, make, warn } from "./page.js";
+import { Offline, call, report } from "./service.js";
+
+const REPLIES = { yes: "Yes", no: "No, stop the run", skip: "Skip this step", done: "I have done it" };
+const STANDING = { approve: [], manual: [], choose: ["skip"], text: ["done", "skip"] };
+
+const panel = byId("question");
+const field = byId("answer");
+let open = null;
+
+export function showQuestion(runId, question) {
+  if (question?.id === open?.id) return;
+  if (panel.contains(document.activeElement)) byId("run-title").focus({ preventScroll: true });
+  open = question && { id: question.id, runId };
+  field.value = "";
+  panel.hidden = !question;
+  if (!question) return;
+
+  const { kind, secret } = question;
+  byId("question-message").textContent = question.message;
+  byId("question-expiry").textContent = `The run stops if there is no answer by ${clockOf(question.expires_at)}.`;
+  byId("answer-form").hidden = kind !== "text" && kind !== "choose";
+  byId("answer-label").textContent = kind === "choose" ? "A label on the screen" : secret ? "Secret to type" : "Text to type";
+  field.type = secret ? "password" : "text";
+  byId("options").replaceChildren(...[...question.options, ...STANDING[kind]].map(button));
+  // Never a button: a key press meant for something else must not approve a step.
+  (kind === "text" ? field : panel).focus();
+}
+
+function button(answer) {
+  // The second click of a double click may land on the next question.
+  const onclick = (event) => event.detail < 2 && send(answer);
+  return make("button", { onclick }, Object.hasOwn(REPLIES, answer) ? REPLIES[answer] : answer);
+}
+
+async function send(answer) {
+  const asked = open;
+  if (asked.sending) return;
+  asked.sending = true;
+  field.value = "";
+  warn();
+  try {
+    await call(`runs/${asked.runId}/answer`, { json: { question: asked.id, answer, wait: false } });
+  } catch (error) {
+    asked.sending = false;
+    if (error instanceof Offline) warn("The answer may not have arrived. If the question stays, answer it again.");
+    else report(error);
+  }
+}
+
+field.form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  send(field.value);
+});

@@ -1,0 +1,84 @@
+// One screen of a run: the phone, what was done on it, and the candidates with their scores.
+
+import { byId, clockOf, duration, make } from "./page.js";
+import { drawAction, drawHierarchy, readHierarchy, wordsOn } from "./phone.js";
+import { call, persist, report } from "./service.js";
+
+const DEEDS = { CLICK: "Tapped", LONG_CLICK: "Held", TEXT: "Typed", SWIPE: "Swiped on", KEY: "Pressed", LAUNCH: "Opened" };
+const OUTCOMES = { changed: "the screen changed", unchanged: "nothing changed", unknown: "effect unknown" };
+
+const phone = byId("phone");
+let wanted = null;
+let drawing = false;
+
+export function describe({ op, label, text, aside }) {
+  if (op === "SWIPE" && aside) return "Scrolled";
+  const name = label || (op !== "TEXT" && text);
+  return `${DEEDS[op]} ${op === "TEXT" ? `“${text ?? ""}” in ` : ""}${name ? `“${name}”` : "the screen"}`;
+}
+
+/** A frame is `{screen, caption, action?}`, or null for no screen. */
+export function showFrame(frame) {
+  if (frame && frame.screen === wanted?.screen && frame.caption === wanted.caption && frame.action === wanted.action) return;
+  wanted = frame;
+  const action = frame?.action;
+  const seconds = action?.seconds == null ? [] : [duration(action.seconds)];
+  byId("deed").textContent = frame?.caption ?? "No screen has been recorded.";
+  byId("deed-facts").textContent = action ? [clockOf(action.at), ...seconds, OUTCOMES[action.outcome]].join(" · ") : "";
+  const table = byId("candidates");
+  table.hidden = !action?.candidates.length;
+  table.tBodies[0].replaceChildren(...(action?.candidates ?? []).map((candidate) => candidateRow(candidate, action)));
+  if (frame) catchUp();
+  else paint(null, [], []);
+}
+
+function candidateRow({ label, bounds, score }, action) {
+  const chosen = String(bounds) === String(action.bounds) && make("span", { className: "quiet" }, " (chosen)");
+  const name = make("th", { scope: "row" }, make("bdi", {}, label || "No label"), chosen);
+  return make("tr", {}, name, make("td", {}, make("meter", { value: score, ariaHidden: true }), score.toFixed(2)));
+}
+
+/** One screen loads at a time, and those that were passed meanwhile are left out. */
+async function catchUp() {
+  phone.ariaBusy = true;
+  if (drawing) return;
+  drawing = true;
+  for (let frame; wanted && frame !== wanted; ) {
+    frame = wanted;
+    try {
+      const drawn = await persist(() => load(frame));
+      if (wanted) paint(frame, ...drawn);
+    } catch (error) {
+      paint(null, [], []);
+      report(error);
+    }
+  }
+  drawing = phone.ariaBusy = false;
+}
+
+async function load({ screen: id, action }) {
+  const [xml, picture] = await Promise.all([
+    call(`screens/${id}`, { read: (reply) => reply.text() }),
+    action?.screenshot && call(`screenshots/${action.screenshot}`, { read: (reply) => reply.blob() }).then(decode),
+  ]);
+  const screen = readHierarchy(xml);
+  const display = picture ?? screen;
+  const shapes = [...(picture ? [picture] : drawHierarchy(screen)), ...(action ? drawAction(action, display) : [])];
+  return [shapes, wordsOn(screen), display.width / display.height];
+}
+
+/** A picture that can't be read gives way to the hierarchy. */
+async function decode(blob) {
+  const picture = make("img", { src: URL.createObjectURL(blob), alt: "" });
+  const readable = await picture.decode().then(() => true, () => false);
+  URL.revokeObjectURL(picture.src);
+  return readable ? picture : null;
+}
+
+function paint(frame, shapes, words, ratio) {
+  phone.replaceChildren(...shapes);
+  if (ratio) phone.style.setProperty("--ratio", ratio);
+  phone.ariaLabel = frame ? `The phone's screen. ${frame.caption}` : "No screen";
+  byId("reading").hidden = !words.length;
+  byId("words").replaceChildren(...words.map((word) => make("li", { dir: "auto" }, word)));
+}
