@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from api.commands import doctor, phone, plan, replay, run, serve
+from api.commands import check, doctor, export, mcp, phone, plan, replay, run, serve
 from emulator.errors import TapwiseError
 
 app = typer.Typer(
@@ -14,7 +14,17 @@ app = typer.Typer(
     # A traceback with local values would show secrets.
     pretty_exceptions_enable=False,
 )
-for command in (run.run, plan.plan, replay.replay, serve.serve, phone.phone, doctor.doctor):
+for command in (
+    run.run,
+    plan.plan,
+    check.check,
+    replay.replay,
+    export.export,
+    serve.serve,
+    mcp.mcp,
+    phone.phone,
+    doctor.doctor,
+):
     app.command()(command)
 
 

@@ -4,15 +4,22 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Option
 
+from agent.articles import HTML, MARKDOWN
 from agent.errors import BadFileError
+from api.commands.display import printable
+
+if TYPE_CHECKING:
+    from models.extractor import Extractor
+    from models.step import Step
 
 Text = Annotated[str | None, Argument(help="The how-to.", show_default=False)]
 File = Annotated[
-    Path | None, Option("--file", "-f", help="Read the how-to from a UTF-8 file, or - for standard input.")
+    Path | None,
+    Option("--file", "-f", help="Read the how-to from a text, Markdown or HTML file, or - for standard input."),
 ]
 Device = Annotated[
     str | None,
@@ -34,16 +41,43 @@ Secrets = Annotated[
 ]
 
 _MOST_BYTES = 1_000_000
+_MOST_ARTICLE_BYTES = 20_000_000
 
 
-def instruction(text: str | None, file: Path | None) -> str:
+def is_marked_up(file: Path) -> bool:
+    return file.suffix.lower() in MARKDOWN + HTML
+
+
+def how_to(text: str | None, file: Path | None, extractor: "Extractor") -> tuple[str, Sequence["Step"]]:
+    """The text and its steps. A Markdown or HTML file must hold exactly one procedure."""
+    from agent.planning import plan
+
+    if text is not None or file is None or not is_marked_up(file):
+        return (whole := instruction(text, file)), plan(extractor, whole)
+    from agent.articles.procedures import procedures_in
+
+    found = procedures_in(article(file), file, extractor)
+    if not found:
+        raise BadFileError(f"{file} has no procedure. Write its steps as a list, outside code blocks and notes.")
+    if len(found) > 1:
+        listed = ", ".join(f'"{printable(one.title)}" (line {one.line})' for one in found)
+        raise BadFileError(f"{file} has {len(found)} procedures: {listed}. Give one, or run all with `tapwise check`.")
+    return found[0].text, found[0].steps
+
+
+def article(file: Path) -> str:
+    """A saved web page is mostly scripts, so it may be far larger than a how-to."""
+    return instruction(None, file, _MOST_ARTICLE_BYTES)
+
+
+def instruction(text: str | None, file: Path | None, most_bytes: int = _MOST_BYTES) -> str:
     if (text is None) == (file is None):
         raise BadParameter("Give the how-to either as TEXT or with --file.")
     try:
         if file is None:
             return os.fsencode(text or "").decode()
         with sys.stdin.buffer if str(file) == "-" else file.open("rb") as source:
-            content = source.read(_MOST_BYTES)
+            content = source.read(most_bytes)
             if source.read(1):
                 raise BadFileError(f"{file} is far longer than an instruction may be. Split it.")
         # UTF-16 of plain letters is valid UTF-8, with a zero after each.

@@ -33,15 +33,15 @@ def run(
     provider: options.Provider = "auto",
 ) -> None:
     """Carry out one how-to, with questions at the prompt."""
-    from agent.planning import plan
     from api.startup import open_service
     from models.extractor import Extractor
     from models.grounder import Grounder
     from models.runtime import SHIPPED_WEIGHTS
 
-    instruction, weights = options.instruction(text, file), models or SHIPPED_WEIGHTS
+    weights = models or SHIPPED_WEIGHTS
+    instruction, steps = options.how_to(text, file, Extractor(weights, provider))
     given = options.input_values(inputs), options.secret_values(secrets)
-    order = Order(plan(Extractor(weights, provider), instruction), instruction, *given, confirm, timeout)
+    order = Order(steps, instruction, *given, confirm, timeout)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with open_service([device] if device else [], data, Grounder(weights, provider)) as service:
         result = _attend(service, service.submit(order), aside=as_json)

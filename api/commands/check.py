@@ -1,0 +1,141 @@
+"""`tapwise check`."""
+
+import json
+import re
+import signal
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, BadParameter, Exit, Option
+
+from agent.errors import BadFileError, DeviceNeededError, NoStepsError
+from agent.order import Order
+from api.commands import options
+from api.commands.display import say
+from emulator.errors import DeviceUnavailableError, NoDeviceError
+
+if TYPE_CHECKING:
+    from agent.articles.results import Result
+    from agent.phone import Phone
+
+_FAILING: dict[str, "Result"] = {
+    "broken": "broken",
+    "drifted": "drifted",
+    "needs-a-person": "needs a person",
+    "skipped": "skipped",
+}
+_Report = Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Write a report in this format.")]
+
+
+def check(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Markdown, HTML or text files, or folders of them.")],
+    device: options.Device = None,
+    junit: _Report = None,
+    html: _Report = None,
+    fail_on: Annotated[
+        list[str] | None, Option(metavar="RESULT", help="Exit 1 for drifted, needs-a-person or skipped too.")
+    ] = None,
+    allow_risky: Annotated[
+        bool, Option("--allow-risky", help="Erase, delete, pay and send where an article says so.")
+    ] = False,
+    setup: Annotated[Path | None, Option(help="A how-to that is carried out once, first, such as signing in.")] = None,
+    before_each: Annotated[str | None, Option(metavar="COMMAND", help="A reset, run before each procedure.")] = None,
+    inputs: options.Inputs = None,
+    secrets: options.Secrets = None,
+    as_json: options.Json = False,
+    data: options.Data = None,
+    models: options.Models = None,
+    provider: options.Provider = "auto",
+) -> None:
+    """Run each procedure of help articles on a phone, and report the steps that went stale."""
+    from agent.articles.checking import Checker
+    from agent.articles.procedures import procedures_in
+    from agent.service import NO_DEVICE
+    from agent.unattended import Unattended
+    from api.reports import html as html_report
+    from api.reports import junit as junit_report
+    from api.reports import text
+    from api.startup import open_service
+    from models.extractor import Extractor
+    from models.grounder import Grounder
+    from models.runtime import SHIPPED_WEIGHTS
+
+    failing, weights = _failing(fail_on or ()), models or SHIPPED_WEIGHTS
+    given = options.input_values(inputs), options.secret_values(secrets)
+    settings, extractor = Order((), None, *given, "none" if allow_risky else "risky"), Extractor(weights, provider)
+    procedures = []
+    for file in dict.fromkeys(_articles(paths)):
+        procedures += (found := procedures_in(options.article(file), file, extractor))
+        if not found:
+            say(f"{file} has no procedure.", aside=True)
+    if not procedures:
+        raise NoStepsError("No procedure was found. `tapwise plan --file` shows how a file is read.")
+    first = None
+    if setup:
+        instruction, steps = options.how_to(None, setup, extractor)
+        first = replace(settings, steps=steps, instruction=instruction)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    results = []
+    with open_service([device] if device else [], data, Grounder(weights, provider)) as service:
+        if len(queues := service.queues()) != 1:
+            several = DeviceNeededError(f"Several devices are connected. Give --device: {', '.join(queues)}.")
+            raise several if queues else NoDeviceError(NO_DEVICE)
+        ((name, queue),) = queues.items()
+        # An unwritable report shows now, and last night's is not mistaken for this one.
+        for report in filter(None, (junit, html)):
+            _write(report, b"")
+        android = cache(partial(_android_version, queue.phone))
+        checker = Checker(Unattended(service, name, first, before_each), queue.phone, settings, android)
+        for result in checker.check(procedures):
+            results.append(result)
+            for line in text.lines(result):
+                say(line, aside=as_json)
+    for key in sorted(checker.unused_inputs) if not setup else ():
+        say(f'The input "{key}" was not used.', aside=True)
+    say(text.summary(results), aside=as_json)
+    if as_json:
+        print(json.dumps({"procedures": [result.model_dump() for result in results]}))
+    if junit:
+        _write(junit, junit_report.junit(results, failing))
+    if html:
+        _write(html, html_report.html(results, name))
+    found_results = {finding.result for result in results for finding in result.findings}
+    raise Exit(1 if found_results & failing else 2 if "not checked" in found_results else 0)
+
+
+def _failing(given: Sequence[str]) -> set["Result"]:
+    names = {re.sub(r"[ _]", "-", name.strip().lower()) for value in given for name in value.split(",")}
+    if not names <= _FAILING.keys():
+        raise BadParameter(f"Choose from {', '.join(_FAILING)}.", param_hint="--fail-on")
+    return {_FAILING[name] for name in {"broken", *names}}
+
+
+def _articles(paths: Sequence[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        for file in sorted(path.rglob("*")):
+            foreign = any(part.startswith(".") or part == "node_modules" for part in file.relative_to(path).parts)
+            if (options.is_marked_up(file) or file.suffix.lower() == ".txt") and not foreign and file.is_file():
+                yield file
+
+
+def _android_version(phone: "Phone") -> int:
+    from emulator.android import AndroidDevice
+
+    assert isinstance(phone.device, AndroidDevice)
+    if not (release := re.match(r"\d+", phone.device._ask("getprop ro.build.version.release"))):
+        raise DeviceUnavailableError("The phone does not tell its Android version. Take out the `android` comments.")
+    return int(release[0])
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise BadFileError(f"{path} can't be written: {error.strerror}.") from error

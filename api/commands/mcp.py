@@ -1,0 +1,29 @@
+"""`tapwise mcp`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from api.commands import options
+
+
+def mcp(
+    device: options.Device = None,
+    allow_unconfirmed: Annotated[
+        bool, Option("--allow-unconfirmed", help="Let a caller turn confirmation off, or approve steps in advance.")
+    ] = False,
+    secrets: options.Secrets = None,
+    data: options.Data = None,
+    models: options.Models = None,
+    provider: options.Provider = "auto",
+) -> None:
+    """Offer the phone to an LLM agent, as an MCP server on standard input and output."""
+    from api.mcp import Tools, create_server
+    from api.startup import open_service
+    from models.extractor import Extractor
+    from models.grounder import Grounder
+    from models.runtime import SHIPPED_WEIGHTS
+
+    weights, known = models or SHIPPED_WEIGHTS, options.secret_values(secrets)
+    with open_service([device] if device else [], data, Grounder(weights, provider)) as service:
+        create_server(Tools(Extractor(weights, provider), service, known, allow_unconfirmed)).run("stdio")

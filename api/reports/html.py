@@ -1,0 +1,18 @@
+"""Results as one HTML file, which needs nothing else and runs no script."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from importlib.resources import files
+
+from jinja2 import Environment, StrictUndefined
+
+from agent.articles.results import Checked
+from api.reports.characters import legible
+from api.reports.text import progress, summary
+
+
+def html(procedures: Sequence[Checked], device: str) -> bytes:
+    environment = Environment(autoescape=True, finalize=legible, undefined=StrictUndefined, trim_blocks=True)
+    template = environment.from_string((files("api.reports") / "report.html").read_text(encoding="utf-8"))
+    values = {"summary": summary(procedures), "progress": progress, "device": device, "now": datetime.now(UTC)}
+    return template.render(procedures=procedures, **values).encode()

@@ -1,0 +1,40 @@
+import sys
+from contextlib import ExitStack
+from functools import partial
+
+import pytest
+
+from agent.phone import Phone
+from api.cli import main
+from emulator.clock import SimulatedClock
+from emulator.virtual import DEMO_APPS, AdbServer, VirtualPhone
+
+
+@pytest.fixture
+def cli(monkeypatch, capfd, tmp_path):
+    """Runs the command in this process, in an empty folder. Returns its exit status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["tapwise", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, *capfd.readouterr()
+
+    return call
+
+
+@pytest.fixture
+def plug_in(monkeypatch):
+    """Makes a virtual phone, named "one", the only phone that adb lists. Its time is simulated."""
+    with ExitStack() as stack:
+
+        def connect(apps=DEMO_APPS):
+            phone = VirtualPhone(apps, clock=SimulatedClock())
+            monkeypatch.setattr("api.startup.Phone", partial(Phone, clock=phone.clock))
+            monkeypatch.setenv(
+                "ANDROID_ADB_SERVER_PORT", str(stack.enter_context(AdbServer({"one": phone})).address[1])
+            )
+            return phone
+
+        yield connect
