@@ -5,6 +5,7 @@ import io
 import shutil
 import statistics
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ import httpx
 from PIL import Image
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
+from api.schemas import EXAMPLE
 from benchmarks.serving import serving
 from emulator.virtual import AdbServer, VirtualPhone
 
@@ -46,33 +48,50 @@ def measure(page: Page, http: httpx.Client, steps: int, repeats: int) -> dict[st
     run = http.post("/execute", json={"instruction": text}).json()
     if (run["status"], len(run["steps"])) != ("succeeded", steps):
         raise SystemExit(f"The run of {steps} steps had {len(run['steps'])}, and ended {run['status']}: {run['error']}")
-    times: dict[str, list[float]] = {"POST /plan alone": [], "paste to marks": [], "open a run": [], "next screen": []}
-    for _ in range(repeats):
-        times["POST /plan alone"].append(http.post("/plan", json={"instruction": text}).elapsed.total_seconds() * 1000)
+    times: dict[str, list[float]] = defaultdict(list)
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def busy() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return next(float(one["value"]) for one in metrics if one["name"] == "TaskDuration") * 1000
+
+    def load() -> None:
         page.goto(str(http.base_url))
         expect(page.locator("#runs .title").last).not_to_be_empty()
-        times["paste to marks"].append(page.evaluate(_TIMER, ["paste", text, "#plan-text [data-step]", steps]))
-        times["open a run"].append(page.evaluate(_TIMER, ["open", f"/runs/{run['id']}", _DRAWN, 1]))
-        times["next screen"].append(page.evaluate(_TIMER, ["click", "#next", _DRAWN, 1]))
+
+    def time(name: str, *deed: object) -> None:
+        before = busy()
+        times[name].append(page.evaluate(_TIMER, list(deed)))
+        times[f"{name}: page's CPU"].append(busy() - before)
+
+    for _ in range(repeats):
+        times["POST /plan alone"].append(http.post("/plan", json={"instruction": text}).elapsed.total_seconds() * 1000)
+        load()
+        time("paste to first marks", "paste", text, "#plan-text [data-step]", 1)
+        expect(page.locator("#plan-text [data-step]")).to_have_count(steps)
+        load()
+        time("paste to all marks", "paste", text, "#plan-text [data-step]", steps)
+        time("open a run", "open", f"/runs/{run['id']}", _DRAWN, 1)
+        time("next screen", "click", "#next", _DRAWN, 1)
     return {name: statistics.median(values) for name, values in times.items()}
 
 
 def photograph(page: Page, http: httpx.Client, file: Path) -> None:
+    run = http.post("/execute", json={"instruction": EXAMPLE}).json()
     for text in (
         "Open Clock. Tap Timer.",
         "Open Settings. Tap Quantum teleporter.",
         "Open Settings. Tap System > Reset options > Erase all data (factory reset).",
-        "Open your device's Settings app. Tap Network & internet. Click Wi-Fi. Turn on Wi-Fi.",
     ):
-        run = http.post("/execute", json={"instruction": text}).json()
-        http.post(f"/runs/{run['id']}/cancel")
+        http.post("/execute", json={"instruction": text})
     shown = next(place for place, action in enumerate(run["actions"], 1) if action["step"] == 2)
-    page.set_viewport_size({"width": 1200, "height": 720})
+    page.set_viewport_size({"width": 1280, "height": 660})
     page.goto(f"{http.base_url}#/runs/{run['id']}/{shown}")
     expect(page.locator(_DRAWN)).to_be_visible()
     expect(page.locator("#runs .title").last).not_to_be_empty()
     picture = Image.open(io.BytesIO(page.screenshot(full_page=True)))
-    picture.quantize(256, Image.Quantize.FASTOCTREE).save(file, optimize=True)
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE).save(file, optimize=True)
 
 
 def main() -> None:
@@ -90,9 +109,9 @@ def main() -> None:
             return photograph(browser.new_page(device_scale_factor=1.5), http, asked.picture)
         page = browser.new_page()
         one, many = (measure(page, http, steps, asked.repeats) for steps in (1, 200))
-    print(f"{'median ms, virtual phone':<26}{'1 step':>8}{'200 steps':>11}")
+    print(f"{'median ms, virtual phone':<34}{'1 step':>8}{'200 steps':>11}")
     for name in one:
-        print(f"{name:<26}{one[name]:>8.0f}{many[name]:>11.0f}")
+        print(f"{name:<34}{one[name]:>8.0f}{many[name]:>11.0f}")
     return None
 
 

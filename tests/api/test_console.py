@@ -178,7 +178,7 @@ def test_a_past_run_is_stepped_through_and_each_screen_has_an_address(console):
     assert web.outline() == pytest.approx(first["bounds"], abs=5)
     expect(web["#candidates td"]).to_have_text([f"{one['score']:.2f}" for one in first["candidates"]])
     expect(web["#candidates tbody th"].first).to_have_text("Display (chosen)")
-    expect(web["#deed-facts"]).to_contain_text(re.compile(r"\d m?s · the screen changed"))
+    expect(web["#deed-facts"]).to_contain_text(re.compile(r"\d m?s\.\sThe screen changed"))
     web["#reading summary"].click()
     web.audit()
 
@@ -238,6 +238,43 @@ def test_a_secret_in_the_text_leaves_the_page_and_its_dots_are_never_typed(conso
     assert web.app.phone.state["Password"] == "hunter2"
 
 
+def test_a_value_that_proves_secret_as_it_is_typed_leaves_the_page_at_once(console):
+    web = console(Page("Account", [Field("Answer", password=True), Button("Next")]))
+    web.run('Type "marzipan" in the Answer field. Tap Next.', confirm="all")
+    web.press("Yes")
+    expect(web["#question-message"]).to_contain_text("Next")
+    expect(web["#run-steps .status"]).to_have_text(["Done", "Running"])
+    assert web.app.phone.state["Answer"] == "marzipan"
+    assert "marzipan" not in web.page.content()
+
+
+def test_an_optional_step_is_done_once_it_is_ticked(console):
+    web = console(OPTIONS)
+    web["#instruction"].fill("(Optional) Tap Battery.\nTap Display.")
+    web.page.get_by_label("Include step 1").check()
+    web.press("Run")
+    web.reaches("Succeeded")
+    assert web.app.taps == ["Battery", "Display"]
+
+
+def test_a_long_paste_is_marked_to_its_end_and_a_far_screen_is_scrolled_to(console):
+    web = console(OPTIONS)
+    text = " ".join(["Tap Battery."] * 130)
+    steps = web.app.http.post("/plan", json={"instruction": text}).json()["steps"]
+    web["#instruction"].fill(text)
+    web["#instruction"].evaluate(
+        "field => field.dispatchEvent(new InputEvent('input', {inputType: 'insertFromPaste'}))"
+    )
+    expect(web["#plan-count"]).to_have_text(f"{len(steps)} steps")
+    expect(web["#plan-text mark.target"]).to_have_text([one["target"]["text"] for one in steps])
+
+    run = web.app.do([step("tap", "Battery")] * 40)
+    web.page.goto(f"{web.url}#/runs/{run['id']}/35")
+    expect(web["#timeline :checked"]).to_be_in_viewport()
+    web["#timeline :checked"].press("ArrowDown")
+    expect(web["#viewer-title"]).to_have_text("Screen 36 of 41")
+
+
 def test_the_token_is_asked_for_and_reaches_events_and_screenshots(console):
     web = console(OPTIONS, token="s3crét")
     expect(web["#token"]).to_be_focused()
@@ -289,6 +326,7 @@ def test_a_failure_names_its_step_and_older_runs_are_paged_in(console):
     web.open(run)
     expect(web["#run-message"]).to_have_text(f"Step 1: {run['error']['message']}")
     expect(web["#run-steps .status"]).to_have_text(["Failed", "Not reached"])
+    expect(web["#deed"]).to_have_text("Stopped on this screen")
     expect(web["#runs a"]).to_have_count(10)
     web.audit()
     web.press("Older runs")

@@ -5,18 +5,21 @@ import { Offline, Refusal, call, persist, report } from "./service.js";
 import { markText, stepRow } from "./steps.js";
 
 const TYPING_PAUSE_MS = 300;
+// A long text takes the model a while, so the sentences that are in view are marked first.
+const LONG = 1500;
+const OPENING = /^[^]{1,300}[.\n](?=\s)|^[^]{1,300}\n/;
 const MASKED = /^•+$/;
 
 const field = byId("instruction");
 let planned = { text: "", steps: [] };
-let planning = new AbortController();
+let planning = false;
 let timer;
 let starting = false;
 let unanswered = null;
 
 export function compose(text) {
   field.value = text;
-  plan();
+  plan(true);
 }
 
 export function listDevices(devices) {
@@ -35,45 +38,60 @@ export function listDevices(devices) {
   byId("no-device").hidden = devices.length > 0;
 }
 
-async function plan() {
+/** One text is read at a time, since the service would finish reading one that was given up. */
+async function plan(pasted = false) {
   clearTimeout(timer);
-  planning.abort();
-  const { signal } = (planning = new AbortController());
-  const text = field.value;
-  if (!text.trim()) return showPlan("", [], "");
+  if (!field.value.trim()) return showPlan("", [], "");
+  if (planning) return;
+  planning = true;
+  for (let text; text !== field.value && field.value.trim(); pasted = false) {
+    text = field.value;
+    const opening = pasted && text.length > LONG && text.match(OPENING)?.[0];
+    if (opening) await read(text, opening);
+    await read(text, text);
+  }
+  planning = false;
+}
+
+async function read(text, part) {
   try {
-    const { steps } = await persist(() => call("plan", { json: { instruction: text }, signal }));
+    const { steps } = await persist(() => (text === field.value ? call("plan", { json: { instruction: part } }) : {}));
+    if (text !== field.value) return;
+    if (part !== text) return showPlan(text, steps, "Reading the rest…", false);
     showPlan(text, steps, steps.length ? counted(steps.length, "step") : "No steps found. Write what to do, as in “Tap Display.”");
   } catch (error) {
-    if (error instanceof Refusal) showPlan("", [], error.message);
+    if (error instanceof Refusal && text === field.value) showPlan("", [], error.message);
     else report(error);
   }
 }
 
-function showPlan(text, steps, summary) {
-  planned = { text, steps };
+function showPlan(text, steps, summary, whole = true) {
+  planned = { text: whole ? text : null, steps };
   markText(byId("plan-text"), text, steps);
   const wish = (index) => {
     const box = make("input", { type: "checkbox", value: index, ariaLabel: `Include step ${index + 1}` });
     return make("label", { className: "tick" }, box, "Include");
   };
-  byId("plan-steps").replaceChildren(...steps.map((step, index) => stepRow(step, index, step.when === "if_wanted" && wish(index))));
+  byId("plan-steps").replaceChildren(...steps.map((step, index) => stepRow(step, index, whole && step.when === "if_wanted" && wish(index))));
   byId("plan-steps").hidden = !steps.length;
   byId("plan-empty").hidden = Boolean(summary);
   write(byId("plan-count"), summary);
 }
 
 async function start() {
-  if (planned.text !== field.value) await plan();
-  if (planned.steps.some((step) => step.kind === "type" && MASKED.test(step.argument?.text))) {
+  const instruction = field.value;
+  const fresh = planned.text === instruction;
+  const { steps } = fresh ? planned : await call("plan", { json: { instruction } });
+  if (steps.some((step) => step.kind === "type" && MASKED.test(step.argument?.text))) {
     throw new Refusal("The dots stand for a secret that was not kept. Write it again, or write “your password” to be asked.");
   }
+  const wanted = fresh ? [...byId("plan-steps").querySelectorAll(":checked")] : [];
   const json = {
-    instruction: field.value,
+    instruction,
     device: byId("device").value || null,
     confirm: byId("confirm").value,
     screenshots: byId("screenshots").checked,
-    inputs: Object.fromEntries([...byId("plan-steps").querySelectorAll(":checked")].map((box) => [box.value, "yes"])),
+    inputs: Object.fromEntries(wanted.map((box) => [box.value, "yes"])),
     wait: false,
   };
   // If the reply was lost, the run may have begun. The same key keeps a second press from doing it twice.
@@ -88,7 +106,8 @@ async function start() {
 
 field.addEventListener("input", (event) => {
   clearTimeout(timer);
-  timer = setTimeout(plan, event.inputType === "insertFromPaste" ? 0 : TYPING_PAUSE_MS);
+  if (event.inputType === "insertFromPaste") plan(true);
+  else timer = setTimeout(plan, TYPING_PAUSE_MS);
 });
 
 field.addEventListener("keydown", (event) => {

@@ -11,6 +11,11 @@ const SHAPES = [
   [/EditText|AutoComplete/, "field"],
   [/(?<!Image|Radio|Compound)Button$/, "button"],
 ];
+/** The part of a shape that its words can't use, in hundredths of the screen's width. Plain text may run over a little. */
+const MARGINS = { switch: 12, check: 14, field: 5, button: 2, icon: 1.5, text: -2.5 };
+
+const ruler = make("canvas").getContext("2d");
+ruler.font = `100px ${getComputedStyle(document.body).fontFamily}`;
 
 export function readHierarchy(xml) {
   const root = new DOMParser().parseFromString(policy.createHTML(xml.trim()), "application/xml").documentElement;
@@ -22,6 +27,7 @@ export function readHierarchy(xml) {
 function childrenOf(parent) {
   return [...parent.children].filter((element) => element.getAttribute("visible-to-user") !== "false").map((element) => {
     const get = (name) => element.getAttribute(name) ?? "";
+    const children = childrenOf(element).sort((one, other) => one.order - other.order);
     return {
       box: get("bounds").match(/-?\d+/g)?.map(Number) ?? [0, 0, 0, 0],
       text: get("text"),
@@ -29,7 +35,8 @@ function childrenOf(parent) {
       type: get("class"),
       order: Number(get("drawing-order")),
       is: (flag) => get(flag) === "true",
-      children: childrenOf(element),
+      children,
+      holdsNames: children.some((child) => child.name || child.holdsNames),
     };
   });
 }
@@ -38,7 +45,7 @@ const area = ([left, top, right, bottom]) => Math.max(0, right - left) * Math.ma
 
 function* walk(node) {
   yield node;
-  for (const child of node.children.toSorted((one, other) => one.order - other.order)) yield* walk(child);
+  for (const child of node.children) yield* walk(child);
 }
 
 export function wordsOn(screen) {
@@ -48,32 +55,44 @@ export function wordsOn(screen) {
 }
 
 export function drawHierarchy(screen) {
-  return screen.windows.flatMap((root) => [
-    placed("window", root.box, screen),
-    ...[...walk(root)].filter((node) => area(node.box)).flatMap((node) => drawNode(node, screen)),
-  ]);
+  return screen.windows.flatMap((root) => [placed("window", root.box, screen), ...drawNode(root, screen)]);
+}
+
+function shapeOf(node) {
+  const typed = SHAPES.find(([type]) => type.test(node.type))?.[1] ?? (node.is("checkable") && "check");
+  if (typed) return typed;
+  // A web view or a card may repeat, as its own name, what its children show.
+  if (!node.holdsNames && node.text) return "text";
+  if (!node.holdsNames && (node.name || /Image/.test(node.type))) return "icon";
+  return node.is("clickable") && "touchable";
 }
 
 function drawNode(node, screen) {
-  let shape = SHAPES.find(([type]) => type.test(node.type))?.[1];
-  shape ??= node.is("checkable") ? "check" : node.text ? "text" : node.is("clickable") ? "touchable" : "";
-  const icon = !node.children.length && !node.text && (node.name || /Image/.test(node.type));
-  if (icon && ["", "touchable"].includes(shape)) shape = "icon";
-  if (!shape) return [];
+  const shape = area(node.box) && shapeOf(node);
+  const inside = shape === "icon" ? [] : node.children.flatMap((child) => drawNode(child, screen));
+  if (!shape) return inside;
   const element = placed(shape, node.box, screen);
   const [width, height] = [node.box[2] - node.box[0], node.box[3] - node.box[1]];
+  const unit = screen.width / 100;
   element.classList.toggle("checked", node.is("checked"));
-  element.classList.toggle("tile", shape === "text" && node.is("clickable") && height > width * 0.7);
-  const label = ["icon", "field"].includes(shape) ? node.name : node.text;
-  // A hierarchy has no type sizes, so this takes the largest at which the words fit.
+  element.classList.toggle("tile", shape === "text" && node.is("clickable") && height > Math.max(width * 0.9, 18 * unit));
+  const label = ["icon", "field", "button"].includes(shape) && !node.holdsNames ? node.name : node.text;
   const usual = Math.min(screen.width, screen.height) / (shape === "icon" ? 28 : 22);
-  const oneLine = Math.min(height * 0.85, width / (0.55 * label.length));
-  const size = Math.min(usual, Math.max(oneLine, Math.min(height / 2.4, Math.sqrt((width * height) / (0.9 * label.length)))));
-  if (label && (shape !== "icon" || size > usual * 0.7)) {
+  const size = label && Math.min(usual, fittingSize(label, Math.max(width / 2, width - (MARGINS[shape] ?? 0) * unit), height));
+  if (size > (shape === "icon" ? usual * 0.65 : 0)) {
     element.append(make("span", { dir: "auto" }, label));
-    element.style.fontSize = `${(100 * size) / screen.width}cqw`;
+    element.style.fontSize = `${size / unit}cqw`;
   }
-  return [element];
+  return [element, ...inside];
+}
+
+/** A hierarchy has no type sizes, so this finds the largest at which the words fit, on one line or several. */
+function fittingSize(label, width, height) {
+  const ems = (text) => ruler.measureText(text).width / 95;
+  const whole = ems(label);
+  const longest = ems(label.split(/\s/).reduce((one, other) => (other.length > one.length ? other : one)));
+  const wrapped = Math.min(height / 2.3, width / longest, Math.sqrt((width * height) / (1.7 * whole)));
+  return Math.max(Math.min(height * 0.86, width / whole), wrapped);
 }
 
 export function drawAction({ bounds, point, end }, display) {

@@ -22,9 +22,11 @@ export function showQuestion(runId, question) {
   byId("question-message").textContent = question.message;
   byId("question-expiry").textContent = `The run stops if there is no answer by ${clockOf(question.expires_at)}.`;
   byId("answer-form").hidden = kind !== "text" && kind !== "choose";
-  byId("answer-label").textContent = kind === "choose" ? "A label on the screen" : secret ? "Secret to type" : "Text to type";
+  byId("answer-label").textContent = kind === "choose" ? "Or name a label on the screen" : secret ? "Secret to type" : "Text to type";
   field.type = secret ? "password" : "text";
-  byId("options").replaceChildren(...[...question.options, ...STANDING[kind]].map(button));
+  byId("options").replaceChildren(...[...new Set([...question.options, ...STANDING[kind]])].map(button));
+  // Text is the likeliest answer to a question that asks for it, and an option to any other.
+  byId("options")[kind === "text" ? "before" : "after"](field.form);
   // Never a button: a key press meant for something else must not approve a step.
   (kind === "text" ? field : panel).focus();
 }

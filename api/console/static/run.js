@@ -22,7 +22,8 @@ export async function openRun(id, screen, signal) {
   byId("run").hidden = false;
   // Events are told from the start, so a run under way is built up from nothing.
   const steps = first.steps.map((step) => ({ ...step, status: "pending" }));
-  build(live ? { ...first, steps, actions: [], departures: [], question: null } : first, screen ?? (live ? null : 0));
+  const record = live ? { ...first, steps, actions: [], departures: [], question: null } : first;
+  build(record, screen ?? (first.status === "succeeded" ? 0 : null));
   byId("run-title").focus({ preventScroll: true });
   if (!live) return;
 

@@ -30,8 +30,10 @@ export class Timeline {
 
   setStep(index, status, reason) {
     const row = this.#rows[index];
+    if (status === "pending" && hasEnded(this.#run.status)) status = "not reached";
+    if (status === "failed" && this.#run.status === "cancelled") status = "cancelled";
     row.dataset.status = status;
-    row.querySelector(".status").textContent = status === "pending" && hasEnded(this.#run.status) ? "Not reached" : capital(status);
+    row.querySelector(".status").textContent = capital(status);
     if (reason) this.note(index, reason);
   }
 

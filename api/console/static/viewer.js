@@ -5,7 +5,7 @@ import { drawAction, drawHierarchy, readHierarchy, wordsOn } from "./phone.js";
 import { call, persist, report } from "./service.js";
 
 const DEEDS = { CLICK: "Tapped", LONG_CLICK: "Held", TEXT: "Typed", SWIPE: "Swiped on", KEY: "Pressed", LAUNCH: "Opened" };
-const OUTCOMES = { changed: "the screen changed", unchanged: "nothing changed", unknown: "effect unknown" };
+const OUTCOMES = { changed: "The screen changed.", unchanged: "Nothing changed.", unknown: "Its effect is unknown." };
 
 const phone = byId("phone");
 let wanted = null;
@@ -22,9 +22,9 @@ export function showFrame(frame) {
   if (frame && frame.screen === wanted?.screen && frame.caption === wanted.caption && frame.action === wanted.action) return;
   wanted = frame;
   const action = frame?.action;
-  const seconds = action?.seconds == null ? [] : [duration(action.seconds)];
+  const took = action?.seconds == null ? "" : `, in ${duration(action.seconds)}`;
   byId("deed").textContent = frame?.caption ?? "No screen has been recorded.";
-  byId("deed-facts").textContent = action ? [clockOf(action.at), ...seconds, OUTCOMES[action.outcome]].join(" · ") : "";
+  byId("deed-facts").textContent = action ? `At ${clockOf(action.at)}${took}.\n${OUTCOMES[action.outcome]}` : "";
   const table = byId("candidates");
   table.hidden = !action?.candidates.length;
   table.tBodies[0].replaceChildren(...(action?.candidates ?? []).map((candidate) => candidateRow(candidate, action)));
