@@ -61,8 +61,10 @@ class _Deed:
             return False
         if action.op in ("KEY", "LAUNCH", "TEXT"):
             return action.op != "KEY" or step.kind == "key"
-        best, *others = action.candidates or [None]
-        if best and (best.bounds != action.bounds or any(one.score >= best.score / 2 for one in others)):
+        ranked = action.candidates
+        if ranked and (
+            ranked[0].bounds != action.bounds or any(2 * one.score >= ranked[0].score for one in ranked[1:])
+        ):
             return False
         said, shown = wording(step.target.text).key, wording(action.label or "").key
         return self.renamed or said in shown or shown in said or not thing or thing.role in ("icon", "image", "field")
@@ -70,6 +72,8 @@ class _Deed:
     @property
     def as_written(self) -> bool:
         if self.kind != self.step.kind or self.step.needs_input:
+            return False
+        if self.action.op == "LAUNCH" and fold(words(self.step.verb)) in ("tap", "touch", "click", "select"):
             return False
         if self.kind == "type":
             return self.action.text == words(self.step.argument)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from agent.articles.directions import covers
-from agent.articles.procedures import Procedure, passage_around
+from agent.articles.procedures import Procedure, sentence_around
 from agent.articles.results import Checked, CheckedStep, Finding, checked_steps, findings_of, worst
 from agent.errors import TooManyStepsError
 from agent.inputs import bind
@@ -75,7 +75,7 @@ class Checker:
             CheckedStep(
                 line=line,
                 action=mask(describe_step(step)),
-                quote=passage_around(text, step),
+                quote=sentence_around(text, step),
                 checked=index in proven and index >= procedure.approach,
                 remark=run.steps[index].reason if run and run.steps[index].status == "skipped" else None,
             )
@@ -84,6 +84,9 @@ class Checker:
         if worst(findings) == "passed" and not any(step.checked for step in steps):
             message = "None of its steps could be checked on the phone."
             findings = [*findings, Finding(result="needs a person", code="nothing_checked", message=message)]
+        if procedure.unread:
+            message = f"No step was read in the item on line {', '.join(map(str, procedure.unread))}."
+            findings = [*findings, Finding(result="passed", code="unread", message=message)]
         return Checked(
             file=procedure.file,
             line=procedure.line,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from lxml import etree
 
+from models.text.cleaning import ARROW
 from models.wording import word_set
 
 _BLOCKS = word_set(
@@ -14,7 +15,7 @@ _BLOCKS = word_set(
 )
 _LISTS = word_set("ol ul menu table")
 _INLINE_ASIDES = word_set("del s strike small sup svg script style template noscript rt select textarea")
-_ASIDES = word_set("aside blockquote dialog figure figcaption footer head iframe nav pre th video")
+_ASIDES = word_set("aside blockquote dialog figure figcaption footer head iframe nav pre th title video")
 _LITERAL = word_set("code kbd samp tt")
 _ASIDE_CLASS = re.compile(
     r"(?:^|\s)(?:theme-|markdown-|md-)?(?:notes?|tips?|hint|info|important|warning|caution|danger|seealso|aside"
@@ -94,14 +95,15 @@ class _Reader:
     letters: list[str] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     worded: bool = False
-    """Some of the passage is neither link, code nor picture."""
+    """Some of the passage is neither a link nor a command."""
     counts: list[int | None] = field(default_factory=list)
     """The next number of each open list, or None for bullets."""
     listing: Listing | None = None
     lists_seen: int = 0
     marker: str = ""
     level: int = 0
-    links: int = 0
+    silent: list[etree._Element] = field(default_factory=list)
+    """The open links and commands. A passage of nothing but those is no step."""
     remark_ahead: bool = False
     """The last passage was a bare "Tips:", so the next list or paragraph is an aside."""
 
@@ -132,7 +134,7 @@ class _Reader:
                 yield Comment(element.text or "", self.line)
                 self.line += (element.text or "").count("\n")
             elif event == "end" and element is not passed:
-                yield from self._close(tag)
+                yield from self._close(element, tag)
             self._write(element.tail)
 
     def _open(self, element: etree._Element, tag: str) -> None:
@@ -146,22 +148,25 @@ class _Reader:
             self.marker = "- " if count is None else f"{count}. "
             self.counts[-1] = None if count is None else count + 1
         elif re.fullmatch("h[1-6]|summary", tag):
-            self.level = 0 if self.counts and not self._in_layout_table(element) else _level(tag)
+            # In a list item, a heading is only the item's first words.
+            self.level = 0 if element.xpath("ancestor::li") else _level(tag)
         elif tag in ("br", "td"):
             self._put("\n")
         elif tag == "img":
             self._name_icon(" ".join(element.get("alt", "").split()))
-        elif tag in _LITERAL:
+        elif _is_quoted(element):
             self._put("`")
-        self.links += tag in _LITERAL or (tag == "a" and "href" in element.attrib)
+        numbered = self.listing and self.listing.ordered and not element.get("href", "").startswith("#")
+        if (tag in _LITERAL and not (element.text or "")[:1].isupper()) or ("href" in element.attrib and not numbered):
+            self.silent.append(element)
         if not (tag == "td" and _ROW_NUMBER.fullmatch(element.text or "")):
             self._write(element.text)
 
-    def _close(self, tag: str) -> Iterator[Part]:
-        if tag in _LITERAL:
+    def _close(self, element: etree._Element, tag: str) -> Iterator[Part]:
+        if _is_quoted(element):
             self._put("`")
-        if tag in _LITERAL or tag == "a":
-            self.links = max(0, self.links - 1)
+        if element in self.silent[-1:]:
+            self.silent.pop()
         if tag in _BLOCKS:
             yield from self._flush()
         if tag in _LISTS:
@@ -169,10 +174,6 @@ class _Reader:
             self.listing, self.marker = self.listing if self.counts else None, ""
         if re.fullmatch("h[1-6]|summary", tag):
             self.level = 0
-
-    @staticmethod
-    def _in_layout_table(heading: etree._Element) -> bool:
-        return next(heading.iterancestors("li"), None) is None
 
     def _name_icon(self, name: str) -> None:
         """Within a sentence a picture is an icon or an arrow, and a reader says its name. Elsewhere it illustrates."""
@@ -188,7 +189,7 @@ class _Reader:
         for newline, space, word in _WORDS.findall(text or ""):
             if word:
                 self._put(word)
-                self.worded |= not self.links and any(map(str.isalpha, word))
+                self.worded |= not self.silent and any(map(str.isalpha, word))
             elif self.letters and self.letters[-1] != " ":
                 self._put(" ")
             self.line += bool(newline and not space)
@@ -215,6 +216,12 @@ class _Reader:
 def _level(tag: str) -> int:
     """A folded part is the deepest kind of section."""
     return 7 if tag == "summary" else int(tag[1])
+
+
+def _is_quoted(element: etree._Element) -> bool:
+    """Code marks one label or value, unless it holds a whole path."""
+    text = element.text or ""
+    return element.tag in _LITERAL and not (text[:1].isupper() and (" > " in text or ARROW.search(text)))
 
 
 def _is_aside(element: etree._Element, tag: str) -> bool:

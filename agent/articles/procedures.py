@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -25,7 +25,8 @@ _STEP_HEADING = re.compile(rf"{STEP_NUMBER}[\s:.)–—-]*", re.I)
 _GOES_ON = re.compile(r"(then|next|now|finally|lastly|after(wards| that)|(when|once) (you're |you are )?done)\b", re.I)
 _CLAUSE_START = re.compile(r"(?:^|[^\w\s]|\n|\b(?:then|and|now|first|next|just|simply|please))\s*$", re.I)
 _LONGEST_TITLE = 70
-_QUOTE_LIMIT = 300
+_SENTENCE_BREAK = re.compile(r"\n|(?<=[.!?]) ")
+_QUOTE_REACH = 300
 
 Passages = list[Passage]
 
@@ -43,6 +44,8 @@ class Procedure:
     approach: int
     """How many of the first steps only lead to the starting page that a comment gives."""
     android: str | None
+    unread: Sequence[int]
+    """The lines of numbered items in which no step was seen."""
 
 
 def procedures_in(source: str, file: Path, extractor: Extractor) -> list[Procedure]:
@@ -59,14 +62,12 @@ def procedures_in(source: str, file: Path, extractor: Extractor) -> list[Procedu
     return [procedure for procedure in found if len(procedure.steps) > procedure.approach]
 
 
-def passage_around(text: str, step: Step) -> str:
-    """The step's line of the text, or its sentence if that line is long."""
-    place = _place(step)
-    for end in (r"\n", r"\n|(?<=[.!?]) "):
-        before, after = re.split(end, text[:place])[-1], re.split(end, text[place:], maxsplit=1)[0]
-        if len(before + after) <= _QUOTE_LIMIT:
-            break
-    return re.sub(r"^\s*(\d+\.|-) ", "", before + after).strip()
+def sentence_around(text: str, step: Step) -> str:
+    start = min((span.start for span in step.spans), default=0)
+    end = max((span.end for span in step.spans), default=0)
+    before = _SENTENCE_BREAK.split(text[max(0, start - _QUOTE_REACH) : start])[-1]
+    after = _SENTENCE_BREAK.split(text[end : end + _QUOTE_REACH])[0]
+    return " ".join((before.lstrip("- ") + text[start:end] + after).split())
 
 
 def _app(step: Step) -> str:
@@ -89,7 +90,7 @@ def _joined(passages: Sequence[Passage]) -> Passage:
 
 class _Finder:
     def __init__(self, extractor: Extractor) -> None:
-        self._plan = lru_cache(maxsize=256)(lambda text: plan(extractor, text))
+        self._plan = cache(lambda text: plan(extractor, text))
 
     def procedure(self, file: str, title: str, section: Section, passages: Passages) -> Procedure:
         start = section.directions.start
@@ -98,7 +99,9 @@ class _Finder:
         approach = sum(_place(step) < len(whole[0].text) for step in steps) if whole is not passages else 0
         lines = [joined.lines[_place(step)] for step in steps]
         first = passages[0].lines[0]
-        return Procedure(file, first, title, joined.text, steps, lines, approach, section.directions.android)
+        read, numbered = set(lines), [item for item in _items(passages) if item[0].marker[:1].isdigit()]
+        unread = [item[0].lines[0] for item in numbered if all(read.isdisjoint(one.lines) for one in item)]
+        return Procedure(file, first, title, joined.text, steps, lines, approach, section.directions.android, unread)
 
     def find(self, sections: Iterator[Section]) -> list[tuple[Section, Passages]]:
         """Headings of the form "Step 2" go on with one procedure, unless the text under them starts afresh."""
@@ -180,19 +183,23 @@ class _Finder:
         With `keep`, a block in which no step is seen stays, as a bullet may be a step only among the others.
         """
         found: list[Passages] = []
+        origin, firm = None, False
         for block in blocks:
-            opened = self._starts(block)
-            anew = opened and (opened == "settings" or not (found and self._is_firm(found[-1])))
+            opened, own_origin = self._starts(block), self._origin(block)
             is_path = ">" in block[0].text or ARROW.search(block[0].text)
-            if anew or (found and (opened or is_path) and self._origin(block) == self._origin(found[-1])):
-                found.append(list(block))
-            elif found and (keep or self._steps(block)):
+            again = (opened or is_path) and own_origin and own_origin == origin
+            if again or opened == "settings" or (opened and not firm) or (not found and (keep or self._is_firm(block))):
+                found.append([])
+                origin, firm = None, False
+            if found and (keep or self._steps(block)):
                 found[-1] += block
-            elif not found and (keep or self._is_firm(block)):
-                found.append(list(block))
+                origin, firm = origin or own_origin, firm or self._is_firm(block)
         # "To turn on Wi-Fi:" before the steps that do it only says what they are for.
-        purposes = [one for one in found[:-1] if one[-1].text.endswith(":") and not self._starts(one)]
-        return [one for one in found if one not in purposes and (self._starts(one) or self._is_firm(one))]
+        return [
+            one
+            for one in found
+            if self._starts(one) or (self._is_firm(one) and (one is found[-1] or not one[-1].text.endswith(":")))
+        ]
 
     def _is_firm(self, passages: Passages) -> bool:
         """Whether it tells the reader to do something on the screen, rather than describing or suggesting."""

@@ -106,6 +106,13 @@ def test_a_button_that_the_person_chose_becomes_a_step(tapwise, exported):
     assert said(exported()[0], "target") == ["Shop", button, "Offers"]
 
 
+def test_the_runs_of_a_check_are_exported_without_its_home_presses(cli, plug_in, exported, tmp_path):
+    plug_in()
+    (tmp_path / "help.md").write_text("1. Tap Settings.\n2. Tap Battery.")
+    assert cli("check", "help.md")[0] == 0
+    assert [task["text"] for task in exported()] == ['Open Settings. Tap "Battery".']
+
+
 def test_secrets_stay_masked(tapwise, exported):
     text = "Open Settings. Tap Network & internet > Hotspot & tethering > Wi-Fi hotspot > Hotspot password. "
     assert ending(tapwise().do(text + "Enter your password.", inputs={"password": "Tr0ub4dor"})) == SUCCEEDED

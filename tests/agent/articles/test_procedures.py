@@ -123,6 +123,7 @@ def test_text_has_titles_without_markup_and_keeps_its_stars(read):
         "1. Open Settings.\n\n![A list](a.png)\n\nThe list is long.\n\n2. Tap Display.\n3. Tap Font size.",
         "1. Open Settings.\n   - Tap Display.\n2. Tap Font size.\n\nTips:\n\n- Open Clock.",
         "# Font\n## Step 1: Open Settings\n## Step 2: The screen\nTap Display.\n## Step 3\nTap Font size.",
+        "1. [Open Settings.](https://example.com)\n2. Tap `Display > Font size`.\n\n`adb shell input tap 5 5`",
         "<!-- tapwise start: Settings > Display -->\n1. Tap Font size.",
         "| No. | Do |\n|-|-|\n| 1 | Open Settings. |\n| 2 | Tap Display. |\n| 3 | Tap Font size. |",
         '+++\ntitle = "Tap Front"\n+++\n1. Open Settings.[^1]\n2. Tap Display.\n3. Tap Font size.\n\n[^1]: Tap Foot.',
@@ -145,6 +146,10 @@ def test_starting_over_is_a_new_procedure(read, source):
     found = read(source)
     assert targets(found) == [["Settings", "Display"], ["Settings", "Sound"]]
     assert found[0].title != found[1].title
+
+
+def test_a_numbered_item_without_a_step_is_noticed(read):
+    assert read("1. Open Settings.\n2. A long list appears.\n3. Tap Display.")[0].unread == [2]
 
 
 def test_alternatives_stay_with_their_procedure(read):
