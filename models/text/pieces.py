@@ -1,5 +1,6 @@
 """Cleaned text as word pieces, in windows that fit the model."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ WINDOW, LOOK_BACK, LOOK_AHEAD = 224, 56, 24
 CLS = 101
 CASELESS, LOWER, CAPITALISED, UPPER = range(4)
 SHAPES = 8
+SPECIAL_PIECE = re.compile(r"\[(?=(?:CLS|SEP|PAD|UNK|MASK)\])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,7 @@ def read(text: str, tokenizer: Tokenizer) -> Reading:
     cleaned = clean(text)
     edited = cleaned.edited
     plain = edited.text + " "
-    encoding = tokenizer.encode(plain.replace("[", "(").replace("]", ")"), add_special_tokens=False)
+    encoding = tokenizer.encode(SPECIAL_PIECE.sub("(", plain), add_special_tokens=False)
     offsets, word_ids = encoding.offsets, [-1, *encoding.word_ids, -1]
     cased = not (plain.isupper() or plain.islower())
     rows = [(CLS, 0, 0, 0, False, False)]

@@ -89,6 +89,7 @@ def _idle_sentences(example: Example) -> list[str]:
 
 def make_fillers(vocabulary: Vocabulary) -> Fillers:
     group: list[str] = []
+    closers: list[str] = []
 
     def one_of(options: Sequence[str]) -> Callable[[random.Random], str]:
         return lambda rng: rng.choice(options)
@@ -100,6 +101,10 @@ def make_fillers(vocabulary: Vocabulary) -> Fillers:
     def member(rng: random.Random) -> str:
         group[:] = rng.choice(rules()["groups"]).split("|")
         return rng.choice(group)
+
+    def bracket(rng: random.Random) -> str:
+        opener, closers[:] = rng.choice([("[", ["]"]), ("[", ["]"]), ("<", [">"]), ("{", ["}"])])
+        return opener
 
     def value_words(rng: random.Random) -> str:
         return rng.choice(vocabulary.values if rng.random() < 0.6 else rules()["phrase"]).rstrip(".!?")
@@ -114,6 +119,8 @@ def make_fillers(vocabulary: Vocabulary) -> Fillers:
         "label": label,
         "member": member,
         "sibling": one_of(group),
+        "bracket": bracket,
+        "bracket_end": one_of(closers),
         "value_words": value_words,
         "bare_value": bare_value,
         "value": value,

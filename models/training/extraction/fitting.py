@@ -15,7 +15,7 @@ from models.training.extraction.network import Head, Network
 
 log = logging.getLogger(__name__)
 
-MASK, MASKED_SHARE = 103, 0.03
+MASK, MASKED_SHARE = 103, 0.04
 PIECES_PER_STEP = 12
 SAVE_EVERY = 500
 

@@ -46,7 +46,7 @@ class Network(nn.Module):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         self.encoder = encoder
-        self.shapes = nn.Parameter(torch.zeros(SHAPES, WIDTH))
+        self.shape_vectors = nn.Parameter(torch.zeros(SHAPES, WIDTH))
         self.heads = nn.ModuleList(Head() for _ in CONVENTIONS)
 
     def head(self, index: int) -> Head:
@@ -55,7 +55,7 @@ class Network(nn.Module):
         return head
 
     def encode(self, vectors: Tensor, shapes: Tensor, mask: Tensor) -> Tensor:
-        states: Tensor = self.encoder(vectors + nn.functional.embedding(shapes, self.shapes), mask)
+        states: Tensor = self.encoder(vectors + nn.functional.embedding(shapes, self.shape_vectors), mask)
         return states
 
     def forward(self, vectors: Tensor, shapes: Tensor) -> tuple[Tensor, ...]:

@@ -19,8 +19,7 @@ from models.training.extraction.fitting import fit
 from models.training.extraction.tuples import Representation, TupleExtractor
 
 REPRESENTATIONS: tuple[Representation, ...] = get_args(Representation)
-UPDATES, PIECES, RATE = 2200, 1024, 1e-3
-BEST = "tuples-best.pt"
+UPDATES, PIECES, RATE = 2000, 1024, 1e-3
 
 
 def train_tuples(
@@ -30,16 +29,19 @@ def train_tuples(
     rng, examples, model = random.Random(seed), paper_examples(data), TupleExtractor(representation)
     stream = (example for _ in count() for example in rng.sample(examples, len(examples)))
     schedule = batches(stream, load_tokens(SHIPPED_WEIGHTS), PIECES, rng)
-    fit(model, model.loss, schedule, updates, lambda _: RATE, checkpoints / f"tuples-{representation}.pt")
+    fit(model, model.loss, schedule, updates, lambda _: RATE, _checkpoint(checkpoints, representation))
     return model
 
 
-def load_tuples(checkpoints: Path) -> TupleExtractor:
-    """The extractor that `table_1` found best on `dev`, frozen. It reads the ids of the shared tokenizer."""
-    saved = torch.load(checkpoints / BEST)
-    model = TupleExtractor(saved["representation"])
-    model.load_state_dict(saved["state"])
+def load_tuples(checkpoints: Path, representation: Representation = "sum_pooling") -> TupleExtractor:
+    """A trained extractor, frozen; by default the paper's best. It reads the ids of the shared tokenizer."""
+    model = TupleExtractor(representation)
+    model.load_state_dict(torch.load(_checkpoint(checkpoints, representation)))
     return model.eval().requires_grad_(False)
+
+
+def _checkpoint(checkpoints: Path, representation: Representation) -> Path:
+    return checkpoints / f"tuples-{representation}.pt"
 
 
 def tuple_extract(model: TupleExtractor) -> Extract:
@@ -62,13 +64,8 @@ def table_1(
     data: Path, seed: int, *, checkpoints: Path, weights: Path = SHIPPED_WEIGHTS, updates: int = UPDATES
 ) -> dict[str, Figures]:
     """Complete and partial match on `test` for each span representation, and for the one-pass head in `weights`."""
-    dev, test = (read_rows(data, "howto/androidhowto", split) for split in ("dev", "test"))
-    table: dict[str, Figures] = {}
-    best = -1.0
+    test, table = read_rows(data, "howto/androidhowto", "test"), {}
     for name in REPRESENTATIONS:
         model = train_tuples(data, name, seed, checkpoints=checkpoints, updates=updates)
-        table[name] = tuple_match(tuple_extract(model), test)
-        if (score := tuple_match(tuple_extract(model), dev)["complete"]) > best:
-            best = score
-            torch.save({"representation": name, "state": model.state_dict()}, checkpoints / BEST)
+        table[str(name)] = tuple_match(tuple_extract(model), test)
     return table | {"one_pass": tuple_match(Extractor(weights).extract, test)}

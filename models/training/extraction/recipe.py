@@ -29,11 +29,11 @@ from models.training.extraction.variation import sometimes_caseless, vary
 
 log = logging.getLogger(__name__)
 
-UPDATES, PIECES = 12_000, 768
+UPDATES, PIECES = 7500, 768
 ENCODER_RATE, HEAD_RATE, DROPOUT = 2.5e-4, 1.2e-3, 0.0
 TUNING_SHARE = 0.15
 SELF_LABELLED_AFTER = 0.4
-SHARES = {"paper": 20, "steps": 17, "tasks": 7, "written": 34, "commands": 16, "typed": 6, "own": 30}
+SHARES = {"paper": 19, "steps": 21, "tasks": 7, "written": 33, "commands": 12, "typed": 7, "own": 30}
 
 
 def torch_extract(network: Network, tokens: Tokens) -> Extract:

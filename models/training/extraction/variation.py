@@ -16,7 +16,7 @@ PATH_JOINTS = (" > ", " and then ", ", then ", " then ")
 SENTENCE_JOINTS = (" then ", ", then ", " and then ", ", ", " and ", "; ", ". Then ", ". Next, ")
 JOINT_BEFORE = re.compile(r"(?:then|and|[,;]) $")
 TAP_VERBS = ("tap", "click", "select", "choose", "touch")
-CASELESS_SHARE = 0.25
+CASELESS_SHARE = 0.2
 
 
 def rewritten(example: Example, edits: list[Edit]) -> Example:
