@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from agent.errors import Skip
 from agent.pages import app_objects
@@ -12,7 +13,7 @@ from agent.turn import Turn
 from emulator.screen import Screen
 from models.grounding import Candidate, Grounding
 from models.objects import ScreenObject
-from models.step import words
+from models.step import Span, words
 from models.wording import fold
 
 _MOST_OPTIONS = 30
@@ -32,6 +33,17 @@ def choose_target(turn: Turn) -> None:
     if answer.reply:
         raise Skip(BY_PERSON)
     turn.retarget(answer.value)
+
+
+def choose_field(turn: Turn) -> None:
+    options = tuple(
+        dict.fromkeys(thing.label for thing in app_objects(turn.screen) if thing.role == "field" and thing.label)
+    )
+    message = f"The text does not say which field this goes in. Which one? {_spoken(options)}"
+    answer = turn.ask(Asking("choose", "ambiguous", message.strip(), options), foreseen=False)
+    if answer.reply:
+        raise Skip(BY_PERSON)
+    turn.step = replace(turn.step, target=Span(answer.value))
 
 
 def choose_among_equals(turn: Turn, grounding: Grounding) -> Candidate | None:

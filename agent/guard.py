@@ -25,5 +25,6 @@ def approve(turn: Turn, move: Move) -> None:
     warning = f" That {CONSEQUENCES[risk]}." if risk else ""
     surroundings = tuple((text, state[0]) for _, _, text, _, state in turn.watcher.looks if text)
     about = (move.action.op, move.label, move.object and move.object.details, surroundings)
-    asking = Asking("approve", "risky" if risk else "confirm", f"{said}Shall I {deed}?{warning}", about=about)
+    message, bounds = f"{said}Shall I {deed}?{warning}", move.object.bounds if move.object else None
+    asking = Asking("approve", "risky" if risk else "confirm", message, bounds=bounds, about=about)
     turn.kept[asking] = turn.kept.get(asking) or turn.ask(asking)

@@ -12,6 +12,7 @@ from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from platformdirs import user_data_path
 
 from agent.errors import JournalError, RunActiveError, UnknownRunError, UnknownScreenError
 from agent.record import Event, Problem, Run, RunSummary, Status
@@ -92,8 +93,8 @@ class Entry:
 class Journal:
     """Several processes may share one. Each holds a lock file for life, which tells its runs from a dead one's."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder = folder or user_data_path("tapwise")
         self._lock = threading.RLock()
         self._owner = uuid.uuid4().hex
         path = folder / "journal.sqlite"
@@ -217,7 +218,7 @@ class Journal:
             entry.event(Event(id=number, type="status", status=run.status, step=step, message=INTERRUPTED))
 
     def _life_of(self, owner: str) -> FileLock:
-        return FileLock(self._folder / f"{owner}.alive", mode=0o600, thread_local=False)
+        return FileLock(self.folder / f"{owner}.alive", mode=0o600, thread_local=False)
 
     @staticmethod
     def _bury(life: FileLock) -> None:
@@ -234,5 +235,5 @@ class Journal:
             yield
         except (sqlite3.Error, OSError) as error:
             raise JournalError(
-                f"The journal in {self._folder} can't be used: {error}. Free some space, or give another --data folder."
+                f"The journal in {self.folder} can't be used: {error}. Free some space, or give another --data folder."
             ) from error

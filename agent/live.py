@@ -61,6 +61,7 @@ class LiveRun:
             unused_inputs=list(self.inputs),
         )
         self._mask_plan()
+        self.record.name_itself()
         self._stored: tuple[Screen | None, str] = (None, "")
 
     def snapshot(self) -> Run:
@@ -91,6 +92,7 @@ class LiveRun:
         with self.changed:
             self._stored = (None, "")
             if self.secrets.add(value) and self._mask_plan():
+                self.record.name_itself()
                 with self._writing() as entry:
                     entry.whole()
                 self._journal.scrub()

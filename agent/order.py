@@ -32,7 +32,13 @@ class Order:
         """The step in the text's own words, to the end of its sentence or the start of the next step."""
         step = self.steps[index]
         if not self.instruction or not step.spans:
-            return " ".join(filter(None, map(words, (step.verb, step.argument, step.target, step.context))))
+            target = f"in {step.target.text}" if step.kind == "type" and step.target else words(step.target)
+            parts = (
+                (words(step.argument), target)
+                if step.kind in ("type", "swipe", "find")
+                else (target, words(step.argument))
+            )
+            return " ".join(filter(None, (words(step.verb) or step.kind, *parts, words(step.context))))
         start, end = min(span.start for span in step.spans), max(span.end for span in step.spans)
         following = [span.start for later in self.steps[index + 1 : index + 2] for span in later.spans]
         limit = min([end + 200, *(place for place in following if place >= end)])

@@ -8,6 +8,7 @@ from datetime import timedelta
 from agent.errors import BadAnswerError, StaleQuestionError, StopError
 from agent.live import LiveRun
 from agent.record import Question, QuestionKind, now
+from emulator.geometry import Box
 from emulator.screen import Screen
 from models.wording import fold
 
@@ -24,6 +25,7 @@ class Asking:
     message: str = field(compare=False)
     options: tuple[str, ...] = field(default=(), compare=False)
     secret: bool = False
+    bounds: Box | None = field(default=None, compare=False)
     about: object = None
     """What an answer holds for. If this differs once the screen has been read again, the question is put again."""
 
@@ -75,6 +77,7 @@ class Person:
             message=asking.message,
             options=[*asking.options, *_STANDING_OPTIONS.get(asking.kind, ())],
             secret=asking.secret,
+            bounds=asking.bounds,
             expires_at=now() + timedelta(seconds=self.timeout),
         )
         with run.changed:

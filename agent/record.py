@@ -103,6 +103,7 @@ class Question(BaseModel):
     options: list[str]
     secret: bool
     expires_at: datetime
+    bounds: tuple[int, int, int, int] | None = Field(None, description="Of the object that awaits approval.")
     screen: str | None = None
 
 
@@ -110,6 +111,7 @@ class RunSummary(BaseModel):
     id: str
     status: Status = "queued"
     device: str
+    title: str = Field("", description="The start of its text, or of its targets.")
     created_at: datetime = Field(default_factory=now)
     ended_at: datetime | None = None
     question: Question | None = None
@@ -122,6 +124,10 @@ class Run(RunSummary):
     actions: list[RunAction] = []
     departures: list[Departure] = []
     unused_inputs: list[str] = Field([], description="The keys of `inputs` that answered nothing.")
+
+    def name_itself(self) -> None:
+        targets = " > ".join(step.target.text if step.target else step.kind for step in self.steps[:9])
+        self.title = " ".join((self.instruction or targets)[:240].split())[:120]
 
     def end(self, status: Status, error: Problem | None) -> None:
         self.status, self.error, self.question, self.ended_at = status, error, None, now()

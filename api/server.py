@@ -4,7 +4,8 @@ import asyncio
 import socket
 
 import uvicorn
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
+from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
 from api import front_end
@@ -22,7 +23,8 @@ def create_app(engine: Engine, token: str | None = None) -> FastAPI:
         redoc_url=None,
     )
     app.state.engine = engine
-    app.include_router(router)
+    # Access checks the token. This only tells the OpenAPI page to offer a field for it.
+    app.include_router(router, dependencies=[Depends(HTTPBearer(auto_error=False))] if token else [])
     app.include_router(front_end.router)
     add_console(app)
     app.add_middleware(Access, token=token)

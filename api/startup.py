@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from agent.journal import Journal
 from agent.person import QUESTION_TIMEOUT
 from agent.phone import Phone
@@ -18,10 +16,6 @@ from models.grounder import Grounder
 DEMOS = ("demo", "demo-newer")
 
 
-def data_folder(given: Path | None) -> Path:
-    return given or user_data_path("tapwise")
-
-
 @contextmanager
 def open_service(
     devices: Sequence[str], data: Path | None, grounder: Grounder, question_timeout: float = QUESTION_TIMEOUT
@@ -30,7 +24,7 @@ def open_service(
     with ExitStack() as stack:
         phones = [Phone(open_device(name, stack)) for name in dict.fromkeys(devices)]
         discover: Callable[[], list[Phone]] = phones.copy if phones else _listed_phones
-        yield stack.enter_context(closing(Service(grounder, Journal(data_folder(data)), discover, question_timeout)))
+        yield stack.enter_context(closing(Service(grounder, Journal(data), discover, question_timeout)))
 
 
 def open_device(name: str, stack: ExitStack) -> AndroidDevice:

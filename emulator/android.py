@@ -119,6 +119,9 @@ class AndroidDevice:
     def is_locked(self) -> bool:
         return _KEYGUARD.search(self._ask("dumpsys window")) is not None
 
+    def android_version(self) -> str:
+        return self._ask("getprop ro.build.version.release")
+
     def identity(self) -> str:
         """The same for one phone under any serial. Emulators share a serial number, hence the Android id too."""
         marks = [self._ask("getprop ro.serialno"), self._ask("settings get secure android_id")]

@@ -28,7 +28,11 @@ _COMMON_PARTS = frozenset({"com", "org", "net", "android", "google", "app", "app
 
 
 def app_name(target: str) -> str:
-    name = re.sub(r"^((the|your|my|device['’]?s?|phone['’]s|android|system)\s+)+(?=\w)(?!app\b)", "", target.casefold())
+    name = re.sub(
+        r"^((the|your|my|device['’]?s?|phone['’]s|android|system|phone(?= settings))\s+)+(?=\w)(?!app\b)",
+        "",
+        target.casefold(),
+    )
     return re.sub(r"\s+(app|application|icon|menu)(\s+icon)?$", "", name).strip()
 
 

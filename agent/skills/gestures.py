@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import cast
 
 from agent.errors import StopError
-from agent.move import Move, Moves, press
+from agent.move import PATIENCE, Move, Moves, press
+from agent.pages import is_launcher
 from agent.person import Asking
 from agent.popups import decline_popups
 from agent.scrolling import MAX_SWIPES, OPPOSITE, SCROLL_PATIENCE, Direction, Scroller, list_around, scrollables, stroke
@@ -49,7 +50,8 @@ def press_key(turn: Turn) -> Moves[None]:
     if not turn.sent:
         yield from decline_popups(turn)
     while turn.sent < count:
-        yield press(key)
+        # Home on the home screen changes nothing, so there is no change to wait for.
+        yield press(key, patience=0.3 if key == "home" and is_launcher(turn.screen) else PATIENCE)
 
 
 def swipe(turn: Turn) -> Moves[None]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from agent.choosing import BY_PERSON
+from agent.choosing import BY_PERSON, choose_field
 from agent.errors import Skip, StopError
 from agent.inputs import naming_words
 from agent.move import Move, Moves, press
@@ -33,6 +33,8 @@ def type_text(turn: Turn) -> Moves[None]:
 
 
 def _fill(turn: Turn, *, append: bool) -> Moves[None]:
+    if not turn.step.target:
+        _settle_field(turn)
     found = yield from locate(turn)
     thing, candidates = found.object, turn.ground().candidates
     secret = types_secret(turn.run.order, turn.index) or thing.node.password
@@ -51,6 +53,18 @@ def _fill(turn: Turn, *, append: bool) -> Moves[None]:
         if not (yield from decline_popups(turn)) and not turn.await_change(deadline):
             name = quoted(thing.label) if thing.label else "The field"
             raise StopError("text_mismatch", f"{name} does not hold what I typed. It may limit or change its text.")
+
+
+def _settle_field(turn: Turn) -> None:
+    """A step that names no field means the focused one, unless its value's name fits another or that was just filled."""
+    step, focused = turn.step, focused_field(turn.screen)
+    if step.needs_input and step.argument:
+        grounding = turn.ground(named := replace(step, target=step.argument))
+        if (grounding.status == "found" or grounding.blocked) and grounding.candidates[0].object.role == "field":
+            turn.step = named
+            return
+    if focused and focused.content and turn.index and turn.run.order.steps[turn.index - 1].kind == "type":
+        choose_field(turn)
 
 
 def _text_for(turn: Turn, label: str, *, secret: bool) -> str:

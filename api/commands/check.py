@@ -128,7 +128,7 @@ def _android_version(phone: "Phone") -> int:
     from emulator.android import AndroidDevice
 
     assert isinstance(phone.device, AndroidDevice)
-    if not (release := re.match(r"\d+", phone.device._ask("getprop ro.build.version.release"))):
+    if not (release := re.match(r"\d+", phone.device.android_version())):
         raise DeviceUnavailableError("The phone does not tell its Android version. Take out the `android` comments.")
     return int(release[0])
 

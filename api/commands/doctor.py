@@ -74,11 +74,11 @@ def _models(folder: Path | None, provider: options.Provider) -> Iterator[Finding
 
 def _journal(data: Path | None) -> Iterator[Finding]:
     from agent.journal import Journal
-    from api.startup import data_folder
 
     try:
-        Journal(data_folder(data)).close()
+        journal = Journal(data)
     except TapwiseError as error:
         yield False, "journal", str(error)
     else:
-        yield True, "journal", f"in {data_folder(data)}."
+        journal.close()
+        yield True, "journal", f"in {journal.folder}."

@@ -31,11 +31,10 @@ def export(
     """Write runs as JSON lines of screen-action pairs, for replay and training."""
     from agent.export import succeeded_runs, task_of
     from agent.journal import Journal
-    from api.startup import data_folder
     from models.records.tasks import ScreenRow
 
     with ExitStack() as stack:
-        journal = stack.enter_context(closing(Journal(data_folder(data))))
+        journal = stack.enter_context(closing(Journal(data)))
         # Before a file is opened, so that a mistyped id does not empty an earlier export.
         for run_id in runs or ():
             if not journal.run(run_id).ended_at:

@@ -51,5 +51,5 @@ def serve(
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, server.handle_exit)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        say(f"tapwise serves {address}, and describes itself at {address}/docs")
+        say(f"tapwise has its console at {address}, and describes its API at {address}/docs")
         server.run([listener])

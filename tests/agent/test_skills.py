@@ -248,3 +248,15 @@ def test_durations(text, expected):
 @given(st.text())
 def test_any_words_give_a_bounded_count_or_none(text):
     assert repeats(text) is None or 1 <= repeats(text) <= 100
+
+
+def test_a_step_that_names_no_field_never_overwrites_the_one_just_filled(tapwise):
+    t = tapwise(Page("Form", [Field("First name"), Field("Company"), Field("Phone number")]))
+    steps = [
+        step("type", "First name", "Ada"),
+        step("type", None, "phone number", needs_input=True),
+        step("type", None, "Acme"),
+    ]
+    run = t.do(steps, inputs={"phone number": "555"})
+    assert ending(t.answer(run, "Company")) == SUCCEEDED
+    assert [t.phone.state[name] for name in ("First name", "Phone number", "Company")] == ["Ada", "555", "Acme"]

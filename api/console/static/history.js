@@ -4,7 +4,6 @@ import { byId, capital, dayOf, make, write } from "./page.js";
 import { call, hasEnded, report } from "./service.js";
 
 const PAGE = 10;
-const TITLE_LETTERS = 120;
 
 const list = byId("runs");
 const entries = new Map();
@@ -23,15 +22,13 @@ export async function listRuns() {
   });
   byId("no-runs").hidden = runs.length > 0;
   byId("older").hidden = runs.length <= limit || limit + PAGE >= 1000;
-  // A summary has no text, so each run is read once for its title.
-  for (const { id } of shown) if (entries.get(id)?.titled === false) listRun(await call(`runs/${id}`));
 }
 
 function entryFor({ id, device, created_at }) {
   const [title, status] = ["title", "status"].map((className) => make("span", { className }));
   const facts = make("span", { className: "quiet" }, status, ` ${dayOf(created_at)} · ${device}`);
   const link = make("a", { href: `#/runs/${id}`, ariaCurrent: id === current ? "page" : null }, title, " ", facts);
-  entries.set(id, { link, title, status, titled: false });
+  entries.set(id, { link, title, status });
   return make("li", {}, link);
 }
 
@@ -39,14 +36,10 @@ function entryFor({ id, device, created_at }) {
 export function listRun(run) {
   const entry = entries.get(run.id);
   if (!entry || (entry.ended && !hasEnded(run.status))) return;
-  // Until a run has ended, more of its text may come to be masked.
-  if (hasEnded(run.status) && !entry.ended) Object.assign(entry, { ended: true, titled: false });
+  entry.ended = hasEnded(run.status);
   entry.link.dataset.status = run.status;
   write(entry.status, capital(run.status));
-  if (!run.steps) return;
-  const text = run.instruction ?? run.steps.slice(0, 9).map(({ kind, target }) => target?.text ?? kind).join(" > ");
-  write(entry.title, Array.from(text.trim().slice(0, 2 * TITLE_LETTERS)).slice(0, TITLE_LETTERS).join(""));
-  entry.titled = true;
+  write(entry.title, run.title);
 }
 
 export function forgetRun(id) {

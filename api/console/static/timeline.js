@@ -55,7 +55,7 @@ export class Timeline {
       this.#dropClosing();
       const step = (question ?? error)?.step ?? actions.at(-1)?.step ?? 0;
       const caption = question ? "Waiting on this screen" : error ? "Stopped on this screen" : "Ended on this screen";
-      if (screen) this.#addFrame(step, { screen, caption });
+      if (screen) this.#addFrame(step, { screen, caption, bounds: question?.bounds });
       this.#closing = key;
       // Nobody should approve a step while looking at an older screen.
       if (question) this.pinned = null;

@@ -17,7 +17,7 @@ export function describe({ op, label, text, aside }) {
   return `${DEEDS[op]} ${op === "TEXT" ? `“${text ?? ""}” in ` : ""}${name ? `“${name}”` : "the screen"}`;
 }
 
-/** A frame is `{screen, caption, action?}`, or null for no screen. */
+/** A frame is `{screen, caption, action?, bounds?}`, or null for no screen. */
 export function showFrame(frame) {
   if (frame && frame.screen === wanted?.screen && frame.caption === wanted.caption && frame.action === wanted.action) return;
   wanted = frame;
@@ -56,14 +56,14 @@ async function catchUp() {
   drawing = phone.ariaBusy = false;
 }
 
-async function load({ screen: id, action }) {
+async function load({ screen: id, action, bounds }) {
   const [xml, picture] = await Promise.all([
     call(`screens/${id}`, { read: (reply) => reply.text() }),
     action?.screenshot && call(`screenshots/${action.screenshot}`, { read: (reply) => reply.blob() }).then(decode),
   ]);
   const screen = readHierarchy(xml);
   const display = picture ?? screen;
-  const shapes = [...(picture ? [picture] : drawHierarchy(screen)), ...(action ? drawAction(action, display) : [])];
+  const shapes = [...(picture ? [picture] : drawHierarchy(screen)), ...drawAction(action ?? { bounds }, display)];
   return [shapes, wordsOn(screen), display.width / display.height];
 }
 
