@@ -24,6 +24,13 @@ _OPPOSITES = [
         "on enable enabled activate/off disable disabled deactivate",
         "allow allowed accept agree grant approve/deny denied block blocked decline reject refuse revoke",
         "in/out",
+        "include/exclude",
+        "top/bottom",
+        "front/rear",
+        "send sent/receive received",
+        "buy/sell",
+        "today/tomorrow yesterday",
+        "before/after",
         "login signin/logout signout",
         "up/down",
         "in login/up",
@@ -87,9 +94,12 @@ def _conflict(name_text: str, label_text: str) -> Conflict:
     name, label = wording(name_text), wording(label_text)
     ours, theirs = set(name.stems), set(label.stems)
     only_ours, only_theirs = ours - theirs, theirs - ours
+    shared = len(only_ours) < len(ours)
+    if name.numbers - label.numbers and label.numbers - name.numbers and (shared or only_ours <= name.numbers):
+        return Conflict.CONTRARY
     if senses(name.stems).whole & senses(label.stems).whole:
         return Conflict.NONE
-    if _contrary(name, label, only_ours, only_theirs):
+    if _negates(name, label) or _opposes(only_ours, only_theirs):
         return Conflict.CONTRARY
     if not only_ours and only_theirs and _narrows(label, name):
         return Conflict.RELATED
@@ -98,12 +108,9 @@ def _conflict(name_text: str, label_text: str) -> Conflict:
     return Conflict.NONE
 
 
-def _contrary(name: Wording, label: Wording, only_ours: set[str], only_theirs: set[str]) -> bool:
-    shared = len(only_ours) < len(set(name.stems))
-    if name.numbers - label.numbers and label.numbers - name.numbers and (shared or only_ours <= name.numbers):
-        return True
-    if shared and bool(only_ours & _NEGATIONS) != bool(only_theirs & _NEGATIONS) and _negates(name, label):
-        return True
+def _opposes(only_ours: set[str], only_theirs: set[str]) -> bool:
+    if not only_ours or not only_theirs:
+        return False
     for one, other in ((only_ours, only_theirs), (only_theirs, only_ours)):
         if any(prefix + word in other for word in one if len(word) > 2 for prefix in _NEGATING_PREFIXES):
             return True
@@ -114,9 +121,11 @@ def _contrary(name: Wording, label: Wording, only_ours: set[str], only_theirs: s
 
 def _negates(name: Wording, label: Wording) -> bool:
     """Whether a negation in one stands just before words of the other. A headline may hold a "not" anywhere."""
+    if _NEGATIONS.isdisjoint(name.stems) == _NEGATIONS.isdisjoint(label.stems):
+        return False
     for one, other in ((name.stems, label.stems), (label.stems, name.stems)):
         for index, word in enumerate(one):
-            if word in _NEGATIONS and word not in other and set(one[index + 1 : index + 3]) & set(other):
+            if word in _NEGATIONS and {w[:4] for w in one[index + 1 : index + 3]} & {w[:4] for w in other}:
                 return True
     return False
 

@@ -52,6 +52,8 @@ class Features:
     suited: Flags
     """Whether each object is of the sort that the step's kind and type noun ask for."""
     anchors: Floats
+    placed: bool
+    """Whether the boxes tell of place. Some dumps only stack everything up."""
     measures: Floats
     """(objects, measures)."""
     cells: NDArray[np.int64]
@@ -105,7 +107,7 @@ def features_of(query: Query, objects: Sequence[ScreenObject], display: Box, vec
     labels = tuple(wording(found.label).plain for found in objects)
     meanings = _meanings(query, objects, vectors)
     suited = np.array([_suits(query, found) for found in objects])
-    boxes, placed = _boxes(objects, display)
+    boxes, placed = boxes_of(objects, display)
 
     strictness = np.array([m.strictness for m in matches])
     overall = np.array([m.overall for m in matches], np.float32)
@@ -148,8 +150,9 @@ def features_of(query: Query, objects: Sequence[ScreenObject], display: Box, vec
         matches,
         suited,
         anchors,
+        placed,
         np.concatenate(columns, axis=1, dtype=np.float32),
-        _cells(objects, boxes, placed),
+        cells_of(objects, boxes, placed),
         labels,
         query.cores[0].plain if query.cores else "",
         np.array(step, np.float32),
@@ -186,7 +189,11 @@ def _meanings(query: Query, objects: Sequence[ScreenObject], vectors: Vectors) -
     cosines = shown[:, :4] @ asked.T
     core = cosines[..., 5:].max(axis=2, initial=0)
     others = np.maximum(core, cosines[..., 0])[:, 1:]
-    return np.column_stack([core[:, 0], cosines[:, 0, :5], others, (shown[:, 4] * shown[:, 5]).sum(axis=1)])
+    # A name no nearer to a label than that label's neighbours are is likely just another of their kind.
+    among = shown[:, 0] @ shown[:, 0].T
+    neighbours = np.where(among < 0.99, among, 0).max(axis=1)
+    unshared = (shown[:, 4] * shown[:, 5]).sum(axis=1)
+    return np.column_stack([core[:, 0], cosines[:, 0, :5], others, unshared, neighbours])
 
 
 def _traits(query: Query, found: ScreenObject, matched: Match) -> list[float]:
@@ -222,8 +229,8 @@ def _traits(query: Query, found: ScreenObject, matched: Match) -> list[float]:
     ]
 
 
-def _boxes(objects: Sequence[ScreenObject], display: Box) -> tuple[Floats, bool]:
-    """Boxes as fractions of the display, and whether they tell of place: some dumps only stack everything up."""
+def boxes_of(objects: Sequence[ScreenObject], display: Box) -> tuple[Floats, bool]:
+    """Boxes as fractions of the display, and whether they tell of place."""
     pixels = np.array([found.bounds for found in objects], np.float32)
     size = np.array([max(display.right, 1), max(display.bottom, 1)] * 2, np.float32)
     stacked = len(objects) > 1 and bool((pixels[:, [0, 2]] == pixels[0, [0, 2]]).all())
@@ -253,7 +260,7 @@ def _places(
     return np.column_stack([shape * placed, np.log(sizes) / 2, sides, ordinals])
 
 
-def _cells(objects: Sequence[ScreenObject], boxes: Floats, placed: bool) -> NDArray[np.int64]:
+def cells_of(objects: Sequence[ScreenObject], boxes: Floats, placed: bool) -> NDArray[np.int64]:
     edges = (1 + boxes * (GRID - 1.01)).astype(np.int64) * placed
     before = np.array([found.node.number for found in objects])
     after = np.array([found.node.end - found.node.depth for found in objects])

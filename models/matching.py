@@ -39,6 +39,12 @@ class Match:
     def literal(self) -> bool:
         return self.strictness >= 1
 
+    @property
+    def worded(self) -> bool:
+        """Whether it has most of the target's words, or a listed synonym of them."""
+        synonym = any(any(channel[SYNONYM_MEASURES][:3]) for channel in self.channels[:3])
+        return self.strictness >= 0 or self.overall > 0.6 or synonym
+
 
 def match(query: Query, found: ScreenObject) -> Match:
     label = wording(found.label)
@@ -88,8 +94,6 @@ def _words_not_in(one: Wording, other: Wording) -> str:
 def _conflict(query: Query, found: ScreenObject, label: Wording, rest: list[str]) -> Conflict:
     if not query.readings or not label.words:
         return Conflict.NONE
-    if any(senses(r.name.stems).whole & senses(label.stems).whole for r in query.readings if r.strictness):
-        return Conflict.NONE
     single = [reading.name for reading in query.readings if "or" not in reading.name.words] or [query.whole]
     nearest = max(single, key=lambda name: share(name.stems, label.stems) + share(label.stems, name.stems))
     if nearest.key != label.key and "or" not in query.whole.words and conflict(query.whole, label) is Conflict.CONTRARY:
@@ -99,8 +103,9 @@ def _conflict(query: Query, found: ScreenObject, label: Wording, rest: list[str]
         return against
     # What an icon or a field is called is a description, and no two people describe it in just the same words.
     described = found.role == "field" or query.noun == "field" or (found.source == "description" and query.noun != "")
+    listed = any(senses(r.name.stems).whole & senses(label.stems).whole for r in query.readings if r.strictness)
     missing = set(nearest.stems) - set(label.stems)
-    return Conflict.NONE if described or query.ordinal or (missing and missing <= set(rest)) else against
+    return Conflict.NONE if described or listed or query.ordinal or (missing and missing <= set(rest)) else against
 
 
 def _best(query: Query, texts: list[Wording]) -> tuple[float, ...]:

@@ -129,7 +129,9 @@ def _groups(nodes: list[Node], display: Box) -> list[_Group]:
         parent, owner = node.parent, owners[node.parent]
         # These lists take the touch themselves, and hand it to the row.
         is_item = parent is not None and _kind(parent).endswith(("ListView", "GridView"))
-        if takes_touches(node) or is_item or _kind(node) == "SeekBar" or (owner is None and _is_switch(node)):
+        # Some toolkits stop calling a button clickable while it is disabled.
+        is_control = _is_switch(node) or (not node.enabled and node.class_name.endswith("Button"))
+        if takes_touches(node) or is_item or _kind(node) == "SeekBar" or (owner is None and is_control):
             owner = _Group(node, touchable=True)
             controls.append(owner)
         owners[node] = owner

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from models.step import Kind, Step, words
+from models.synonyms import senses
 from models.wording import LONGEST, Wording, fold, word_set, wording
 
 Noun = Literal["", "icon", "button", "field", "switch", "checkbox", "radio", "tab", "row", "image", "text", "slider"]
@@ -31,7 +32,7 @@ _LEADING_NOUN = re.compile(
 THINGS = word_set(
     "setting section category page screen list card result suggestion album playlist song track artist folder file "
     "note task event contact conversation chat thread story article post video filter product transaction one choice "
-    "alarm group recording account network calendar view mode feature preference panel area block shortcut widget"
+    "alarm group recording account network calendar view mode feature preference panel area block shortcut widget match record expense banner headline route"
 )
 """Words that say what sort of thing a label is, and that the screen may leave unsaid."""
 _ORDINALS = {
@@ -149,6 +150,9 @@ def query_of(step: Step) -> Query:
         forms += [plainer] if (plainer := _LOOKS.sub("", forms[-1]).strip()) else []
         head, _, last = forms[-1].rpartition(" ")
         forms += [head] if head and last.removesuffix("s") in THINGS else []
+        if head and senses(wording(head).stems).whole & senses(wording(last).stems).whole:
+            # "Settings cog" says one thing twice.
+            forms.append(head)
         if gloss := re.fullmatch(r"(.+) \((.+)\)", forms[-1]):
             forms += [gloss[2], gloss[1]]
         forms += alternative.split(", ")[1:2] + re.findall(r'"([^"]+)"', alternative)[:1]

@@ -62,5 +62,9 @@ def senses(stems: tuple[str, ...]) -> Senses:
             run = "".join(stems[start:end])
             part |= index.get(run, 0) if len(run) > 2 else 0
     whole = index.get("".join(stems), 0)
+    uncounted = [stem for stem in stems if not stem.isdigit()]
+    if len(uncounted) > 1:
+        # "See all 24 apps".
+        whole |= index.get("".join(uncounted), 0)
     verbs = section_mask("verbs")
     return Senses(whole & ~verbs, (part | whole) & ~verbs, (part | whole) & verbs)

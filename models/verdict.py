@@ -1,64 +1,58 @@
 """From the network's probabilities to an answer, with the guarantees that hold whatever the network says."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from emulator.geometry import Point
 from models.conflicts import Conflict
 from models.features import Features
-from models.grounding import Candidate, Grounding, Status
+from models.grounding import Candidate, Grounding
 from models.objects import ScreenObject
 from models.placement import SURE_ANCHOR, Floats
 from models.query import SWITCH_KINDS, Query
 from models.wording import wording
 
 MOST_CANDIDATES = 5
+_VAGUE = re.compile(r"\b(the|your?|an?|each|any|it|its)\b")
 _LOOKING_KINDS = ("find", "wait", "check")
 
 
 @dataclass(frozen=True, slots=True)
 class Thresholds:
+    """The least probabilities at which the best object is found, by the evidence for it; and at which none is."""
+
     literal: float = 0.5
-    """The least probability at which an object that the step names by its own words is found."""
-    other: float = 0.8
-    """The same for any other object."""
-    absent: float = 0.4
-    """The least probability of "not on this screen" at which that is the answer, when nothing is found."""
+    """It alone has the very name."""
+    worded: float = 0.7
+    """It has the target's words or a listed synonym of them."""
+    guessed: float = 0.9
+    """Only meaning or place speaks for it."""
+    absent: float = 0.3
+    """Of "not on this screen", when nothing is found. Below this the answer is `ambiguous`."""
 
 
 def verdict(query: Query, features: Features, probabilities: Floats, thresholds: Thresholds) -> Grounding:
     """`probabilities` has "not on this screen" first, and then each object."""
-    objects, matches = features.objects, features.matches
-    scores = probabilities.astype(np.float64) + 1e-9
-    scores[1:] *= [1e-4 if matched.conflict is Conflict.CONTRARY else 1 for matched in matches]
-    if sure := _named_outright(query, features):
-        rest = np.ones(len(scores), bool)
-        rest[[index + 1 for index in sure]] = False
-        scores[rest] *= 0.01 * scores[~rest].sum() / scores[rest].sum()
-    scores /= scores.sum()
-    absence, scores = scores[0], scores[1:]
-    order = sorted(range(len(objects)), key=lambda index: -scores[index])
-    best = order[0]
-    echoes = [index for index in order[1:] if _same_thing(objects[best], objects[index])]
-    twins = [index for index in order[1:] if index not in echoes and _equals(query, features, best, index)]
+    objects = features.objects
+    absence, scores = _constrained(query, features, probabilities)
+    best, *rest = sorted(range(len(objects)), key=lambda index: -scores[index])
+    echoes = [index for index in rest if _same_thing(objects[best], objects[index])]
     scores[best] += scores[echoes].sum()
-    order = [index for index in order if index not in echoes]
-    shared = scores[[best, *twins]].sum()
-    if twins:
-        # Which of equals the network prefers is chance. A person would start with the first.
-        order = sorted([best, *twins], key=lambda index: (objects[index].point is None, -scores[index])) + [
-            index for index in order if index != best and index not in twins
-        ]
-        scores[[best, *twins]] = shared / (len(twins) + 1)
+    rest = [index for index in rest if index not in echoes]
+    equals = [best, *(index for index in rest if _equals(query, features, best, index))]
+    belief = scores[equals].sum()
+    scores[equals] = belief / len(equals)
+    order = sorted(equals, key=lambda index: objects[index].point is None) + [i for i in rest if i not in equals]
     candidates = tuple(_candidate(query, features, index, float(scores[index])) for index in order[:MOST_CANDIDATES])
 
-    status: Status = "absent" if absence >= thresholds.absent else "ambiguous"
     if _forbidden(query, features, best):
-        return Grounding("absent" if absence + shared >= thresholds.absent else status, candidates)
-    if shared < (thresholds.literal if matches[best].literal else thresholds.other):
-        return Grounding(status, candidates)
-    if twins and query.kind not in ("find", "wait"):
+        return Grounding("absent" if absence + belief >= thresholds.absent else "ambiguous", candidates)
+    if belief < _needed(features, best, [index for index in rest if index not in equals], thresholds):
+        return Grounding("absent" if absence >= thresholds.absent else "ambiguous", candidates)
+    if len(equals) > 1 and query.kind not in ("find", "wait"):
         return Grounding("ambiguous", candidates)
     first = candidates[0].object
     if not first.enabled or touch_point(query, first) is None:
@@ -66,35 +60,69 @@ def verdict(query: Query, features: Features, probabilities: Floats, thresholds:
     return Grounding("found", candidates)
 
 
+def _constrained(query: Query, features: Features, probabilities: Floats) -> tuple[float, NDArray[np.float64]]:
+    """The probabilities of absence and of each object, once what can't be is ruled out."""
+    scores = probabilities.astype(np.float64) + 1e-9
+    contrary = np.array([False, *(matched.conflict is Conflict.CONTRARY for matched in features.matches)])
+    scores[0] += scores[contrary].sum()
+    scores[contrary] *= 1e-4
+    if sure := _named_outright(query, features):
+        rest = np.ones(len(scores), bool)
+        rest[[index + 1 for index in sure]] = False
+        scores[rest] *= min(0.01 * scores[~rest].sum() / scores[rest].sum(), 1)
+    scores /= scores.sum()
+    return float(scores[0]), scores[1:]
+
+
+def _needed(features: Features, best: int, others: list[int], thresholds: Thresholds) -> float:
+    matches = features.matches
+    if matches[best].literal and not any(matches[i].literal and features.objects[i].touchable for i in others):
+        return thresholds.literal
+    return thresholds.worded if matches[best].worded or features.objects[best].role == "field" else thresholds.guessed
+
+
 def _named_outright(query: Query, features: Features) -> list[int]:
     """The objects among which the answer must be, because the step gives their very name. Empty if it does not."""
     objects, matches = features.objects, features.matches
+    located = bool(query.sides or query.anchor)
     if query.kind == "type" and not query.readings:
         fields = [index for index, found in enumerate(objects) if found.role == "field"]
-        focused = [index for index in fields if objects[index].node.focused]
-        if query.anchor or query.sides:
-            return fields if len(fields) == 1 else []
-        return focused or fields
-    named = [index for index, matched in enumerate(matches) if matched.literal and objects[index].touchable]
-    if not named and query.kind in _LOOKING_KINDS:
-        named = [index for index, matched in enumerate(matches) if matched.literal]
-    if query.kind == "type" or (query.kind in SWITCH_KINDS and features.suited.any()):
-        named = [index for index in named if features.suited[index]]
-    if not named:
-        return []
+        if located or query.ordinal:
+            return fields if len(fields) == 1 and not query.ordinal else []
+        return [index for index in fields if objects[index].node.focused] or fields
+    named = _bearers(query, features)
     as_written = [index for index in named if matches[index].strictness == 2]
     named = as_written or [index for index in named if features.suited[index]] or named
-    if query.kind != "type" and query.noun != "field":
-        # A search box that holds the very words is not the result that shows them.
-        named = [index for index in named if objects[index].role != "field"] or named
     if not any(objects[index].enabled for index in named):
         return named
-    placed = query.sides or query.anchor if not as_written else query.context.words and (query.sides or query.anchor)
-    if placed or not (as_written or features.suited[named].any()):
+    if (located and (query.context.words or not as_written)) or not (as_written or features.suited[named].any()):
         return []
     named = [index for index in named if objects[index].enabled]
     top = min(objects[index].layer for index in named)
     return [index for index in named if objects[index].layer == top]
+
+
+def _bearers(query: Query, features: Features) -> list[int]:
+    """The objects that bear the target's name and can do what the step asks."""
+    objects, matches = features.objects, features.matches
+    literal = [index for index, matched in enumerate(matches) if matched.literal]
+    named = [index for index in literal if objects[index].touchable]
+    if query.kind == "type":
+        return [index for index in named if features.suited[index]]
+    if query.kind in SWITCH_KINDS:
+        switches = [index for index in range(len(objects)) if features.suited[index]]
+        main = {
+            f"{verb}{reading.name.key}"
+            for verb in ("use", "enable")
+            for reading in query.readings
+            if reading.strictness
+        }
+        chosen = [i for i in switches if i in named] or [i for i in switches if wording(objects[i].label).key in main]
+        return chosen if chosen or any(matches[index].worded for index in switches) else named
+    if query.noun != "field":
+        # A search box that holds the very words is not the result that shows them.
+        named = [index for index in named if objects[index].role != "field"] or named
+    return named or (literal if query.kind in _LOOKING_KINDS else [])
 
 
 def _forbidden(query: Query, features: Features, index: int) -> bool:
@@ -103,9 +131,23 @@ def _forbidden(query: Query, features: Features, index: int) -> bool:
         return True
     if not (found.touchable or matched.literal or query.kind in _LOOKING_KINDS or found.node.depth <= 1):
         return True
+    if _in_another_row(query, features, index):
+        return True
     if query.kind == "type":
         return found.role != "field" and not (found.touchable and query.readings)
     return matched.typed and query.noun != "field" and query.kind in ("tap", "hold", "open")
+
+
+def _in_another_row(query: Query, features: Features, index: int) -> bool:
+    """Whether the step says "next to X", and this object is plainly not."""
+    on_screen, is_anchor, in_own_words, _, level = features.anchors[index, :5]
+    if query.relation != "beside" or not query.context.words or level or max(is_anchor, in_own_words) > 0.5:
+        return False
+    node = features.objects[index].node
+    in_a_row = any(o.label and o.node is not node and o.node.holds(node) for o in features.objects)
+    if on_screen >= SURE_ANCHOR:
+        return in_a_row or features.placed
+    return in_a_row and not _VAGUE.search(query.context.plain)
 
 
 def _same_thing(one: ScreenObject, other: ScreenObject) -> bool:
@@ -123,7 +165,9 @@ def _equals(query: Query, features: Features, best: int, index: int) -> bool:
             and not one.node.focused
             and features.matches[best].cued <= features.matches[index].cued
         )
-    traits = [(wording(o.label).key, o.role, o.touchable, o.enabled, o.layer) for o in (one, other)]
+    traits = [
+        (wording(o.label).key, o.role.replace("row", "button"), o.touchable, o.enabled, o.layer) for o in (one, other)
+    ]
     if traits[0] != traits[1] or (query.ordinal and features.matches[best].strictness < 2):
         return False
     if features.matches[best].overall > features.matches[index].overall:

@@ -41,6 +41,7 @@ _SYMBOLS = {
     for symbol in symbols
 } | {"...": "three dots", "•••": "three dots"}
 _WORD = re.compile(r"(?<![\w)])-\d+(?:[.:]\d+)*|\d+(?:[.:]\d+)*|[^\W\d_]+|\+")
+_UNIT = re.compile(r"[$€£¥₹%°]")
 _COMPOUND = re.compile(r"\b(wi|e|re|un|pop|drop|check|tool|side|log)[- ](fi|mail|enter|install|down|box|bar)\b")
 _ID_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ID_NOISE = word_set(
@@ -93,6 +94,7 @@ def _wording(text: str) -> Wording:
     # Vowel signs are not word characters to `re`, and in many scripts they alone tell two words apart.
     marks = "".join(c for c in bare if unicodedata.category(c)[0] == "M") if not bare.isascii() else ""
     key = "".join(f"<{word}>" if word[-1].isdigit() else word for word in words) + marks
+    key += "".join(sorted(_UNIT.findall(plain))) if "<" in key else ""
     return Wording(plain, words, stems, key or plain, frozenset(word for word in stems if word[-1].isdigit()))
 
 

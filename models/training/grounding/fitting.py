@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import TypeVar
@@ -20,8 +21,8 @@ from models.training.grounding.network import GroundingNetwork
 T = TypeVar("T")
 
 BATCH = 64
-REPEATS = {"synthetic": 1, "refexp": 2}
-REAL_REPEATS = 4
+REPEATS = {"synthetic": 1, "refexp": 4}
+REAL_REPEATS = 5
 log = logging.getLogger(__name__)
 
 
@@ -57,18 +58,20 @@ def batches_of(
 
 
 def fit(
-    network: GroundingNetwork, examples: Sequence[Example], names: Names, epochs: int, seed: int, rate: float = 2e-3
-) -> GroundingNetwork:
-    def loss_of(batch: list[Example]) -> Tensor:
-        inputs, answers = batch_of(batch, names)
-        _hide_some(inputs)
-        logits = network.logits(**inputs)
-        return (logits.logsumexp(dim=1) - logits.masked_fill(~answers, -1e4).logsumexp(dim=1)).mean()
-
+    network: GroundingNetwork, examples: Sequence[Example], names: Names, epochs: int, seed: int, rate: float
+) -> None:
     repeated = [example for example in examples for _ in range(REPEATS.get(example.set, REAL_REPEATS))]
-    batches = batches_of(repeated, lambda example: len(example.cells), BATCH, epochs, Random(seed))
-    optimise(network, list(batches), loss_of, rate)
-    return network
+    random = Random(seed)
+    for member in network.members:
+        batches = batches_of(repeated, lambda example: len(example.cells), BATCH, epochs, random)
+        optimise(member, list(batches), partial(_loss, member, names), rate)
+
+
+def _loss(network: nn.Module, names: Names, batch: list[Example]) -> Tensor:
+    inputs, answers = batch_of(batch, names)
+    _hide_some(inputs)
+    logits: Tensor = network(**inputs)
+    return (logits.logsumexp(dim=1) - logits.masked_fill(~answers, -1e4).logsumexp(dim=1)).mean()
 
 
 def _hide_some(inputs: dict[str, Tensor]) -> None:

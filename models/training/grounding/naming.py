@@ -20,6 +20,7 @@ from models.wording import wording
 
 _BATCH = 48
 _SHARPNESS = 14
+_NEAREST_OTHER = 0.4
 _UNSEEN_ONE_IN = 4
 
 
@@ -48,6 +49,9 @@ def triples_of(vocabulary: Vocabulary, random: Random) -> list[Triple]:
         if not is_unseen(row["label"]):
             for name in filter(None, (*row["same"], row["intent"])):
                 found.append((name, row["label"], vocabulary.look_alike(row["label"], random)))
+    for pair in random.sample(vocabulary.siblings, min(len(vocabulary.siblings), len(found) // 5)):
+        label, other = random.sample(pair, 2)
+        found.append((f"{label} {random.choice(('option', 'button', 'tab', 'setting'))}", label, other))
     return [Triple(*(wording(text).plain for text in texts)) for texts in found]
 
 
@@ -66,10 +70,14 @@ def tune_names(encoder: NameEncoder, tokens: Tokens, vocabulary: Vocabulary, epo
     def loss_of(batch: list[Triple]) -> Tensor:
         names = [triple.name for triple in batch]
         labels = [triple.label for triple in batch] + [triple.other for triple in batch]
-        logits = _SHARPNESS * encode(encoder, tokens, names) @ encode(encoder, tokens, labels).T
+        vectors = encode(encoder, tokens, labels)
+        logits = _SHARPNESS * encode(encoder, tokens, names) @ vectors.T
         also_right = torch.tensor([[_alike(triple, label) for label in labels] for triple in batch])
         also_right.fill_diagonal_(False)
-        return nn.functional.cross_entropy(logits.float().masked_fill(also_right, -1e4), torch.arange(len(batch)))
+        right, other = vectors.chunk(2)
+        too_near = ((right * other).sum(dim=1) - _NEAREST_OTHER).relu() * ~also_right.diagonal(len(batch))
+        chosen = logits.float().masked_fill(also_right, -1e4)
+        return nn.functional.cross_entropy(chosen, torch.arange(len(batch))) + 2 * too_near.mean()
 
     def length(triple: Triple) -> int:
         return max(len(triple.name), len(triple.label), len(triple.other))

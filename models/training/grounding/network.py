@@ -7,7 +7,8 @@ from models.features import GRID, ROLES
 from models.tokens import WIDTH
 from models.training.encoder import Encoder, Layer, padding_bias
 
-STEP_MEASURES, OBJECT_MEASURES = 43, 144
+STEP_MEASURES, OBJECT_MEASURES = 43, 145
+MEMBERS = 3
 
 
 class NameEncoder(nn.Module):
@@ -47,7 +48,7 @@ class ScreenEncoder(nn.Module):
         return states
 
 
-class GroundingNetwork(nn.Module):
+class Member(nn.Module):
     """The step is one more token beside the objects, and its score is that of "not on this screen"."""
 
     def __init__(self, width: int = 96, layers: int = 2, narrow: int = 32) -> None:
@@ -61,7 +62,7 @@ class GroundingNetwork(nn.Module):
         self.screen = ScreenEncoder(width, layers, 0.0)
         self.score = nn.Linear(width, 1)
 
-    def logits(
+    def forward(
         self, step: Tensor, target: Tensor, measures: Tensor, cells: Tensor, names: Tensor, mask: Tensor
     ) -> Tensor:
         target, names = self.target(target), self.name(names)
@@ -72,7 +73,16 @@ class GroundingNetwork(nn.Module):
         scores: Tensor = self.score(self.screen(states, mask))[..., 0]
         return 3 * scores.float() + (mask - 1) * 1e4
 
+
+class GroundingNetwork(nn.Module):
+    """The mean of members trained apart. Where one is sure of a wrong object by chance, the others seldom agree."""
+
+    def __init__(self, size: int = MEMBERS) -> None:
+        super().__init__()
+        self.members = nn.ModuleList(Member() for _ in range(size))
+
     def forward(
         self, step: Tensor, target: Tensor, measures: Tensor, cells: Tensor, names: Tensor, mask: Tensor
     ) -> Tensor:
-        return self.logits(step, target, measures, cells, names, mask).softmax(dim=-1)
+        votes = [member(step, target, measures, cells, names, mask).softmax(dim=-1) for member in self.members]
+        return torch.stack(votes).mean(dim=0)

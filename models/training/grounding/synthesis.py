@@ -52,13 +52,13 @@ class Synthesiser:
 
     def commands(self, count: int) -> Iterator[Command]:
         rules: dict[Callable[[], Command | None], float] = {
-            self.exact: 2.5,
+            self.exact: 2,
             self.reworded: 3,
-            self.planted_synonym: 1,
-            self.shortened: 1.5,
+            self.planted_synonym: 1.2,
+            self.shortened: 2.5,
             self.look_alike: 1.5,
-            self.removed: 1.5,
-            self.elsewhere: 2,
+            self.removed: 2,
+            self.elsewhere: 1.5,
             self.paper: 1.5,
             self.counted: 1.5,
             self.twins: 1.5,
@@ -66,7 +66,7 @@ class Synthesiser:
             self.field: 2.5,
             self.switch: 1.5,
             self.intent: 0.8,
-            self.blank: 0.3,
+            self.blank: 1,
         }
         for _ in range(4 * count if self.targets else 0):
             if count and (command := self.random.choices(list(rules), list(rules.values()))[0]()):
@@ -180,11 +180,15 @@ class Synthesiser:
         elif len(parts) > 2 and self.chance(0.7):
             start = self.random.choice((0, 0, 1))
             kept = parts[start : start + self.random.randint(2, min(len(parts) - 1, 4))]
-            name = " ".join(kept if self.chance(0.7) else [parts[0], parts[-1]])
+            dropped = self.random.sample(range(1, len(parts) - 1), (len(parts) - 1) // 2)
+            gapped = [part for index, part in enumerate(parts) if index not in dropped]
+            name = " ".join(kept if self.chance(0.55) or len(parts) > 7 else gapped)
+        elif len(parts) == 2 and found.role == "row" and parts[1].lower() in THINGS:
+            name = parts[0]
         elif len(parts) == 2 and found.role in ("icon", "field", "button") and self.chance(0.7):
             name = parts[found.role == "field" and self.chance(0.7)]
         elif found.details and self.chance(0.6):
-            detail = " ".join(self.random.choice(found.details).split()[:3])
+            detail = " ".join(self.random.choice(found.details).split()[: self.random.choice((3, 8))])
             name = self.random.choice((detail, f"{found.label}, {detail}", f"{found.label} by {detail}"))
         else:
             form = self.random.choice(("{0} {1}", "{0} {1}", "{0} {1}", "{1} with {0}", "{1} named {0}", "new {0} {1}"))
@@ -258,13 +262,16 @@ class Synthesiser:
             name = self.random.choice(TYPE_WORDS[found.role])
         else:
             return None
-        context = self.random.choice(("", "", "", "in the list"))
+        if found.role != "row" and 8 * found.bounds.width > self.display.width < 8 * found.bounds.height:
+            name = self.random.choice((name, "photo", "picture", "image", "thumbnail", "card"))
+        context = self.random.choice(("", "", "", "in the list", "in the results"))
         return Command(Step("tap", target=_span(f"{ordinal} {name}"), context=_span(context)), self.objects, found)
 
     def twins(self) -> Command | None:
         """One of several objects of one name, told apart by its row or place. The row may have gone."""
         objects = self.objects
         repeated = [o for o in self.targets if o.label and o not in self.named and o.role in ("icon", "button")]
+        repeated = repeated or [o for o in self.named if o.role == "icon" and o.listed]
         if not (found := self.pick(repeated)) or self.chance(0.2):
             if len(self.named) < 2:
                 return None
@@ -277,6 +284,9 @@ class Synthesiser:
         if (row := self.pick(rows[-1:] or beside)) and row.label != found.label and self.chance(0.85):
             if sum(o.label == row.label for o in objects) > 1:
                 return None
+            if len(twins) == 0 and self.chance(0.3):
+                vague = f"Next to {self.random.choice(('your', 'the'))} {self.random.choice(_THINGS)}"
+                return Command(self.say(name, found, vague), objects, found)
             context = self.random.choice(("Next to {}", "Next to {}", "beside {}", "for {}", "in the {} row"))
             step = self.say(name, found, context.format(ricosca.short_name(row)))
             if self.chance(0.25):
@@ -321,7 +331,9 @@ class Synthesiser:
         step = Step("type", target=_span(name), context=_span(self.context(found)))
         if self.chance(0.25):
             step = replace(step, kind="tap")
-        if "search" in found.label.lower() and self.chance(0.4):
+        if "search" in f"{found.label} {found.identifier}".lower() and self.chance(0.5):
+            step = replace(step, target=_span(f"search {self.random.choice(('bar', 'box', 'field'))}"))
+        if "search" in words(step.target) and self.chance(0.4):
             # Many a search bar is a button until it is touched.
             button = replace(found, role=self.random.choice(("button", "row")), node=replace(found.node, focused=False))
             return Command(step, self.swapped(found, button), button)
@@ -345,7 +357,11 @@ class Synthesiser:
 
     def blank(self) -> Command | None:
         """The page itself, where it takes a long press, as a home screen does."""
-        pages = [o for o in self.targets if o.node.long_clickable and 2 * o.bounds.area > self.display.area]
+        pages = [
+            o
+            for o in self.targets
+            if (o.node.long_clickable or o.node.scrollable) and 2 * o.bounds.area > self.display.area
+        ]
         if not pages or pages[0].role == "field":
             return None
         name = f"{self.random.choice(('empty', 'blank'))} {self.random.choice(('space', 'area', 'spot'))}"

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -35,12 +36,19 @@ class Vocabulary:
     def __init__(self, corpus: Corpus, screens: list[Row]) -> None:
         self.labels: dict[str, list[str]] = defaultdict(list)
         """Of the things that can be touched, by app."""
-        seen = set()
+        seen, siblings = set(), set()
         for row in screens:
-            for found in objects_of(corpus.screen(row["id"])):
+            objects = objects_of(corpus.screen(row["id"]))
+            brief = [
+                o for o in objects if o.source == "text" and o.touchable and o.place == "app" and len(o.label) < 22
+            ]
+            siblings |= {(one.label, other.label) for one, other in pairwise(brief) if one.role == other.role}
+            for found in objects:
                 seen |= {wording(found.label).key, wording(identifier_words(found.node.resource_id)).key}
                 if found.touchable and found.place == "app" and found.source in ("text", "description"):
                     self.labels[row.get("package", "")].append(found.label[:60])
+        self.siblings = sorted(pair for pair in siblings if all(label.replace(" ", "").isalpha() for label in pair))
+        """Labels that stand next to each other, and so are of one kind and not the same."""
         self.all_labels = sorted({label for labels in self.labels.values() for label in labels})
         # Entries for labels that only held-out screens have would flatter the figures on those screens.
         self.wordings = [row for row in corpus.rows("screens/wordings") if wording(row["label"]).key in seen]
