@@ -90,9 +90,9 @@ def has_up_button(screen: Screen) -> bool:
 
 
 def is_loading(screen: Screen) -> bool:
-    """A spinner is about square; a long bar is as likely to show a level."""
+    """A long bar that has a value is as likely to show a level as progress."""
     return any(
-        (node.class_name.endswith("ProgressBar") and 0 < node.bounds.width < 2 * node.bounds.height)
+        (node.class_name.endswith("ProgressBar") and (not node.text or node.bounds.width < 2 * node.bounds.height))
         or node.text.casefold().startswith(("loading", "please wait"))
         for node in screen.nodes
     )

@@ -27,7 +27,8 @@ CONSEQUENCES = {
 
 # A label that commands the deed. One that only leads to a page about it ("Reset options", "Call history") is left out.
 _COMMANDS = _patterns(
-    erase=r"""(permanently\ |yes,?\ )?(erase|delete|remove|uninstall|wipe|discard|forget|unpair|overwrite|trash(\ can)?$)\b
+    erase=r"""(permanently\ |yes,?\ )?(erase|delete|remove|uninstall|wipe|discard|forget|unpair|overwrite)\b
+        | trash(\ can)?$
         | (reset|restore|format)\b(?!\ (options|&|and\ backup|type)) | .*\bfactory\ (data\ )?reset | .*\ reset$
         | clear\b(?!\ (search|query|text|filters?|selection|input)) | empty\ (the\ )?(trash|bin|recycle|spam)
         | move\ to\ (the\ )?(trash|bin|recycle) | free\ up | don'?t\ save

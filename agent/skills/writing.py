@@ -56,7 +56,7 @@ def _fill(turn: Turn, *, append: bool) -> Moves[None]:
 
 
 def _settle_field(turn: Turn) -> None:
-    """A step that names no field means the focused one, unless its value's name fits another or that was just filled."""
+    """With no field named, it is the focused one, unless the value's name fits another or that was just filled."""
     step, focused = turn.step, focused_field(turn.screen)
     if step.needs_input and step.argument:
         grounding = turn.ground(named := replace(step, target=step.argument))
