@@ -78,7 +78,8 @@ _FILLERS = THINGS - word_set("account network mode preference view list group vi
 _VERBS = word_set(
     "add create new delete remove rename edit save share export import search find open close select choose set "
     "change copy move send forget start stop view see sort filter more reserve book buy get enter type pick play go "
-    "manage mark toggle switch print scan record write compose apply confirm accept agree continue skip try hide show about"
+    "manage mark toggle switch print scan record write compose apply confirm accept agree continue skip try "
+    "hide show about"
 )
 
 

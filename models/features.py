@@ -167,7 +167,7 @@ def _suits(query: Query, found: ScreenObject) -> bool:
     return found.role in _NOUN_ROLES[query.noun]
 
 
-def texts_of(query: Query, objects: Sequence[ScreenObject]) -> list[str]:
+def _texts(query: Query, objects: Sequence[ScreenObject]) -> list[str]:
     """Every name that needs a vector: six for each object, five for the step, and then its cores."""
     texts = []
     for found in objects:
@@ -184,7 +184,7 @@ def texts_of(query: Query, objects: Sequence[ScreenObject]) -> list[str]:
 
 def _meanings(query: Query, objects: Sequence[ScreenObject], vectors: Vectors) -> Floats:
     """Cosines between the step's names and each object's."""
-    found = vectors(texts_of(query, objects))
+    found = vectors(_texts(query, objects))
     shown, asked = found[: 6 * len(objects)].reshape(len(objects), 6, -1), found[6 * len(objects) :]
     cosines = shown[:, :4] @ asked.T
     core = cosines[..., 5:].max(axis=2, initial=0)

@@ -3,7 +3,6 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,6 @@ from models.tokens import WIDTH, Tokens, load_tokens
 
 NAMES_FILE = "names.onnx"
 MOST_TOKENS = 16
-_BATCH = 64
 
 
 def token_ids(tokens: Tokens, text: str) -> list[int]:
@@ -38,7 +36,7 @@ class Names:
                 if text in self.cache:
                     self.cache.move_to_end(text)
                     known[text] = self.cache[text]
-        if fresh := self._encode(sorted(set(texts) - known.keys())):
+        if fresh := {text: self._encode(text) for text in dict.fromkeys(texts) if text not in known}:
             known |= fresh
             with self._lock:
                 self.cache.update(fresh)
@@ -46,15 +44,8 @@ class Names:
                     self.cache.popitem(last=False)
         return np.array([known[text] for text in texts], np.float32).reshape(-1, WIDTH)
 
-    def _encode(self, texts: list[str]) -> dict[str, NDArray[np.float32]]:
-        # A batch holds texts of one length. With no padding, a vector never depends on what shared its batch.
-        ids = {text: token_ids(self._tokens, text) for text in texts}
-        vectors = {}
-        for _, group in groupby(sorted(texts, key=lambda text: len(ids[text])), key=lambda text: len(ids[text])):
-            alike = list(group)
-            for start in range(0, len(alike), _BATCH):
-                batch = alike[start : start + _BATCH]
-                inputs = self._tokens.vectors(np.array([ids[text] for text in batch], np.int64))
-                [found] = self._graph(vectors=inputs, mask=np.ones(inputs.shape[:2], np.float32))
-                vectors |= {text: vector.copy() for text, vector in zip(batch, found, strict=True)}
-        return vectors
+    def _encode(self, text: str) -> NDArray[np.float32]:
+        # Alone: in a batch the rounding depends on its size, and an answer would then depend on what was asked before.
+        inputs = self._tokens.vectors(np.array([token_ids(self._tokens, text)], np.int64))
+        vector: NDArray[np.float32] = self._graph(vectors=inputs, mask=np.ones(inputs.shape[:2], np.float32))[0][0]
+        return vector

@@ -32,7 +32,8 @@ _LEADING_NOUN = re.compile(
 THINGS = word_set(
     "setting section category page screen list card result suggestion album playlist song track artist folder file "
     "note task event contact conversation chat thread story article post video filter product transaction one choice "
-    "alarm group recording account network calendar view mode feature preference panel area block shortcut widget match record expense banner headline route"
+    "alarm group recording account network calendar view mode feature preference panel area block shortcut widget "
+    "match record expense banner headline route"
 )
 """Words that say what sort of thing a label is, and that the screen may leave unsaid."""
 _ORDINALS = {

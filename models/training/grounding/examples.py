@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from emulator.geometry import Box
-from models.features import contenders, features_of, texts_of
+from models.features import contenders, features_of
 from models.names import NAMES_FILE, Names
 from models.objects import ScreenObject, objects_of
 from models.placement import Floats
@@ -96,8 +96,6 @@ def synthetic_problems(
 
 
 def examples_of(problems: Sequence[Problem], names: Names) -> list[Example]:
-    # Encoding every name at once is several times faster than a few for each problem.
-    names.vectors(list({text for problem in problems for text in texts_of(problem.query, problem.objects)}))
     examples = []
     for p in problems:
         features = features_of(p.query, p.objects, p.display, names.vectors)

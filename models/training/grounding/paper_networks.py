@@ -50,7 +50,7 @@ def tree_distances(nodes: Sequence[Node]) -> Tensor:
 
 
 class GraphEncoder(nn.Module):
-    """With `sigma`, objects are mixed by a Gaussian of their distance in the tree (equation 13); without, not at all."""
+    """Objects are mixed by a Gaussian of their distance in the tree (equation 13); with no `sigma`, not at all."""
 
     def __init__(self, sigma: float | None) -> None:
         super().__init__()

@@ -1,0 +1,137 @@
+import gzip
+import json
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+
+from emulator.geometry import Box
+from models.grounder import GROUNDER_FILE, Grounder, ground_with
+from models.names import NAMES_FILE, Names
+from models.objects import objects_of
+from models.runtime import SHIPPED_WEIGHTS
+from models.tokens import load_tokens
+from models.training.encoder import Encoder
+from models.training.export import restore
+from models.training.extraction.tuples import TupleExtractor
+from models.training.grounding import Effort, cross_validate, evaluate, fine_tune, ricosca, table_2, train
+from models.training.grounding.corpus import Corpus, labelled_step
+from models.training.grounding.evaluation import match_of
+from models.training.grounding.fitting import in_torch
+from models.training.grounding.naming import encode
+from models.training.grounding.network import GroundingNetwork, NameEncoder
+from models.training.grounding.paper_networks import bleu, tree_distances
+from models.verdict import Thresholds
+from tests.models.screens import WHOLE, field, icon, page, row, rows, step, switch, text
+
+LABELS = ("Battery", "Storage", "Display", "Sound")
+SCREEN = page(
+    text("Settings", (200, 100, 700, 240)),
+    icon("More options", (940, 100, 1080, 240)),
+    *rows(*LABELS),
+    row("Sync", 940, switch(940)),
+    field((40, 1200, 1040, 1320), hint="Search"),
+)
+
+
+def task(target, label, split, package):
+    box = next(found.bounds for found in objects_of(SCREEN) if found.label == label)
+    steps = [{"kind": "tap", "verb": [0, 3], "target": [4, 4 + len(target)]}]
+    actions = [{"screen": "one", "op": "CLICK", "box": box, "step": 0}]
+    return {"text": f"Tap {target}.", "steps": steps, "actions": actions, "split": split, "package": package}
+
+
+@pytest.fixture
+def data(tmp_path):
+    tasks = [task(label, label, split, f"app.{label}") for label in LABELS for split in ("train", "dev")]
+    single = {
+        "source": "own",
+        "split": "train",
+        "screen": "one",
+        "text": "Tap three dots",
+        "box": [940, 100, 1080, 240],
+    }
+    sets = {
+        "screens/screens": [{"id": "one", "package": "com.example", "split": "train", "xml": SCREEN.xml}],
+        "tasks/recorded": [*tasks, task("Juice gauge", "Storage", "train", "app")],
+        "tasks/single-own": [single],
+    }
+    for name, lines in sets.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / f"{name}.jsonl.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, lines)).encode()))
+    return tmp_path
+
+
+def test_onnx_agrees_with_torch(shipped_models):
+    network, encoder, names = GroundingNetwork().eval(), NameEncoder(Encoder()).eval(), Names(SHIPPED_WEIGHTS, "cpu")
+    restore(network, SHIPPED_WEIGHTS / GROUNDER_FILE)
+    restore(encoder, SHIPPED_WEIGHTS / NAMES_FILE)
+    texts = ["bin", "network & internet", "use 24-hour format"]
+    with torch.no_grad():
+        cosines = (encode(encoder, load_tokens(SHIPPED_WEIGHTS), texts).numpy() * names.vectors(texts)).sum(axis=1)
+    assert cosines.min() > 0.995
+    for target in ("three dots", "Screen", "Memory", "second row", "Zebra"):
+        eager = ground_with(in_torch(network, names), names.vectors, Thresholds(), step(target), SCREEN)
+        served = shipped_models[1].ground(step(target), SCREEN)
+        assert (served.status, served.candidates[0].point) == (eager.status, eager.candidates[0].point)
+        assert np.allclose(*([one.score for one in answer.candidates] for answer in (served, eager)), atol=0.02)
+
+
+def test_training_writes_a_grounder_that_has_learned(data):
+    effort = Effort(name_epochs=0, commands_per_screen=60, epochs=10, members=1)
+    train(data, data / "out", 0, checkpoints=data / "checkpoints", effort=effort)
+    grounder, corpus = Grounder(data / "out"), Corpus.in_folder(data)
+    assert grounder.ground(step("three dots"), SCREEN).candidates[0].object.label == "More options"
+    plans = {row["text"]: [labelled_step(row["text"], row["steps"][0])] for row in corpus.rows("tasks/recorded")}
+    figures = evaluate(corpus, lambda text: plans.get(text, []), grounder.ground)
+    assert (figures["tasks"]["complete"].value, figures["tasks"]["complete"].count) == (100, 4)
+    assert figures["task_steps"]["said_absent"].count == 4
+
+
+def test_fine_tuning_learns_an_apps_own_name_for_a_thing(data, shipped_models):
+    asked = step("Juice gauge")
+    assert shipped_models[1].ground(asked, SCREEN).status != "found"
+    effort = Effort(commands_per_screen=4, epochs=30, rate=2e-3)
+    fine_tune(data / "tasks/recorded.jsonl.gz", data / "screens/screens.jsonl.gz", data / "out", effort=effort)
+    grounding = Grounder(data / "out").ground(asked, SCREEN)
+    assert (grounding.status, grounding.candidates[0].object.label) == ("found", "Storage")
+
+
+def test_cross_validation_scores_every_row_once(data):
+    effort = Effort(commands_per_screen=4, epochs=1, members=1)
+    [figures] = cross_validate(data, SHIPPED_WEIGHTS, 0, checkpoints=data, folds=2, effort=effort).values()
+    best = figures["task_steps"]["best"]
+    assert best.count == 9
+    assert best.low <= best.value <= best.high
+
+
+def test_table_2_and_the_heat_map(data):
+    torch.manual_seed(0)
+    torch.save(TupleExtractor("sum_pooling").state_dict(), data / "tuples-sum_pooling.pt")
+    table = table_2(data, 0, checkpoints=data, epochs=1, heat_map=data / "map.png")
+    assert list(table) == ["heuristic", "filter_1_gcn", "distance_gcn", "transformer"]
+    assert {figures["complete"].count for figures in table.values()} == {4}
+    with Image.open(data / "map.png") as picture:
+        assert len(picture.getcolors(10**6)) > 50
+    with pytest.raises(ValueError, match="Choose from"):
+        table_2(data, 0, checkpoints=data, grounders=["lstm"])
+
+
+def test_commands_by_the_papers_rules():
+    objects = objects_of(SCREEN)
+    made = ricosca.commands(objects, Box(*WHOLE), Random(0))
+    said = {label: [c for c in made if objects[c.target].label == label] for label in ("More options", "Search")}
+    assert any(command.description.endswith("at the top right corner") for command in said["More options"])
+    assert any(command.description.endswith("below Sync") for command in said["Search"])
+    assert {command.operation for command in said["Search"]} - {"swipe"} == {"type"}
+
+
+def test_the_papers_measures():
+    assert match_of([True, False, True, True], 4, 4) == (False, 0.25)
+    assert match_of([True, True], 2, 4) == (False, 0.5)
+    assert match_of([True] * 4, 5, 4) == (False, 1)
+    assert bleu(["wifi"], ["wifi"]) == 1 > bleu(["wifi"], ["wifi", "calling"]) > bleu(["wifi"], ["sound"]) == 0
+    first_row, its_title, second_row = SCREEN.nodes[3:6]
+    assert tree_distances([first_row, its_title, second_row]).tolist() == [[0, 1, 2], [1, 0, 3], [2, 3, 0]]
