@@ -11,7 +11,7 @@ from models.wording import Wording, word_set, wording
 class Conflict(IntEnum):
     NONE = 0
     RELATED = 1
-    """One name is the other with a telling word added, or with one swapped: "Wi-Fi" and "Wi-Fi calling"."""
+    """One name is the other with a telling word added: "Wi-Fi" and "Wi-Fi calling"."""
     CONTRARY = 2
     """A negation, an opposite or another number."""
 
@@ -71,8 +71,26 @@ _OPPOSITES = [
         "kb mb/gb",
     )
 ]
+_SETS = [
+    word_set(members)
+    for members in (
+        "monday tuesday wednesday thursday friday saturday sunday",
+        "january february march april may june july august september october november december",
+        "hourly daily weekly monthly yearly",
+        "left center right",
+        "small medium large",
+        "low medium high",
+        "now later",
+        "north south east west",
+        "alarm timer stopwatch",
+        "red orange yellow green blue purple pink black white",
+        "us uk",
+        "english spanish french german italian portuguese chinese japanese korean russian arabic hindi",
+    )
+]
+_SCOPES = word_set("all as later without only once again every other permanently forever everyone everything anyway")
 _FILLERS = THINGS - word_set("account network mode preference view list group video filter") | word_set(
-    "option menu app button icon tab use show enable allow your my a an to of for all new now this main google "
+    "option menu app button icon tab use show enable allow your my a an to of for new now this main google "
     "android device phone selected current default system select choose enter open with simple"
 )
 _VERBS = word_set(
@@ -81,6 +99,10 @@ _VERBS = word_set(
     "manage mark toggle switch print scan record write compose apply confirm accept agree continue skip try "
     "hide show about"
 )
+
+
+def is_action(name: Wording) -> bool:
+    return bool(name.stems) and name.stems[0] in _VERBS
 
 
 def conflict(name: Wording, label: Wording) -> Conflict:
@@ -102,9 +124,9 @@ def _conflict(name_text: str, label_text: str) -> Conflict:
         return Conflict.NONE
     if _negates(name, label) or _opposes(only_ours, only_theirs):
         return Conflict.CONTRARY
-    if not only_ours and only_theirs and _narrows(label, name):
+    if not only_ours and only_theirs and _narrows(label, name, verbs_take_objects=len(name.stems) > 1):
         return Conflict.RELATED
-    if not only_theirs and only_ours and (only_ours & name.numbers or _narrows(name, label)):
+    if not only_theirs and only_ours and (only_ours & name.numbers or _narrows(name, label, verbs_take_objects=True)):
         return Conflict.RELATED
     return Conflict.NONE
 
@@ -117,7 +139,7 @@ def _opposes(only_ours: set[str], only_theirs: set[str]) -> bool:
             return True
         if any(one & side and other & opposite for side, opposite in _OPPOSITES):
             return True
-    return False
+    return any(only_ours & members and only_theirs & members for members in _SETS)
 
 
 def _negates(name: Wording, label: Wording) -> bool:
@@ -131,9 +153,11 @@ def _negates(name: Wording, label: Wording) -> bool:
     return False
 
 
-def _narrows(longer: Wording, shorter: Wording) -> bool:
+def _narrows(longer: Wording, shorter: Wording, verbs_take_objects: bool) -> bool:
     """Whether the words that one adds make a different thing of it, as against a fuller name for the same."""
-    if shorter.stems[0] in _VERBS or len(shorter.stems) > 3:
+    if shorter.stems[0] in _VERBS and (set(longer.stems) - set(shorter.stems)) & _SCOPES:
+        return True
+    if (verbs_take_objects and shorter.stems[0] in _VERBS) or len(shorter.stems) > 3:
         return False
     parts = longer.plain.replace(" and ", " & ").replace(",", " & ").replace("(", " & ").replace(":", " & ").split("&")
     for part in parts:

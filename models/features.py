@@ -11,8 +11,9 @@ from rapidfuzz import fuzz
 
 from emulator.geometry import Box
 from models.conflicts import Conflict
+from models.grouping import Role
 from models.matching import Match, leftovers, match, share
-from models.objects import Role, ScreenObject
+from models.objects import ScreenObject
 from models.placement import Flags, Floats, anchor_measures, is_nth, rank_among, series, side_distance
 from models.query import SWITCH_KINDS, Noun, Query, Relation
 from models.synonyms import senses

@@ -17,7 +17,8 @@ Obstacle = Literal["keyboard", "covered", "clipped", "offscreen"]
 # Fractions of the display's shorter side.
 _THINNEST = 0.012
 _THINNEST_AT_AN_EDGE = 0.04
-_MOST_COVERS = 40
+_MOST_COVERS = 24
+_MOST_PARTS = 4
 _BAR = re.compile(r"bar|banner|nav", re.I)
 _FLOATING = re.compile(r"/(\w+_)?(fab|floating_action_button)$")
 _MAP = re.compile(r"/map(_?[vV]iew|_?[fF]ragment|_?[cC]ontainer)?$")
@@ -132,14 +133,16 @@ class Visibility:
                 continue
             met += 1
             keyboard = keyboard or cover.keyboard
-            pieces = {piece for part in parts for piece in _without(part, cover.box)}
-            parts = sorted(pieces, key=self._roominess, reverse=True)[:8]
+            pieces = [piece for part in parts for piece in _without(part, cover.box)]
+            if pieces != parts:
+                parts = sorted(set(pieces), key=self._roominess, reverse=True)[:_MOST_PARTS]
             if not parts or met > _MOST_COVERS:
                 return [], keyboard
         return parts, keyboard
 
     def _roominess(self, box: Box) -> tuple[float, int, Box]:
-        return min(box.width, box.height, _THINNEST_AT_AN_EDGE * self._unit), box.area, box
+        width, height = box[2] - box[0], box[3] - box[1]
+        return min(width, height, _THINNEST_AT_AN_EDGE * self._unit), width * height, box
 
     def _is_backdrop(self, cover: _Cover, node: Node) -> bool:
         """A card's own touch surface is often a bare sibling laid over its words: a touch there is meant for them."""
@@ -203,16 +206,20 @@ def _height(node: Node) -> tuple[int, int, int]:
 
 
 def _without(box: Box, cover: Box) -> list[Box]:
-    if not box.overlap(cover).area:
+    """The largest rectangles that are left of the box."""
+    (left, top, right, bottom), (west, north, east, south) = box, cover
+    if west >= right or east <= left or north >= bottom or south <= top:
         return [box]
-    left, top, right, bottom = box
-    pieces = (
-        Box(left, top, cover.left, bottom),
-        Box(cover.right, top, right, bottom),
-        Box(left, top, right, cover.top),
-        Box(left, cover.bottom, right, bottom),
-    )
-    return [piece for piece in pieces if piece.area]
+    pieces = []
+    if west > left:
+        pieces.append(Box(left, top, west, bottom))
+    if east < right:
+        pieces.append(Box(east, top, right, bottom))
+    if north > top:
+        pieces.append(Box(left, top, right, north))
+    if south < bottom:
+        pieces.append(Box(left, south, right, bottom))
+    return pieces
 
 
 @once_per_screen

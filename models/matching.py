@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from models.conflicts import Conflict, conflict
+from models.conflicts import Conflict, conflict, is_action
 from models.objects import ScreenObject
-from models.query import Query
+from models.query import THINGS, Query
 from models.synonyms import section_mask, senses
 from models.wording import Wording, word_set, wording
 
@@ -30,6 +30,8 @@ class Match:
     """Whether the verb, or the text to type, suggests this field."""
     leftovers: tuple[str, str]
     """Where target and label share words, those that each has alone: "bold" and "large" for two kinds of text."""
+    synonym: bool
+    """Whether a listed synonym of the target is among its names. Those for pictures do not count for plain text."""
     overall: float
     """The share of the target's words that the object has anywhere."""
     channels: tuple[tuple[float, ...], ...]
@@ -42,8 +44,16 @@ class Match:
     @property
     def worded(self) -> bool:
         """Whether it has most of the target's words, or a listed synonym of them."""
-        synonym = any(any(channel[SYNONYM_MEASURES][:3]) for channel in self.channels[:3])
-        return self.strictness >= 0 or self.overall > 0.6 or synonym
+        return self.strictness >= 0 or self.overall > 0.6 or self.synonym
+
+    @property
+    def swapped(self) -> bool:
+        """Whether target and label are alike but for a word that has another meaning in each."""
+        ours, theirs = (wording(text).stems for text in self.leftovers)
+        telling = [stem for stem in ours if stem not in _SMALL_WORDS and stem not in THINGS]
+        if not telling or _SMALL_WORDS.issuperset(theirs) or self.synonym or self.strictness >= 0 or self.overall > 0.8:
+            return False
+        return not (senses(ours).part & senses(theirs).part or share(ours, theirs))
 
 
 def match(query: Query, found: ScreenObject) -> Match:
@@ -63,8 +73,10 @@ def match(query: Query, found: ScreenObject) -> Match:
         _same_sort(query.argument.plain, f"{label.plain} {found.identifier}", content.plain)
         or share(query.verb.stems, (*label.stems, *rest)) > 0
     )
+    by_icon, by_name, by_part = (any(channel[SYNONYM_MEASURES][i] for channel in channels[:3]) for i in range(3))
+    synonym = by_name or ((by_icon or by_part) and (found.source != "text" or query.noun != ""))
     against = _conflict(query, found, own, rest) if strictness < 1 else Conflict.NONE
-    return Match(strictness, against, typed, cued, leftovers(query, own), overall, channels)
+    return Match(strictness, against, typed, cued, leftovers(query, own), synonym, overall, channels)
 
 
 _SORTS = (
@@ -101,8 +113,9 @@ def _conflict(query: Query, found: ScreenObject, label: Wording, rest: list[str]
     against = conflict(nearest, label)
     if against is not Conflict.RELATED:
         return against
+    pictured = query.noun != "" or (found.role == "icon" and is_action(nearest))
     # What an icon or a field is called is a description, and no two people describe it in just the same words.
-    described = found.role == "field" or query.noun == "field" or (found.source == "description" and query.noun != "")
+    described = found.role == "field" or query.noun == "field" or (found.source == "description" and pictured)
     listed = any(senses(r.name.stems).whole & senses(label.stems).whole for r in query.readings if r.strictness)
     missing = set(nearest.stems) - set(label.stems)
     return Conflict.NONE if described or listed or query.ordinal or (missing and missing <= set(rest)) else against

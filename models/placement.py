@@ -30,11 +30,11 @@ def side_distance(sides: frozenset[str], boxes: Floats) -> Floats:
 def rank_among(costs: Floats, peers: Flags) -> Floats:
     """1 for the peer of least cost, 1/2 for the next, and so on; 0 for the others. Equal costs rank equally."""
     better = (costs[None, :] < costs[:, None] - 1e-4) & peers[None, :]
-    return (peers / (1 + better.sum(axis=1))).astype(np.float32)
+    return np.asarray(peers / (1 + better.sum(axis=1)), np.float32)
 
 
 def is_nth(ordinal: int, peers: Flags) -> Flags:
-    place = np.cumsum(peers) if ordinal > 0 else -np.cumsum(peers[::-1])[::-1]
+    place = np.cumsum(peers) if ordinal > 0 else -np.cumsum(peers[::-1].astype(int))[::-1]
     return np.asarray(peers & (place == ordinal))
 
 

@@ -11,7 +11,7 @@ from models.wording import LONGEST, Wording, fold, word_set, wording
 Noun = Literal["", "icon", "button", "field", "switch", "checkbox", "radio", "tab", "row", "image", "text", "slider"]
 Relation = Literal["", "beside", "left", "right", "above", "below", "within"]
 
-SWITCH_KINDS = ("on", "off", "toggle")
+SWITCH_KINDS: tuple[Kind, ...] = ("on", "off", "toggle")
 _NOUNS: dict[Noun, str] = {
     "switch": r"(toggle |on/off )?switch|toggle( button)?",
     "checkbox": r"(check|tick)[ -]?box",

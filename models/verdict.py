@@ -1,5 +1,6 @@
 """From the network's probabilities to an answer, with the guarantees that hold whatever the network says."""
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -78,7 +79,12 @@ def _needed(features: Features, best: int, others: list[int], thresholds: Thresh
     matches = features.matches
     if matches[best].literal and not any(matches[i].literal and features.objects[i].touchable for i in others):
         return thresholds.literal
-    return thresholds.worded if matches[best].worded or features.objects[best].role == "field" else thresholds.guessed
+    found = features.objects[best]
+    if found.role == "field":
+        return thresholds.worded
+    if found.source == "text" and matches[best].swapped:
+        return math.inf
+    return thresholds.worded if matches[best].worded else thresholds.guessed
 
 
 def _named_outright(query: Query, features: Features) -> list[int]:
@@ -131,7 +137,7 @@ def _forbidden(query: Query, features: Features, index: int) -> bool:
         return True
     if not (found.touchable or matched.literal or query.kind in _LOOKING_KINDS or found.node.depth <= 1):
         return True
-    if _in_another_row(query, features, index):
+    if _in_another_row(query, features, index) or _above_its_heading(query, features, index):
         return True
     if query.kind == "type":
         return found.role != "field" and not (found.touchable and query.readings)
@@ -148,6 +154,15 @@ def _in_another_row(query: Query, features: Features, index: int) -> bool:
     if on_screen >= SURE_ANCHOR:
         return in_a_row or features.placed
     return in_a_row and not _VAGUE.search(query.context.plain)
+
+
+def _above_its_heading(query: Query, features: Features, index: int) -> bool:
+    """Whether the step says "under X", and this object belongs to a section that comes before X."""
+    if query.relation != "below" or not query.context.words:
+        return False
+    headings = [o for o, likeness in zip(features.objects, features.anchors[:, 1], strict=True) if likeness == 1]
+    bottom = features.objects[index].bounds.bottom
+    return bool(headings) and all(not found.touchable and found.bounds.top >= bottom for found in headings)
 
 
 def _same_thing(one: ScreenObject, other: ScreenObject) -> bool:

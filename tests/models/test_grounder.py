@@ -109,6 +109,11 @@ def test_an_exact_label_is_found_whatever_the_network_says(answers, target, labe
         ("Wi-Fi calling", "Wi-Fi"),
         ("Battery", "Battery Saver"),
         ("DNS", "Private DNS"),
+        ("Reply", "Reply all"),
+        ("Save as", "Save"),
+        ("Delete", "Delete account"),
+        ("Pay now", "Pay later"),
+        ("Monday", "Tuesday"),
     ],
 )
 def test_a_look_alike_is_never_found(answers, target, label):
@@ -248,6 +253,19 @@ def test_the_control_of_another_row_is_never_found(answers):
     screen = page(row("Alice", 300, icon("Delete", (900, 320, 1040, 440))), row("Bob", 460))
     for name in ("Bob", "Dave"):
         assert "Delete" not in map(found, answers(step("Delete", context=f"Next to {name}"), screen))
+
+
+@pytest.mark.parametrize(("target", "label"), [("Mobile data", "Mobile network"), ("John Smith", "John Smyth")])
+def test_a_label_with_one_word_swapped_is_never_found(answers, target, label):
+    assert label not in map(found, answers(step(target), page(*rows(label, "Help"))))
+
+
+def test_a_heading_chooses_its_section(ground, answers):
+    work, personal = text("Work", (40, 200, 500, 280)), text("Personal", (40, 500, 500, 580))
+    asked = step("Sync", context='Under "Personal"')
+    grounding = ground(asked, page(work, row("Sync", 300), personal, row("Sync", 600)))
+    assert (grounding.status, grounding.candidates[0].point) == ("found", (540, 680))
+    assert "Sync" not in map(found, answers(asked, page(work, row("Sync", 300), personal, row("Help", 600))))
 
 
 def test_icons_go_by_their_looks(ground):

@@ -120,14 +120,14 @@ class Corpus:
 
     def cases(self, plan: Planner) -> list[Case]:
         """Every labelled step. `plan` finds the step of a one-step text that has none."""
-        cases = []
+        cases: list[Case] = []
         for task in self.rows("tasks/recorded"):
             cases += self._cases("task_steps", task, self.task_group(task), touches(task))
         for text in self.rows("tasks/help"):
             cases += self._cases("help_steps", text, text["id"], text["places"])
         for row in self.rows("tasks/single"):
             steps = [labelled_step(row["text"], step) for step in row.get("steps", ())] or plan(row["text"])
-            name = {"sphinx": "intents"}.get(row["source"], row["source"])
+            name = "intents" if row["source"] == "sphinx" else row["source"]
             screen, step = row["screen"], step_to_ground(row["text"], steps)
             cases.append(Case(name, row["split"], self.groups[screen], step, self.screen(screen), Box(*row["box"])))
         return cases

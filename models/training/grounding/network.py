@@ -42,10 +42,11 @@ class ScreenEncoder(nn.Module):
         self.layers = nn.ModuleList(Layer(width, 4, 2 * width, dropout) for _ in range(layers))
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        states, bias = self.norm(states), padding_bias(mask)
+        encoded: Tensor = self.norm(states)
+        bias = padding_bias(mask)
         for layer in self.layers:
-            states = layer(states, bias)
-        return states
+            encoded = layer(encoded, bias)
+        return encoded
 
 
 class Member(nn.Module):

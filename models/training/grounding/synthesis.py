@@ -2,53 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from random import Random
+from dataclasses import replace
 
-from emulator.geometry import Box
-from models.objects import ScreenObject
-from models.query import THINGS
-from models.step import Kind, Span, Step, words
+from models.query import SWITCH_KINDS, THINGS
+from models.step import Step, words
 from models.synonyms import groups
 from models.training.grounding import ricosca
 from models.training.grounding.ricosca import TYPE_WORDS, is_named
-from models.training.grounding.vocabulary import Vocabulary
+from models.training.grounding.staging import Command, Stage, relabelled, span_of
 from models.wording import wording
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
-_LOOKS = ("round", "big", "small", "blue", "green", "red")
 _THINGS = sorted(THINGS)
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
-    step: Step
-    objects: list[ScreenObject]
-    target: ScreenObject | None
-
-
-def _span(text: str) -> Span | None:
-    return Span(text, 0, len(text)) if text else None
-
-
-def _relabelled(found: ScreenObject, label: str) -> ScreenObject:
-    node = replace(found.node, description="")
-    source = found.source if is_named(found) else "description"
-    return replace(found, node=node, label=label, details=(), identifier="", source=source)
-
-
-class Synthesiser:
+class Synthesiser(Stage):
     """Makes commands for one screen. Each rule gives one, or None where the screen does not lend itself to it."""
-
-    def __init__(
-        self, objects: list[ScreenObject], display: Box, row: dict[str, str], vocabulary: Vocabulary, random: Random
-    ) -> None:
-        self.objects, self.display, self.vocabulary, self.random = objects, display, vocabulary, random
-        self.app_labels = vocabulary.labels.get(row.get("package", "")) or vocabulary.all_labels
-        self.placed, self.flat = row.get("geometry") != "synthetic", row.get("geometry") == "leaves"
-        self.targets = [found for found in objects if found.point and (found.touchable or self.flat)]
-        keys = [wording(found.label).key for found in self.targets]
-        self.named = [o for o, key in zip(self.targets, keys, strict=True) if is_named(o) and keys.count(key) == 1]
 
     def commands(self, count: int) -> Iterator[Command]:
         rules: dict[Callable[[], Command | None], float] = {
@@ -72,62 +41,6 @@ class Synthesiser:
             if count and (command := self.random.choices(list(rules), list(rules.values()))[0]()):
                 count -= 1
                 yield command
-
-    def chance(self, probability: float) -> bool:
-        return self.random.random() < probability
-
-    def pick(self, among: list[ScreenObject]) -> ScreenObject | None:
-        return self.random.choice(among) if among else None
-
-    def say(self, name: str, found: ScreenObject, context: str | None = None) -> Step:
-        """A step for the object under this name, dressed as how-tos dress it."""
-        kind: Kind = self.random.choices(["tap", "hold", "find", "open"], [30, 1, 1.5, 0.7 * (found.role == "button")])[
-            0
-        ]
-        noun = self.random.choice(TYPE_WORDS[found.role])
-        if found.role == "field" and self.chance(0.7):
-            kind = "type"
-        elif found.role in ("switch", "checkbox") and self.chance(0.6):
-            kind = self.random.choice(("on", "off", "toggle"))
-        if kind == "open":
-            noun = "app"
-        if self.chance(0.45 if found.role in ("icon", "field", "tab") or kind == "open" else 0.12):
-            name = f"{name} {noun}"
-            name = f"{self.random.choice(_LOOKS)} {name}" if found.role == "icon" and self.chance(0.08) else name
-        elif self.chance(0.04):
-            name = " or ".join(self.random.sample([name, self.random.choice(self.vocabulary.all_labels)[:30]], 2))
-        return Step(kind, target=_span(name), context=_span(self.context(found) if context is None else context))
-
-    def context(self, found: ScreenObject) -> str:
-        if self.placed and self.chance(0.5 if found.role in ("icon", "tab") else 0.12):
-            return self.place(found)
-        if self.chance(0.08):
-            above = [o for o in self.objects if o.role == "text" and is_named(o) and o.bounds.top < found.bounds.top]
-            heading = above[-1].label if above and self.chance(0.7) else self.random.choice(self.app_labels)
-            return f'Under "{heading[:30]}"'
-        return self.random.choice(self.vocabulary.contexts) if self.vocabulary.contexts and self.chance(0.08) else ""
-
-    def place(self, found: ScreenObject) -> str:
-        place = ricosca.cell(found, self.display)
-        if "left" in place or "right" in place:
-            return re.sub(" (left|right) corner", "", place) if self.chance(0.3) else place
-        return "" if "center" in place and self.chance(0.8) else place
-
-    def swapped(
-        self, old: ScreenObject, new: ScreenObject | None, within: list[ScreenObject] | None = None
-    ) -> list[ScreenObject]:
-        """The screen with one object changed or taken out, also where its label is another's caption."""
-        caption = new.label if new else ""
-        others = [o for o in within or self.objects if o is not old or new]
-        return [
-            new if new and o is old else replace(o, caption=caption) if o.caption and o.caption == old.label else o
-            for o in others
-        ]
-
-    def perhaps_removed(self, step: Step, objects: list[ScreenObject], found: ScreenObject, odds: float) -> Command:
-        if self.chance(odds):
-            return Command(step, self.swapped(found, None, objects), None)
-        return Command(step, objects, found)
 
     def exact(self) -> Command | None:
         if not (found := self.pick(self.named)):
@@ -166,7 +79,7 @@ class Synthesiser:
         name, label = self.random.sample(names, 2)
         if any(wording(found.label).key in (wording(name).key, wording(label).key) for found in self.objects):
             return None
-        found = _relabelled(old, label)
+        found = relabelled(old, label)
         return Command(self.say(name, found), self.swapped(old, found), found)
 
     def shortened(self) -> Command | None:
@@ -209,15 +122,15 @@ class Synthesiser:
         if self.chance(0.25) and all(wording(o.label).key != wording(label).key for o in self.objects):
             return Command(self.say(label, found), self.objects, None)
         if other.role != found.role:
-            planted = _relabelled(found, label)
+            planted = relabelled(found, label)
             return Command(self.say(found.label, found), self.swapped(found, planted), None)
         return self.perhaps_removed(
-            self.say(found.label, found), self.swapped(other, _relabelled(other, label)), found, 0.6
+            self.say(found.label, found), self.swapped(other, relabelled(other, label)), found, 0.6
         )
 
     def removed(self) -> Command | None:
         found = self.pick([found for found in self.named if found.role != "field"])
-        return found and Command(self.say(found.label, found), self.swapped(found, None), None)
+        return Command(self.say(found.label, found), self.swapped(found, None), None) if found else None
 
     def elsewhere(self) -> Command | None:
         """A target of another page of the app, or of a how-to."""
@@ -240,7 +153,7 @@ class Synthesiser:
             name = ricosca.by_cell(found, self.objects, self.display, self.random)
         else:
             name = ricosca.by_neighbour(found, self.objects, self.random)
-        return Command(Step("tap", target=_span(name)), self.objects, found) if name else None
+        return Command(Step("tap", target=span_of(name)), self.objects, found) if name else None
 
     def counted(self) -> Command | None:
         chosen = self.random.choice(self.targets)
@@ -265,7 +178,7 @@ class Synthesiser:
         if found.role != "row" and 8 * found.bounds.width > self.display.width < 8 * found.bounds.height:
             name = self.random.choice((name, "photo", "picture", "image", "thumbnail", "card"))
         context = self.random.choice(("", "", "", "in the list", "in the results"))
-        return Command(Step("tap", target=_span(f"{ordinal} {name}"), context=_span(context)), self.objects, found)
+        return Command(Step("tap", target=span_of(f"{ordinal} {name}"), context=span_of(context)), self.objects, found)
 
     def twins(self) -> Command | None:
         """One of several objects of one name, told apart by its row or place. The row may have gone."""
@@ -276,7 +189,7 @@ class Synthesiser:
             if len(self.named) < 2:
                 return None
             found, other = self.random.sample(self.named, 2)
-            objects = self.swapped(other, _relabelled(other, found.label))
+            objects = self.swapped(other, relabelled(other, found.label))
         twins = [o for o in objects if o is not found and o.label == found.label]
         name = self.random.choice([found.label, found.label, *self.vocabulary.other_names(found)[:3]])
         rows = [o for o in objects if is_named(o) and o.label != found.label and o.node.holds(found.node)]
@@ -308,7 +221,7 @@ class Synthesiser:
             if found is old or (found.role == "icon" and self.chance(0.5)):
                 identifier = found.identifier * keep_id
                 bare[id(found)] = replace(
-                    _relabelled(found, identifier), identifier=identifier, source="identifier" if identifier else "none"
+                    relabelled(found, identifier), identifier=identifier, source="identifier" if identifier else "none"
                 )
         objects = [bare.get(id(found), found) for found in self.objects]
         step = self.say(name, old, self.place(old) if self.chance(0.7) else "")
@@ -328,11 +241,11 @@ class Synthesiser:
         if len(fields) == 1 and self.chance(0.3):
             name = self.random.choice(("", "text", "name", "title", "search", "message"))
         name = f"{name} {self.random.choice(TYPE_WORDS['field'])}".strip() if self.chance(0.7) else name
-        step = Step("type", target=_span(name), context=_span(self.context(found)))
+        step = Step("type", target=span_of(name), context=span_of(self.context(found)))
         if self.chance(0.25):
             step = replace(step, kind="tap")
         if "search" in f"{found.label} {found.identifier}".lower() and self.chance(0.5):
-            step = replace(step, target=_span(f"search {self.random.choice(('bar', 'box', 'field'))}"))
+            step = replace(step, target=span_of(f"search {self.random.choice(('bar', 'box', 'field'))}"))
         if "search" in words(step.target) and self.chance(0.4):
             # Many a search bar is a button until it is touched.
             button = replace(found, role=self.random.choice(("button", "row")), node=replace(found.node, focused=False))
@@ -350,8 +263,8 @@ class Synthesiser:
         verb = self.random.choice((*verbs[:3], *wording(able[0].label).words[:1]))
         thing = self.random.choice(("", "", "new ", "selected ", "current ")) + about
         whole, parted = (
-            Step("tap", target=_span(f"{verb} the {thing}")),
-            Step("tap", verb=_span(verb), target=_span(thing)),
+            Step("tap", target=span_of(f"{verb} the {thing}")),
+            Step("tap", verb=span_of(verb), target=span_of(thing)),
         )
         return Command(self.random.choice((whole, parted)), self.objects, able[0])
 
@@ -365,7 +278,7 @@ class Synthesiser:
         if not pages or pages[0].role == "field":
             return None
         name = f"{self.random.choice(('empty', 'blank'))} {self.random.choice(('space', 'area', 'spot'))}"
-        return Command(Step("hold", target=_span(name)), self.objects, pages[0])
+        return Command(Step("hold", target=span_of(name)), self.objects, pages[0])
 
     def switch(self) -> Command | None:
         """The main switch of a page: the title has the setting's name, and the switch says "Use" or only "On"."""
@@ -374,9 +287,7 @@ class Synthesiser:
         if not old or not title:
             return None
         name = self.random.choice(self.app_labels)[:30]
-        found = _relabelled(
-            old, self.random.choice((f"Use {name}", f"Use {name}", f"Enable {name}", name, "On", "Off"))
-        )
-        objects = self.swapped(title, _relabelled(title, name), self.swapped(old, found))
-        step = Step(self.random.choice(("on", "off", "toggle")), target=_span(name))
+        found = relabelled(old, self.random.choice((f"Use {name}", f"Use {name}", f"Enable {name}", name, "On", "Off")))
+        objects = self.swapped(title, relabelled(title, name), self.swapped(old, found))
+        step = Step(self.random.choice(SWITCH_KINDS), target=span_of(name))
         return Command(step, objects, found)

@@ -8,14 +8,15 @@ from random import Random
 
 from models.objects import ScreenObject, objects_of
 from models.step import Step, words
-from models.synonyms import groups
+from models.synonyms import Group, groups
 from models.training.grounding.corpus import Corpus, Row, labelled_step
 from models.wording import identifier_words, word_set, wording
 
 _QUALIFIERS = sorted(
     word_set(
         "calling scanning history usage sharing manager saver preferences access backup sync alerts volume style size "
-        "level timeout lock limit help shortcut format password address hotspot direct assistant schedule protection"
+        "level timeout lock limit help shortcut format password address hotspot direct assistant schedule protection "
+        "all later feedback account"
     )
 )
 _MODIFIERS = sorted(
@@ -59,7 +60,7 @@ class Vocabulary:
             value = identifier_words(row["value"]) if row["attribute"] == "resource-id" else row["value"]
             if value and wording(value).key in seen:
                 self.icons.setdefault(wording(value).plain, []).extend(row["names"])
-        self._groups = defaultdict(list)
+        self._groups: dict[tuple[str, str], list[Group]] = defaultdict(list)
         for group in groups():
             for rank, name in enumerate(group.names):
                 self._groups[wording(name).key, group.section] += [group] * (4 if rank == 0 else 1)
