@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from models.text.edited import Edit, Edited
 from models.text.quotes import quoted_mask
 
+VERBS = "open|launch|go|navigate|tap|click|press|select|choose|touch|long|swipe|scroll|type|enter|search|wait"
 STEP_NUMBER = r"step\ ?(?:\#?\d{1,3}|one|two|three|four|five|six|seven|eight|nine|ten)\b(?:\ of\ \d+)?"
 LINE_MARKER = re.compile(
     rf"""(?:(?:
         {STEP_NUMBER}\ ?[-:.)]?
       | \(?\d{{1,3}}(?:\.\d{{1,2}}\.?(?=\ )|\.?\)|\ ?[.:](?!\d)|\ -(?=\ ))
+      | \d{{1,2}}(?=\ (?:{VERBS}|turn)\b)
       | \(?(?:[a-z]|[ivx]{{2,4}})[.)](?=\ )
       | \[(?:[\ x]|\d{{1,3}})\]
       | [-*+](?=\ ) | -(?=[a-z]) | [>•◦▪▫‣⁃●○■□·∙◆◇✓✔✅☐☑👉①-⑳] | \d\u20e3
@@ -26,12 +28,12 @@ INLINE_MARKER = re.compile(
 HEADING = re.compile(r"#{1,6} |title: ", re.I)
 RULE = re.compile(r"[-=_*~ ]{3,}")
 SENTENCE_END = re.compile(r"[.!?:;,][\"')]? ?$")
-UNFINISHED = re.compile(r"(?:[,>&]|\b(?:the|an|your|and|or|then|to|of|into|tap|click|select|choose))$", re.I)
+UNFINISHED = re.compile(r"(?:[,>&]| (?:the|an|your|and|or|then|to|of|into)|(?:,| and| then) (?:tap|click|select))$")
 ABOUT = re.compile(r"how (?:to|do|can)\b|(?:steps|guide|instructions|tutorial)\b", re.I)
 OPENS = re.compile(r"(?:(?:on|from) [^,]{1,40}, )?(?:open|launch|go to|start)\b", re.I)
-NAVIGATES = re.compile(
-    r"(?:[^,]{1,40}, )?(?:open|launch|go|navigate|tap|click|press|select|touch|swipe|scroll|type|enter)\b|.*>", re.I
-)
+NAVIGATES = re.compile(rf"(?:[^,]{{1,40}}, )?(?:{VERBS})\b|.*>", re.I)
+GOVERNS = re.compile(r"\b(?:if|optional|either|one of|following)\b", re.I)
+NAMES_NO_APP = re.compile(r"\w+ an? ", re.I)
 LONGEST_TITLE, WRAP_WIDTH = 100, 60
 
 
@@ -90,12 +92,12 @@ def _is_title(first: Line, rest: list[Line]) -> bool:
         return False
     if ABOUT.match(words):
         return True
-    if NAVIGATES.match(words) and not (OPENS.match(words) and OPENS.match(second.words) and second.marker):
-        return False
-    later = " ".join(line.words for line in rest).casefold()
-    if OPENS.match(second.words) and words.rstrip(".:").casefold() in later:
-        return True
-    if words.endswith((".", ":")):
+    if OPENS.match(second.words) and not GOVERNS.search(words):
+        if words.rstrip(".:").casefold() in " ".join(line.words for line in rest).casefold():
+            return True
+        if second.marker and not words.endswith(".") and (NAMES_NO_APP.match(words) or not OPENS.match(words)):
+            return True
+    if NAVIGATES.match(words) or words.endswith((".", ":")):
         return False
     set_apart = second.after_gap and len(rest) > 1 and not rest[1].after_gap
     return bool(second.marker) or set_apart or all(SENTENCE_END.search(line.words[-3:]) for line in rest)
@@ -106,7 +108,7 @@ def _runs_on(line: Line, following: Line) -> bool:
     if following.marker or following.after_gap:
         return False
     lower = following.words[0].islower() and not line.words.islower()
-    return bool(UNFINISHED.search(line.words[-8:])) or (lower and len(line.words) >= WRAP_WIDTH)
+    return bool(UNFINISHED.search(line.words[-12:])) or (lower and len(line.words) >= WRAP_WIDTH)
 
 
 def _inline_markers(text: str, line: Line, quoted: bytearray) -> list[Edit]:

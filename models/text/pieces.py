@@ -15,6 +15,7 @@ WINDOW, LOOK_BACK, LOOK_AHEAD = 224, 56, 24
 CLS = 101
 CASELESS, LOWER, CAPITALISED, UPPER = range(4)
 SHAPES = 8
+SHOUTED = 0.8
 SPECIAL_PIECE = re.compile(r"\[(?=(?:CLS|SEP|PAD|UNK|MASK)\])")
 
 
@@ -48,7 +49,7 @@ def read(text: str, tokenizer: Tokenizer) -> Reading:
     plain = edited.text + " "
     encoding = tokenizer.encode(SPECIAL_PIECE.sub("(", plain), add_special_tokens=False)
     offsets, word_ids = encoding.offsets, [-1, *encoding.word_ids, -1]
-    cased = not (plain.isupper() or plain.islower())
+    cased = 0 < sum(map(str.isupper, plain)) < SHOUTED * sum(map(str.isalpha, plain))
     rows = [(CLS, 0, 0, 0, False, False)]
     stops, gaps = [], []
     for index, (piece, (start, end)) in enumerate(zip(encoding.ids, offsets, strict=True), 1):
