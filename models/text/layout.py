@@ -93,7 +93,8 @@ def _is_title(first: Line, rest: list[Line]) -> bool:
     if ABOUT.match(words):
         return True
     if OPENS.match(second.words) and not GOVERNS.search(words):
-        if words.rstrip(".:").casefold() in " ".join(line.words for line in rest).casefold():
+        repeated = words.rstrip(".:").casefold() in " ".join(line.words for line in rest).casefold()
+        if repeated and (second.marker or not (words.endswith(".") or NAVIGATES.match(words))):
             return True
         if second.marker and not words.endswith(".") and (NAMES_NO_APP.match(words) or not OPENS.match(words)):
             return True

@@ -51,6 +51,7 @@ def test_every_mix_of_styles_cleans_to_the_same_text():
         ("Select a ringtone\n1. Open Settings\n2. Tap Sound", "Open Settings. Tap Sound."),
         ("Reset your phone:\n1 Open Settings\n2 Tap Reset", "Open Settings. Tap Reset."),
         ("Tap Select\nTap To\nTap Done", "Tap Select. Tap To. Tap Done."),
+        ("Press Home\nOpen Clock\nPress Home", "Press Home. Open Clock. Press Home."),
         ("# Tap OK", "Tap OK."),
         ("1. Enter 2. Then tap OK.\n2. Tap Done.", "Enter 2. Then tap OK. Tap Done."),
         ("1. Tap Count. 2. Enter 3. 3. Tap OK.", "Tap Count. Enter 3. Tap OK."),
