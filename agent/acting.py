@@ -6,14 +6,17 @@ from agent.move import Move
 from agent.popups import decline_button
 from agent.record import Outcome
 from agent.turn import Turn
-from emulator.errors import DeviceUnavailableError, OutcomeUnknownError
+from agent.watcher import agree
+from emulator.errors import ActionRefusedError, DeviceUnavailableError, OutcomeUnknownError
 
 _MOST_OUTAGES = 5
 
 
 def act(turn: Turn, move: Move) -> None:
     if not turn.run.order.guide:
-        turn.outcome = _send(turn, move)
+        if not (outcome := _send(turn, move)):
+            return
+        turn.outcome = outcome
     elif move.patience is not None:
         turn.outcome = "changed" if guide(turn, move) else "unchanged"
     if not move.aside:
@@ -25,16 +28,24 @@ def act(turn: Turn, move: Move) -> None:
         )
 
 
-def _send(turn: Turn, move: Move) -> Outcome:
+def _send(turn: Turn, move: Move) -> Outcome | None:
+    """None for an app that can't be launched over adb, which leaves the launcher to try."""
     run, watcher = turn.run, turn.watcher
     picture = run.photograph(watcher.screen)
     run.check()
     run.intend(move, watcher.screen, picture)
-    started, answered = turn.now, True
+    started, before, answered = turn.now, watcher.looks, True
     try:
         turn.receipt = run.phone.device.perform(move.action)
     except OutcomeUnknownError:
         turn.receipt, answered = "resumed", False
+    except ActionRefusedError:
+        if move.action.op != "LAUNCH":
+            run.conclude("unchanged", watcher.screen, turn.now - started)
+            raise
+        run.retract()
+        turn.receipt = "refused"
+        return None
     except DeviceUnavailableError:
         run.retract()
         turn.outages += 1
@@ -44,8 +55,8 @@ def _send(turn: Turn, move: Move) -> Outcome:
     coming = next(iter([] if move.aside or move.checked else turn.later_steps), turn.step)
     changed = move.patience is not None and watcher.settle(move.patience, lambda: coming.target and turn.ground(coming))
     outcome: Outcome = "changed" if changed else "unchanged"
-    # A pop-up would have changed the screen whether or not the action arrived.
-    if not answered and (not changed or decline_button(watcher.screen)):
+    # A counter or a pop-up would have changed the screen whether or not the action arrived.
+    if not answered and (agree(before, watcher.looks) or decline_button(watcher.screen)):
         outcome = "unknown"
     run.conclude(outcome, watcher.screen, turn.now - started)
     return outcome

@@ -59,7 +59,7 @@ def choose_among_equals(turn: Turn, grounding: Grounding) -> Candidate | None:
     else:
         message = f"More than one thing could be {name}. Which one? {_spoken(options)}"
     asking = Asking("choose", "ambiguous", message, options, about=options)
-    answer = turn.kept.get(asking) or turn.ask(asking)
+    answer = turn.kept.get(asking) or turn.ask(asking, foreseen=turn.step.kind != "type")
     if answer.reply:
         raise Skip(BY_PERSON)
     if answer.value in options:

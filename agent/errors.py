@@ -1,5 +1,8 @@
 """The errors of runs: those that refuse a request, and those that end a run."""
 
+import logging
+import traceback
+
 from emulator.errors import TapwiseError
 
 
@@ -81,3 +84,9 @@ class Skip(Exception):
 
 class LookAgain(Exception):
     """The screen may have changed behind the step's back, so its skill must start over from a new one."""
+
+
+def unforeseen(error: Exception) -> StopError:
+    """Its message may quote a secret, so only its type and place are logged."""
+    logging.getLogger("tapwise").error("%s\n%s", type(error), "".join(traceback.format_tb(error.__traceback__)))
+    return StopError("internal_error", "tapwise itself went wrong, and has stopped. Its log says where.")

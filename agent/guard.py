@@ -1,5 +1,7 @@
 """Stands between every skill and the phone: nothing risky is sent without approval."""
 
+import re
+
 from agent.move import Move
 from agent.pages import dialog
 from agent.person import Asking
@@ -8,6 +10,8 @@ from agent.risk import CONSEQUENCES, risk_of
 from agent.speech import describe_step
 from agent.turn import Turn
 from models.step import words
+
+_COUNTDOWN = re.compile(r"\b\d+ ?s(ec(ond)?s?)?\b")
 
 
 def approve(turn: Turn, move: Move) -> None:
@@ -23,7 +27,7 @@ def approve(turn: Turn, move: Move) -> None:
     holder = dialog(screen)
     said = f"The dialog says {gist(screen, holder)}. " if holder else ""
     warning = f" That {CONSEQUENCES[risk]}." if risk else ""
-    surroundings = tuple((text, state[0]) for _, _, text, _, state in turn.watcher.looks if text)
+    surroundings = tuple((_COUNTDOWN.sub("", text), state[0]) for _, _, text, _, state in turn.watcher.looks if text)
     about = (move.action.op, move.label, move.object and move.object.details, surroundings)
     message, bounds = f"{said}Shall I {deed}?{warning}", move.object.bounds if move.object else None
     asking = Asking("approve", "risky" if risk else "confirm", message, bounds=bounds, about=about)

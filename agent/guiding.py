@@ -5,6 +5,7 @@ from agent.move import Move
 from agent.pages import dialog, focused_field, shows_package, title
 from agent.speech import quoted
 from agent.turn import Turn
+from agent.watcher import agree
 from emulator.screen import Screen
 from models.layers import visibility_of
 from models.objects import ScreenObject, objects_of
@@ -19,14 +20,14 @@ _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "e
 
 def guide(turn: Turn, move: Move) -> bool:
     """Returns whether the screen changed."""
-    action, before = move.action, turn.screen
+    action, before, looked = move.action, turn.screen, turn.watcher.looks
     if _is_done(move, before):
         return False
     turn.run.guide(directions(move, before), move, before)
     scrolling = action.op == "SWIPE" and move.checked
     deadline = turn.now + (SCROLL_TIME if scrolling else turn.person.timeout)
     while turn.await_change(deadline):
-        if action.op in ("TEXT", "LAUNCH") and not _is_done(move, turn.screen):
+        if agree(looked, turn.watcher.looks) or (action.op in ("TEXT", "LAUNCH") and not _is_done(move, turn.screen)):
             continue
         if action.op in ("CLICK", "LONG_CLICK") and move.object and _only_scrolled(move.object, before, turn.screen):
             raise LookAgain

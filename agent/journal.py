@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -78,6 +78,15 @@ class Entry:
         if not self._db.execute("SELECT 1 FROM screens WHERE id = ?", (screen_id,)).fetchone():
             self._db.execute("INSERT INTO screens VALUES (?, ?)", (screen_id, zlib.compress(content, 3)))
         self._db.execute("INSERT OR IGNORE INTO sightings VALUES (?, ?)", (self._run.id, screen_id))
+
+    def rewrite_screens(self, rewrite: Callable[[str], str]) -> None:
+        """The run's hierarchies keep their ids. Its pictures can't be rewritten, and are dropped."""
+        run = self._run.id
+        self._db.execute("DELETE FROM sightings WHERE run = ? AND screen LIKE ?", (run, f"%{_PICTURE}"))
+        query = "SELECT id, content FROM screens JOIN sightings ON screen = id WHERE run = ?"
+        for screen_id, content in self._db.execute(query, (run,)).fetchall():
+            xml = rewrite(zlib.decompress(content).decode())
+            self._db.execute("UPDATE screens SET content = ? WHERE id = ?", (zlib.compress(xml.encode()), screen_id))
 
     def whole(self) -> None:
         self.summary()
@@ -171,7 +180,7 @@ class Journal:
         return [Event.model_validate_json(body) for (body,) in self._query(query, run_id, after)]
 
     def screen(self, screen_id: str) -> str:
-        return self._content(screen_id.removesuffix(_PICTURE)).decode()
+        return self._content(screen_id.partition(".")[0]).decode()
 
     def screenshot(self, picture_id: str) -> bytes:
         return self._content(picture_id + _PICTURE)

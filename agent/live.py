@@ -93,7 +93,13 @@ class LiveRun:
             self._stored = (None, "")
             if self.secrets.add(value) and self._mask_plan():
                 self.record.name_itself()
+                for action in self.record.actions:
+                    self._mask_action(action).screenshot = None
                 with self._writing() as entry:
+                    for event in self.events:
+                        event.message = self._mask(event.message)
+                        entry.event(event)
+                    entry.rewrite_screens(lambda xml: masked_xml(Screen(xml), self.secrets))
                     entry.whole()
                 self._journal.scrub()
 
@@ -226,21 +232,26 @@ class LiveRun:
 
     def _action(self, entry: Entry, move: Move, screen: Screen) -> RunAction:
         assert self.index is not None
-        action, candidates = move.action, list(map(RankedObject.of, move.candidates))
-        for candidate in candidates:
-            candidate.label = self._mask(candidate.label)
-        return RunAction(
+        action = RunAction(
             step=self.index,
-            op=action.op,
-            label=move.label and self._mask(move.label),
-            point=action.point,
-            end=action.end,
-            text=self.secrets.mask(action.text) if action.text and action.op == "TEXT" else action.text,
+            op=move.action.op,
+            label=move.label,
+            point=move.action.point,
+            end=move.action.end,
+            text=move.action.text,
             screen=self._store(entry, screen),
             bounds=move.object.bounds if move.object else None,
             aside=move.aside,
-            candidates=candidates,
+            candidates=list(map(RankedObject.of, move.candidates)),
         )
+        return self._mask_action(action)
+
+    def _mask_action(self, action: RunAction) -> RunAction:
+        action.label = action.label and self._mask(action.label)
+        action.text = self._mask(action.text) if action.text and action.op == "TEXT" else action.text
+        for candidate in action.candidates:
+            candidate.label = self._mask(candidate.label)
+        return action
 
     def _store(self, entry: Entry, screen: Screen) -> str:
         if self._stored[0] is not screen:
@@ -254,15 +265,15 @@ class LiveRun:
 
     def _mask_plan(self) -> bool:
         """Whether the stored text or steps held a secret."""
-        if not self.secrets:
+        if not (self.secrets or self.phone.secrets):
             return False
         record = self.record
         before = record.model_dump(include={"instruction", "steps"})
-        record.instruction = record.instruction and self.secrets.mask(record.instruction)
+        record.instruction = record.instruction and self._mask(record.instruction)
         for step in record.steps:
             for name in _SPANS:
                 span: Span | None = getattr(step, name)
                 if span:
                     text = record.instruction[span.start : span.end] if record.instruction else span.text
-                    setattr(step, name, replace(span, text=self.secrets.mask(text)))
+                    setattr(step, name, replace(span, text=self._mask(text)))
         return before != record.model_dump(include={"instruction", "steps"})

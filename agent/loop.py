@@ -1,25 +1,25 @@
 """The step loop: observe until settled, ground, guard, write the intent, act, observe, write the outcome."""
 
-import logging
-import traceback
 from collections.abc import Callable
+from contextlib import suppress
 
 from agent import guard
 from agent.acting import act
 from agent.branches import Branches
-from agent.errors import LookAgain, Skip, StopError
+from agent.errors import LookAgain, Skip, StopError, unforeseen
 from agent.live import LiveRun
 from agent.move import Moves
 from agent.person import Person
-from agent.seeking import NotFoundError
+from agent.seeking import NotFoundError, Search
 from agent.skills import SKILLS
 from agent.skills.switching import confirm_switch, state_of
-from agent.speech import describe_step
+from agent.speech import describe_step, quoted
 from agent.turn import Turn
 from agent.waking import wake
 from agent.watcher import Watcher
 from emulator.errors import TapwiseError
 from models.grounder import Grounder
+from models.step import words
 
 
 class Loop:
@@ -28,6 +28,7 @@ class Loop:
         self._watcher = Watcher(run.phone.device, run.phone.clock)
         self._branches = Branches()
         self._unconfirmed: list[Turn] = []
+        self._last_to_act: Turn | None = None
 
     def carry_out(self) -> None:
         """Take the run to its end, whatever happens."""
@@ -42,16 +43,23 @@ class Loop:
         except TapwiseError as error:
             failure = error
         except Exception as error:
-            # The message of an unforeseen error may quote a secret, so only its place is logged.
-            logging.getLogger("tapwise").error("%s\n%s", type(error), "".join(traceback.format_tb(error.__traceback__)))
-            failure = StopError("internal_error", "tapwise itself went wrong, and has stopped. Its log says where.")
+            failure = unforeseen(error)
         run.finish(failure, self._watcher.screen if self._watcher.looks else None)
 
     def _take_step(self, index: int) -> None:
-        run, branches, turn = self._run, self._branches, self._turn(index)
+        turn, branches = self._turn(index), self._branches
+        self._attempt(turn, self._skill)
+        if branches.missing not in (None, index) and not (turn.later_steps and turn.later_steps[0].unless):
+            # The fallback either stood in for the missing target, or was the way to it.
+            missing, branches.missing = self._turn(branches.missing or 0), None
+            if not any(map(turn.sees, turn.later_steps[:1])):
+                self._attempt(missing, _once_found)
+
+    def _attempt(self, turn: Turn, skill: Callable[[Turn], Moves[None]]) -> None:
+        run, branches, index = self._run, self._branches, turn.index
         run.set_step(index, "running", f"Step {index + 1}: {describe_step(turn.step)}.")
         try:
-            self._play(turn, self._skill)
+            self._play(turn, skill)
         except Skip as skip:
             run.set_step(index, "skipped", str(skip))
         except NotFoundError as missing:
@@ -61,11 +69,11 @@ class Loop:
             run.set_step(index, "skipped", str(missing))
         else:
             run.set_step(index, "done", f"Step {index + 1} is done.")
+        if turn.sent:
+            self._last_to_act = turn
         if turn.unconfirmed:
             self._unconfirmed.append(turn)
         self._confirm_switches(at_end=False)
-        if branches.missing not in (None, index) and not (turn.later_steps and turn.later_steps[0].unless):
-            self._retry_missing(turn)
 
     def _skill(self, turn: Turn) -> Moves[None]:
         self._branches.admit(turn)
@@ -82,23 +90,12 @@ class Loop:
             except LookAgain:
                 self._watcher.stale = True
 
-    def _retry_missing(self, fallback: Turn) -> None:
-        """The fallback either stood in for the missing target, or was the way to it."""
-        run, index = self._run, self._branches.missing
-        assert index is not None
-        self._branches.missing = None
-        turn = self._turn(index)
-        if turn.sees(turn.step) and not any(turn.sees(step) for step in fallback.later_steps[:1]):
-            run.set_step(index, "running", f"Step {index + 1} again: {describe_step(turn.step)}.")
-            try:
-                self._play(turn, SKILLS[turn.step.kind])
-            except Skip as skip:
-                run.set_step(index, "skipped", str(skip))
-            else:
-                run.set_step(index, "done", f"Step {index + 1} is done.")
-
     def _confirm_switches(self, *, at_end: bool) -> None:
         """Read the switches that a dialog had hidden, once they are back in view or the run is about to end."""
+        last = self._last_to_act
+        if at_end and last and last.step.kind in ("on", "off") and last not in self._unconfirmed and state_of(last):
+            # It may have sprung back since.
+            self._unconfirmed.append(last)
         for turn in list(self._unconfirmed):
             if at_end or state_of(turn) == turn.step.kind:
                 self._run.index = turn.index if at_end else self._run.index
@@ -107,3 +104,13 @@ class Loop:
 
     def _turn(self, index: int) -> Turn:
         return Turn(self._run, self._person, self._watcher, self._grounder, index, self._run.order.steps[index])
+
+
+def _once_found(turn: Turn) -> Moves[None]:
+    """The skill, if its target turns out to be there by its very name."""
+    if not turn.sent:
+        with suppress(NotFoundError):
+            yield from Search(turn).locate()
+        if not turn.can_tap(turn.step):
+            raise Skip(f"{quoted(words(turn.step.target))} is missing, and the next step stood in for it.")
+    yield from SKILLS[turn.step.kind](turn)

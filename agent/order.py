@@ -44,4 +44,7 @@ class Order:
         limit = min([end + 200, *(place for place in following if place >= end)])
         stop = _SENTENCE_END.search(self.instruction, end, limit)
         quote = self.instruction[start : stop.start() if stop else limit]
-        return re.sub(r"([\s,;]+(and|then))*[\s,;>]*$", "", quote)
+        said = quote.split()
+        while len(said) > 1 and said[-1].casefold() in ("and", "then", ">"):
+            said.pop()
+        return " ".join(said).rstrip(",;")

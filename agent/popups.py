@@ -8,6 +8,7 @@ from agent.person import Asking
 from agent.risk import asks_permission, warns_of
 from agent.speech import quoted
 from agent.turn import Turn
+from agent.watcher import agree
 from emulator.action import Action
 from emulator.screen import Node, Screen
 from models.objects import ScreenObject
@@ -29,21 +30,21 @@ def decline_button(screen: Screen) -> ScreenObject | None:
     return next((one for one in buttons if one.point and one.enabled and _DECLINES.fullmatch(fold(one.label))), None)
 
 
+def is_nagging(turn: Turn) -> bool:
+    return turn.declines_left > 0 and decline_button(turn.screen) is not None
+
+
 def decline_popups(turn: Turn) -> Moves[bool]:
-    """Whether there was one."""
+    """Whether there was one. One that will not close is tapped once, and is then a dialog like any other."""
     declined = False
-    for _ in range(3):
-        button, holder = decline_button(turn.screen), dialog(turn.screen)
-        if not button or not holder:
-            break
-        heading = gist(turn.screen, holder)
+    while turn.declines_left > 0 and (button := decline_button(turn.screen)) and (holder := dialog(turn.screen)):
+        heading, looked = gist(turn.screen, holder), turn.watcher.looks
         yield Move(Action("CLICK", button.point), button.label, button, aside=True, checked=True)
         turn.run.depart(
             "popup", f"A pop-up that the text does not mention said {heading}. I tapped {quoted(button.label)}."
         )
+        turn.declines_left = 0 if agree(looked, turn.watcher.looks) else turn.declines_left - 1
         declined = True
-        if turn.outcome != "changed":
-            break
     return declined
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from agent.errors import QueueFullError, RunActiveError, ShuttingDownError, StopError
+from agent.errors import QueueFullError, RunActiveError, ShuttingDownError, StopError, unforeseen
 from agent.live import LiveRun
 from agent.person import Person
 from agent.phone import Phone
@@ -102,8 +102,8 @@ class DeviceQueue:
         try:
             if self._take_phone(lambda: job.run.stopping):
                 self._carry_out(job)
-        except TapwiseError as error:
-            job.run.finish(error)
+        except Exception as error:
+            job.run.finish(error if isinstance(error, TapwiseError) else unforeseen(error))
         self.current = None
 
     def _serve_look(self, sight: Future[Screen]) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from agent.move import Move
-from agent.pages import app_objects, dialog, focused_field, texts_in, title
+from agent.pages import app_objects, dialog, focused_field, front_window, texts_in, title
 from emulator.screen import Node, Screen
 from models.objects import ScreenObject
 from models.wording import fold
@@ -63,7 +63,11 @@ _WARNINGS = _patterns(
 )
 _CONFIRMS = re.compile(r"(ok|okay|yes|sure|confirm|continue|proceed|go ahead|next|done|apply|i understand|got it)\b")
 _PURPOSE = re.compile(r"\bto (?:confirm (?:and |that you want to )?)?(.+)")
-_BACKS_OUT = re.compile(r"(cancel$|no\b|not now|don'?t (?!save)|do not|deny|keep|close$|back|dismiss|later|never)")
+_BACKS_OUT = re.compile(
+    r"cancel|no(,? thanks?( you)?)?|not now|(don'?t|do not) (?!save).*|deny"
+    r"|keep( \w+)?|close|(go )?back|dismiss|later|never"
+)
+_MOST_DIALOG_TEXTS = 6
 _READER = re.compile(r"talk ?back|screen ?reader|voice assistant|voiceview|spoken feedback|explore by touch")
 _DEBUGGING = re.compile(r"debugging|developer options|\badb\b")
 _RADIO = re.compile(r"(use )?(wi-? ?fi|wlan|internet|mobile data|ethernet|vpn)$")
@@ -86,24 +90,53 @@ def risk_of(target: str, quote: str, move: Move, screen: Screen, *, wireless: bo
         # "Remove animations" is a setting, so the text's verb counts only where the switch has no words of its own.
         said = "" if any(map(str.isalpha, label)) else _plain(target)
         return _switch_risk(thing, thing.switch, screen, wireless=wireless) or _commanded(said)
-    if _BACKS_OUT.match(label):
+    if _BACKS_OUT.fullmatch(label):
         return None
-    if risk := _commanded(label) or _commanded(_plain(target)):
-        return risk
+    # A row such as "Backup & reset" is a topic, but a button does all that it says.
+    clauses = [label] if thing.role == "row" else [label, *re.split(r" and | & |, | then ", label)]
     purpose = _PURPOSE.search(fold(quote).rpartition(fold(target))[2]) if target else None
-    if purpose and (risk := _commanded(purpose[1])):
+    if risk := next(filter(None, map(_commanded, [*clauses, _plain(target), purpose[1] if purpose else ""])), None):
         return risk
     if _READER.search(label) and re.match(r"(stop|turn off|disable|suspend|pause)\b", label):
         return "reader"
-    holder = dialog(screen)
-    if holder and (thing.role == "button" or _CONFIRMS.match(label)):
-        if asks_permission(screen, holder):
-            return "grant"
-        return warns_of(text for one in app_objects(screen) if not one.touchable for text in (one.label, *one.details))
-    if _CONFIRMS.match(label):
-        prose = [one.label for one in app_objects(screen) if not one.touchable and len(one.label.split()) > 3]
-        return warns_of(prose) or _commanded(_plain(title(screen)))
-    return None
+    return _confirmed_risk(thing, label, screen)
+
+
+def _confirmed_risk(thing: ScreenObject, label: str, screen: Screen) -> str | None:
+    """What a button that names no deed of its own would confirm."""
+    confirms = _CONFIRMS.match(label)
+    holder = dialog(screen) if thing.role == "button" or confirms else None
+    if holder and asks_permission(screen, holder):
+        return "grant"
+    holder = holder or _beside_way_out(thing.node, screen)
+    said = _prose(screen, holder, thing.node) if holder else []
+    if confirms and not holder and (window := front_window(screen)):
+        said = [text for text in _prose(screen, window, thing.node) if len(text.split()) > 3 or text.endswith("?")]
+        return warns_of([label, *said]) or _commanded(_plain(title(screen)))
+    return warns_of([label, *said] if confirms else said)
+
+
+def _beside_way_out(node: Node, screen: Screen) -> Node | None:
+    """Flutter and web pages draw a dialog inside the app's window. It is a few words, with a Cancel among them."""
+    holder, found = node.parent, None
+    while holder and holder.end - holder.number < 40 and len(texts := texts_in(screen, holder)) <= _MOST_DIALOG_TEXTS:
+        if any(_BACKS_OUT.fullmatch(plain := _plain(text)) and "back" not in plain for text in texts):
+            found = holder
+        holder = holder.parent
+    return found
+
+
+def _prose(screen: Screen, holder: Node, touched: Node) -> list[str]:
+    """The words in the holder, but for those of its other controls."""
+    said, skip_to = [], 0
+    for node in screen.subtree(holder):
+        if node.number >= skip_to and (
+            node is touched or node.editable or (node.clickable and not node.holds(touched))
+        ):
+            skip_to = node.end
+        if node.number >= skip_to and (text := node.text or node.description):
+            said.append(text)
+    return said
 
 
 def warns_of(texts: Iterable[str]) -> str | None:

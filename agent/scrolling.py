@@ -1,5 +1,6 @@
 """Moves lists by swiping inside them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +11,7 @@ from agent.turn import Turn
 from emulator.action import Action
 from emulator.geometry import Box, Point
 from emulator.screen import Node, Screen
-from models.layers import app_windows, free_area
+from models.layers import app_windows, free_area, is_list
 
 Direction = Literal["up", "down", "left", "right"]
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
@@ -54,7 +55,7 @@ def scrollables(screen: Screen, *, sideways: bool) -> list[Node]:
         node
         for window in ([holder] if holder else app_windows(screen))
         for node in screen.subtree(window)
-        if node.scrollable
+        if (node.scrollable or _overflows(screen, node))
         and not node.editable
         and not node.class_name.endswith(("Spinner", "NumberPicker", "SeekBar"))
         and is_sideways(node) == sideways
@@ -68,7 +69,13 @@ def scrollables(screen: Screen, *, sideways: bool) -> list[Node]:
     return sorted((node for node in lists if node not in outer), key=lambda node: -node.bounds.area)
 
 
-def list_around(node: Node) -> Node | None:
+def _overflows(screen: Screen, node: Node) -> bool:
+    """For a list that does not say that it scrolls: whether its words run up to its lower edge."""
+    inside = screen.subtree(node)[-6:] if is_list(node) else []
+    return any(one.text and one.bounds.bottom >= node.bounds.bottom for one in inside)
+
+
+def scrollable_around(node: Node) -> Node | None:
     holder = node.parent
     while holder and not holder.scrollable:
         holder = holder.parent
@@ -91,12 +98,8 @@ class Scroller:
         yield from self._drag(towards, self.stride)
         after = self._rows()
         self.moved = bool(after) and after != before and self.turn.outcome == "changed"
-        if (
-            self.moved
-            and len(before) > 3
-            and self.stride > 0.1
-            and {t for t, _ in before}.isdisjoint(t for t, _ in after)
-        ):
+        old, new = _landmarks(before), _landmarks(after)
+        if self.moved and len(old) > 2 and self.stride > 0.1 and old.isdisjoint(new):
             yield from self._drag(OPPOSITE[towards], self.stride)
             self.stride /= 2
 
@@ -121,7 +124,7 @@ class Scroller:
             node
             for node in self.turn.screen.nodes
             if (node.class_name, node.resource_id, node.depth) == (old.class_name, old.resource_id, old.depth)
-            and node.scrollable
+            and is_list(node)
         ]
         return max(twins, key=lambda node: node.bounds.overlap(old.bounds).area, default=None)
 
@@ -129,3 +132,8 @@ class Scroller:
         node = self._current()
         inside = self.turn.screen.subtree(node)[1:] if node else []
         return [(row.text or row.description, Point(*row.bounds[:2])) for row in inside if not row.children]
+
+
+def _landmarks(rows: list[tuple[str, Point]]) -> set[str]:
+    """The words that only one row has."""
+    return {text for text, count in Counter(text for text, _ in rows).items() if text and count == 1}

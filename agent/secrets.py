@@ -11,14 +11,16 @@ from emulator.screen import Screen
 from models.step import Step, words
 
 MASK = "•"
+_LONGEST_COMPARED = 200
 
 _NAME = r"\b(?:pass[\s_-]?(?:word|phrase|code|key)|pwd|pin|otp|cvv|code|secret|token)s?(?![^\W_])"
 _NAMES_SECRET = re.compile(_NAME, re.I)
 # Prose that states one outside any typing step: "Sign in with the password hunter2", "The PIN is 4711".
 _STATED = re.compile(
-    rf"""{_NAME}[^\S\r\n]*(?:
-        (?:is\b|:|=)[^\S\r\n]*["“'‘](?P<quoted>[^"”'’\r\n]{{1,200}})["”'’]
-      | (?:is\b|:|=)?[^\S\r\n]*["“'‘(]?(?P<odd>(?=[^\s>]{{0,200}}[\d@\#$%^_+])[^\s>]{{3,200}}?)["”'’)]?[.,;]?(?=\s|$)
+    rf"""(?P<using>\b(?:with|using)\ (?:the\ |your\ )?)?{_NAME}[^\S\r\n]*+(?P<is>is\b|:|=)?[^\S\r\n]*+(?:
+        (?(is)|(?(using)|(?!)))["“'‘](?P<quoted>[^"”'’\r\n]{{1,200}})["”'’]
+      | ["“'‘(]?(?P<odd>(?=[^\s>]{{0,200}}[\d@\#$%^_+])[^\s>]{{3,200}}?)["”'’)]?[.,;]?(?=\s|$)
+      | (?(is)|(?(using)|(?!)))(?P<last>\w{{4,200}})(?=[.,;]|[\r\n]|$)
     )""",
     re.I | re.X,
 )
@@ -47,7 +49,7 @@ def planned_secrets(order: Order, bound: Mapping[int, str]) -> Iterator[str]:
             if _holds_value(step):
                 yield words(step.argument)
     for stated in _STATED.finditer(order.instruction or ""):
-        yield stated["quoted"] or stated["odd"]
+        yield stated["quoted"] or stated["odd"] or stated["last"]
 
 
 def _holds_value(step: Step) -> bool:
@@ -77,6 +79,10 @@ class Secrets:
         self._pattern = None
         return True
 
+    def begins_one(self, text: str) -> bool:
+        """A field may cut a secret short."""
+        return len(text) > 3 and any(value.startswith(text) for value in self._values)
+
     def mask(self, text: str) -> str:
         if not self._values:
             return text
@@ -87,8 +93,11 @@ class Secrets:
 
 def _as_shown(value: str) -> str:
     """A pattern for the value as a screen may show it: digits in groups, an emoji as two dots."""
-    characters = [f"(?:{re.escape(one)}|\\.\\.?)" if not " " <= one <= "\uffff" else re.escape(one) for one in value]
-    pattern = ("[ -]?" if value.isdecimal() else "").join(characters)
+    digits = re.sub("[ -]", "", value)
+    value = digits if digits.isdecimal() else value
+    start = value[:_LONGEST_COMPARED]
+    characters = [f"(?:{re.escape(one)}|\\.\\.?)" if not " " <= one <= "\uffff" else re.escape(one) for one in start]
+    pattern = ("[ -]?" if value.isdecimal() else "").join(characters) + f"(?s:.){{0,{len(value) - len(start)}}}"
     # Masking every "12" inside other words would hide nothing, and garble the rest.
     return pattern if len(value) > 3 else rf"(?<![^\W_]){pattern}(?![^\W_])"
 
@@ -103,7 +112,8 @@ def masked_xml(screen: Screen, *known: Secrets) -> str:
 
     changes: list[tuple[int, str, str]] = []
     for node in screen.nodes if any(known) else (node for node in screen.nodes if node.password):
-        hidden = node.password and node.content and not names_secret(node.text)
+        cut_short = node.editable and any(secrets.begins_one(node.content) for secrets in known)
+        hidden = cut_short or (node.password and node.content and not names_secret(node.text))
         for name, text in (("text", node.text), ("content-desc", node.description), ("hint", node.hint)):
             if text and (masked := MASK * len(text) if hidden and name == "text" else mask(text)) != text:
                 changes.append((node.number, name, masked))

@@ -7,8 +7,8 @@ from agent.choosing import choose_among_equals
 from agent.errors import StopError
 from agent.move import Move, Moves, press
 from agent.pages import app_objects, is_loading
-from agent.popups import decline_button, decline_popups, prompt_in_front, refer_dialog
-from agent.scrolling import MAX_SWIPES, Direction, Scroller, is_sideways, list_around, scrollables
+from agent.popups import decline_popups, is_nagging, prompt_in_front, refer_dialog
+from agent.scrolling import MAX_SWIPES, Direction, Scroller, is_sideways, scrollable_around, scrollables
 from agent.speech import listed, quoted
 from agent.turn import Turn
 from emulator.action import Action
@@ -67,11 +67,11 @@ class Search:
             return True
         if turn.step.kind in ("find", "check", "wait") and best.literal:
             return True
-        if not best.literal and decline_button(turn.screen):
+        if not best.literal and is_nagging(turn):
             return False
         if turn.searched:
             return not self._loose or best.object.label == self._loose.object.label
-        if best.object.role in ("field", "icon") or not (list_around(best.object.node) or best.literal):
+        if best.object.role in ("field", "icon") or not (scrollable_around(best.object.node) or best.literal):
             return True
         if not self._loose or (best.literal, best.score) > (self._loose.literal, self._loose.score):
             self._loose = best
@@ -111,7 +111,7 @@ class Search:
         if _is_behind_prompt(turn.screen, thing.node):
             yield from refer_dialog(turn)
             return True
-        if holder := list_around(thing.node):
+        if holder := scrollable_around(thing.node):
             ways: tuple[Direction, Direction] = ("left", "right") if is_sideways(holder) else ("up", "down")
             axis = 0 if is_sideways(holder) else 1
             scroller = Scroller(turn, holder, stride=0.3)
@@ -133,7 +133,7 @@ class Search:
         prompt = prompt_in_front(turn.screen)
         if not turn.searched and not prompt:
             yield from self._sweep()
-            if self._in_view() or decline_button(turn.screen) or prompt_in_front(turn.screen):
+            if self._in_view() or is_nagging(turn) or prompt_in_front(turn.screen):
                 return True
             turn.searched = True
             if self._loose and not self._in_view():
@@ -142,7 +142,7 @@ class Search:
         while turn.await_change(self._start + (OPTIONAL_TIME if optional else LOAD_TIME)):
             if not self._loose:
                 turn.searched = False
-            if self._in_view() or scrollables(turn.screen, sideways=False) or decline_button(turn.screen):
+            if self._in_view() or scrollables(turn.screen, sideways=False) or is_nagging(turn):
                 return True
         if prompt and self._loose and not turn.searched:
             turn.searched = True

@@ -1,6 +1,7 @@
 """One step's turn at the phone: all that its skill can see, ask and remember."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from agent.errors import LookAgain, Skip, StopError
 from agent.live import LiveRun
@@ -21,7 +22,7 @@ def _groundings(_: Screen) -> dict[Step, Grounding]:
     return {}
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Turn:
     run: LiveRun
     person: Person
@@ -33,9 +34,11 @@ class Turn:
     sent: int = 0
     """The step's own actions so far. A skill that starts over reads this, so that it repeats none."""
     outcome: Outcome = "unchanged"
-    receipt: Receipt = "done"
+    receipt: Receipt | Literal["refused"] = "done"
     touched: Point | None = None
     outages: int = 0
+    declines_left: int = 5
+    """How many more pop-ups it may send away."""
     kept: dict[Asking, Answer] = field(default_factory=dict)
     """Choices and approvals, which hold for the rest of the step if the same question comes up again."""
     searched: bool = False
@@ -78,6 +81,9 @@ class Turn:
         """Whether the step's target is here by its very name."""
         grounding = self.ground(step) if step.target else Grounding("absent", ())
         return (grounding.status != "absent" or grounding.blocked) and grounding.candidates[0].literal
+
+    def can_tap(self, step: Step) -> bool:
+        return self.sees(step) and self.ground(step).candidates[0].object.touchable
 
     def retarget(self, label: str) -> None:
         self.step = self.step.aimed_at(label)

@@ -31,13 +31,13 @@ def looks(screen: Screen) -> Looks:
             text := _TIME.sub("#", words) if (words := node.text + node.description) and not node.editable else words,
             # A running clock changes width with its digits.
             node.bounds if text == words else None,
-            (node.checked, node.enabled, node.focused, node.selected),
+            (node.checked, node.enabled, node.focused, node.selected, node.editable),
         )
         for window in app_windows(screen)
         for node in screen.subtree(window)
         if not node.class_name.endswith("ProgressBar")
     ]
-    return [*seen, ("keyboard", "", "", keyboard_box(screen), ())] if seen else []
+    return [*seen, ("keyboard", "", "", keyboard_box(screen), (False,))] if seen else []
 
 
 def _tags(screen: Screen) -> list[str]:
@@ -45,10 +45,10 @@ def _tags(screen: Screen) -> list[str]:
     return sorted(map(str.strip, screen.xml.split("<")))
 
 
-def _agree(first: Looks, second: Looks) -> bool:
-    """A counter that runs does not make a screen unsteady."""
+def agree(first: Looks, second: Looks) -> bool:
+    """Whether they differ at most in numbers outside fields, which a running counter changes with no action."""
     return len(first) == len(second) and all(
-        a == b or (a[:2] + a[3:] == b[:2] + b[3:] and _NUMBER.sub("", a[2]) == _NUMBER.sub("", b[2]))
+        a == b or (a[:2] + a[3:] == b[:2] + b[3:] and not a[4][-1] and _NUMBER.sub("", a[2]) == _NUMBER.sub("", b[2]))
         for a, b in zip(first, second, strict=True)
     )
 
@@ -71,7 +71,7 @@ class Watcher:
             self.steady = bool(self.looks)
             return
         before, self.screen, self.looks = self.looks, screen, looks(screen)
-        self.steady = bool(before) and _agree(before, self.looks)
+        self.steady = bool(before) and agree(before, self.looks)
 
     def settle(self, patience: float = 0.0, meanwhile: Callable[[], object] | None = None) -> bool:
         """Wait up to `patience` for a change, then for two dumps that agree. Tells whether the screen changed.
@@ -86,7 +86,9 @@ class Watcher:
             if not self.looks:
                 if waited > BLANK_LIMIT:
                     raise StopError("no_screen", "The phone shows nothing that can be read. Check that it is on.")
-            elif (self.steady and (changed or waited >= patience)) or waited > patience + RESTLESS_LIMIT:
+            elif (
+                self.steady and (waited >= patience or not agree(before, self.looks))
+            ) or waited > patience + RESTLESS_LIMIT:
                 return changed
             elif changed and meanwhile and self._clock.monotonic() < self._dumped_at + FRAME / 2:
                 meanwhile()

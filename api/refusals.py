@@ -14,7 +14,6 @@ _STATUS = {
     "no_device": 409,
     "run_active": 409,
     "stale_question": 409,
-    "instruction_too_long": 413,
     "screen_too_large": 413,
     "queue_full": 429,
     "shutting_down": 503,

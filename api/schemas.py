@@ -29,7 +29,10 @@ class Request(BaseModel):
 class GivenStep(PlannedStep):
     """A step from /plan or from a run, edited or not."""
 
-    model_config = ConfigDict(str_max_length=MAX_CHARACTERS)
+    model_config = ConfigDict(extra="forbid", str_max_length=MAX_CHARACTERS)
+
+    status: str | None = Field(None, description="Ignored, as is `reason`.")
+    reason: str | None = None
 
 
 class PlanRequest(Request):

@@ -14,14 +14,14 @@ _LEAD = re.compile(
     re.I,
 )
 _MISSING = re.compile(
-    r"""\bif\s+(?:you\s+(?:do\s?n.?t|do\s+not|can.?t|can\s?not)\s+(?:see|find|have)\s+(?:the\s+|an?\s+)?
-            ["“'‘*]*(?P<unseen>[^,.:\r\n]{1,80}?)
-        |(?:the\s+)?["“'‘*]*(?P<absent>[^,.:\r\n]{1,80}?)["”'’*]*\s*(?:is\s+not|isn.?t|['’]s\s+not|is\s+missing)
-            (?:\s+(?:there|shown|listed|visible|available))?
-        )["”'’*\s]*(?:[,:]|(?=\s(?:then\s+)?(?:tap|click|select|go|open)\b))""",
+    r"""\bif\s++(?:you\s++(?:do\s?n.?t|do\s++not|can.?t|can\s?not)\s++(?:see|find|have)\s++(?:the\s++|an?\s++)?
+            ["“'‘*]{0,4}(?P<unseen>[^,.:\r\n]{1,80}?)
+        |(?:the\s++)?["“'‘*]{0,4}(?P<absent>[^,.:\r\n]{1,80}?)["”'’*\s]{0,6}(?:is\s++not|isn.?t|['’]s\s++not|is\s++missing)
+            (?:\s++(?:there|shown|listed|visible|available))?
+        )["”'’*\s]{0,6}(?:[,:]|(?=\s(?:then\s++)?(?:tap|click|select|go|open)\b))""",
     re.I | re.X,
 )
-_PIECE_END = re.compile(r"(?<!\d)[.!?]+[\"”'’]?\s+|\s*[\r\n]+|\s(?=•)")
+_PIECE_END = re.compile(r"(?<![\d.!?])[.!?]++[\"”'’]?\s+|[\r\n]+|\s(?=•)")
 _BULLET = re.compile(r"[^\S\r\n]*(?:[-*•◦▪–]|[a-z][.)])\s+")
 _OPENS_OPTION = re.compile(r"(?:to|or|for|if\s+you)\b|[^.:\r\n]{1,60}:", re.I)
 _PRONOUN = re.compile(r"(it|them|one|(this|that|these|the)( \w+)?|option|setting|button)")
@@ -47,7 +47,12 @@ def mark_branches(text: str, steps: Sequence[Step]) -> list[Step]:
         first = bisect_right(places, opening - 1)
         if first == len(steps) or marked[first].option:
             continue
-        options = _bulleted(text, opening) or _in_prose(text, opening, starts, places[first:], steps[first:])
+        count = next(
+            (index for index, step in enumerate(steps[first:]) if step.when != "if_wanted"), len(steps) - first
+        )
+        # "Select one of the following" may list only labels, but "Do one of the following" lists two ways at least.
+        count = max(count, 2) if text[max(lead.start() - 3, 0) : lead.start()].casefold().strip() == "do" else count
+        options = _bulleted(text, opening) or _in_prose(text, opening, starts, places[first : first + count])
         members = {index: option for option, end in options for index in _within(places, option.start, end)}
         if len(set(members.values())) > 1:
             for index, option in members.items():
@@ -68,7 +73,9 @@ def _bulleted(text: str, opening: int) -> list[tuple[Span, int]]:
     """Each item of the list that starts here, with where it ends. Lines indented under an item belong to it."""
     options: list[tuple[Span, int]] = []
     indent = None
-    for line in re.compile(r"[^\r\n]*\S").finditer(text, opening):
+    for line in re.compile(r"[^\r\n]+").finditer(text, opening):
+        if line[0].isspace():
+            continue
         depth = len(line[0]) - len(line[0].lstrip())
         bullet = _BULLET.match(line[0])
         if indent is not None and depth > indent:
@@ -81,12 +88,11 @@ def _bulleted(text: str, opening: int) -> list[tuple[Span, int]]:
     return options
 
 
-def _in_prose(
-    text: str, opening: int, starts: Sequence[int], places: Sequence[int], steps: Sequence[Step]
-) -> list[tuple[Span, int]]:
-    """Without bullets the list reaches as far as the steps are optional, and at least over two sentences."""
-    count = next((index for index, step in enumerate(steps) if step.when != "if_wanted"), len(steps))
-    last = places[min(max(count, 2), len(places)) - 1]
+def _in_prose(text: str, opening: int, starts: Sequence[int], places: Sequence[int]) -> list[tuple[Span, int]]:
+    """Without bullets, the list reaches to the sentence of the last of these steps."""
+    if not places:
+        return []
+    last = places[-1]
     pieces = [opening, *starts[bisect_right(starts, opening) : bisect_right(starts, last)]]
     pieces = sorted({match.end() for piece in pieces if (match := re.compile(r"[\s•*-]*").match(text, piece))})
     heads = [piece for piece in pieces if piece == pieces[0] or _OPENS_OPTION.match(text, piece)]

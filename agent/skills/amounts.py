@@ -15,9 +15,10 @@ def _numbers(text: str, known: dict[str, float]) -> list[float]:
 
 
 def repeats(text: str) -> int | None:
-    """ "seven times" is 7, and no words at all are 1. None where no one number is given, as in "over and over"."""
-    numbers = _numbers(text, _NUMBERS) if text else [1]
-    return int(numbers[0]) if len(set(numbers)) == 1 and 1 <= numbers[0] <= 100 else None
+    """7 for "seven times", and 1 for no words at all. None for any others, such as "over and over" or a duration."""
+    counted = re.fullmatch(r"(\w+?) ?(?:times?|x)(?: in a row)?|(once|twice|thrice)|", text.strip().casefold())
+    numbers = _numbers(counted[1] or counted[2] or "1", _NUMBERS) if counted else []
+    return int(numbers[0]) if len(numbers) == 1 and 1 <= numbers[0] <= 100 else None
 
 
 def seconds(text: str) -> float | None:

@@ -20,7 +20,10 @@ _ON = re.compile(r"(turned |switched |set to )?(on|enabled|checked|ticked|active
 _OFF = re.compile(r"(turned |switched |set to )?(off|disabled|unchecked|unticked|inactive|deactivated|unselected)")
 _SHOWN = re.compile(r"|shown|showing|visible|displayed|present|listed|there|appears?|(on|in) the (screen|list|page)")
 _GONE = re.compile(r"\b(gone|hidden|absent|disappears?|go(es)? away|vanish(es)?)\b")
-_NEGATION = re.compile(r"\b(not|no longer|isn'?t|aren'?t|doesn'?t)\b")
+_NEGATION = re.compile(r"\b(not|no longer|no|isn'?t|aren'?t|doesn'?t|don'?t|can'?t)\b")
+_REASON = re.compile(
+    r"[,;(]|\b(?:so|because|before|otherwise|or else|in order|if|since|as|to (?:avoid|keep|prevent))\b"
+)
 
 
 def find(turn: Turn) -> Moves[None]:
@@ -43,9 +46,12 @@ def wait(turn: Turn) -> Moves[None]:
             return (yield from manual(turn))
         while (duration is not None or is_loading(turn.screen)) and turn.now < deadline:
             turn.await_change(deadline)
+        if duration is None and is_loading(turn.screen):
+            raise StopError("wait_expired", "I waited, but the phone is still loading.")
         return
-    leaving = _GONE.search(fold(turn.run.order.quote(turn.index))) is not None
     name = re.sub(r" to (disappear|go away|vanish|appear)$", "", step.target.text)
+    claim = _claim(turn, name)
+    leaving = bool(_GONE.search(claim)) != bool(_NEGATION.search(claim))
     while turn.sees(Step("find").aimed_at(name)) == leaving:
         if not (yield from decline_popups(turn)) and not turn.await_change(deadline):
             raise StopError(
@@ -53,16 +59,27 @@ def wait(turn: Turn) -> Moves[None]:
             )
 
 
+def _claim(turn: Turn, target: str) -> str:
+    """What the step says of its target, up to any reason that it gives. A "not" may lie outside the argument."""
+    said = (
+        fold(turn.run.order.quote(turn.index))
+        .replace(fold(target), "", 1)
+        .replace(fold(words(turn.step.context)), "", 1)
+    )
+    return _REASON.split(said)[0]
+
+
 def check(turn: Turn) -> Moves[None]:
     step = turn.step
     if step.needs_input or not step.target:
         return (yield from manual(turn))
     name, state = quoted(step.target.text), fold(words(step.argument))
-    # The negation may lie outside the argument, and missing it would pass a check that should fail.
-    rest = fold(turn.run.order.quote(turn.index)).replace(fold(step.target.text), "")
-    negated = bool(_NEGATION.search(rest) or _NEGATION.search(state))
+    claim = _claim(turn, step.target.text)
+    negated = bool(_NEGATION.search(claim) or _NEGATION.search(state))
     state = re.sub(r"^(is |are )?(set to )?", "", _NEGATION.sub("", state).strip())
-    if _GONE.search(rest) or (negated and _SHOWN.fullmatch(state)):
+    if _GONE.search(claim):
+        state, negated = "", not negated
+    if negated and _SHOWN.fullmatch(state):
         try:
             found = yield from locate(turn)
         except NotFoundError:

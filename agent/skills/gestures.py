@@ -6,10 +6,19 @@ from typing import cast
 
 from agent.errors import StopError
 from agent.move import PATIENCE, Move, Moves, press
-from agent.pages import is_launcher
+from agent.pages import app_objects, is_launcher
 from agent.person import Asking
 from agent.popups import decline_popups
-from agent.scrolling import MAX_SWIPES, OPPOSITE, SCROLL_PATIENCE, Direction, Scroller, list_around, scrollables, stroke
+from agent.scrolling import (
+    MAX_SWIPES,
+    OPPOSITE,
+    SCROLL_PATIENCE,
+    Direction,
+    Scroller,
+    scrollable_around,
+    scrollables,
+    stroke,
+)
 from agent.seeking import locate
 from agent.skills.amounts import repeats
 from agent.skills.touching import tap
@@ -41,13 +50,14 @@ def press_key(turn: Turn) -> Moves[None]:
     step = turn.step
     name = fold(words(step.target) or words(step.verb))
     key = next((key for pattern, key in _KEYS.items() if re.search(rf"\b(?:{pattern})\b", name)), None)
+    together = re.search(r"\band\b|[+&]", name)
     if not key and step.target and turn.sees(replace(step, kind="tap")):
         turn.step = replace(step, kind="tap")
         return (yield from tap(turn))
     count = repeats(words(step.argument))
-    if not key or not count or step.needs_input or re.search(r"hold|long", words(step.verb), re.I):
+    if not key or together or not count or step.needs_input or re.search(r"hold|long", words(step.verb), re.I):
         return turn.hand_over("manual_step", f"I can't press that key. Please {_quote(turn)}.")
-    if not turn.sent:
+    if not turn.sent and key != "back":
         yield from decline_popups(turn)
     while turn.sent < count:
         # Home on the home screen changes nothing, so there is no change to wait for.
@@ -68,7 +78,7 @@ def swipe(turn: Turn) -> Moves[None]:
     towards = _ENDS.get(way) or cast(Direction, way)
     lists = scrollables(turn.screen, sideways=towards in ("left", "right"))
     if lists and (scrolls or way in _ENDS):
-        node = next((one for one in lists if thing and one in (thing.node, list_around(thing.node))), lists[0])
+        node = next((one for one in lists if thing and one in (thing.node, scrollable_around(thing.node))), lists[0])
         scroller = Scroller(turn, node, aside=False)
         yield from filter(None, scroller.to_end(towards, MAX_SWIPES if way in _ENDS else count - turn.sent))
         if way in _ENDS and scroller.moved:
@@ -77,6 +87,9 @@ def swipe(turn: Turn) -> Moves[None]:
         while turn.sent < count:
             start, end = _line(turn, OPPOSITE[towards] if scrolls else towards, thing.bounds if thing else None)
             action = Action("SWIPE", start, end, fling=not scrolls)
+            # The guard must know of a row that the finger would push aside.
+            rows = (one for one in app_objects(turn.screen) if one.role == "row" and one.bounds.holds(start))
+            thing = thing or (next(rows, None) if start.y == end.y else None)
             yield Move(action, thing.label if thing else None, thing, patience=SCROLL_PATIENCE)
 
 

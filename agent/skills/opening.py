@@ -1,22 +1,34 @@
 """Brings an app to the front, on its main page, without stopping it or discarding anyone's work."""
 
 import re
+from contextlib import suppress
 
 from agent.choosing import choose_target
 from agent.errors import StopError
 from agent.move import Move, Moves, press
-from agent.pages import dialog, front_package, has_up_button, is_launcher, shows_package, texts_in, title
+from agent.pages import (
+    dialog,
+    focused_field,
+    front_package,
+    front_window,
+    has_up_button,
+    is_launcher,
+    shows_package,
+    texts_in,
+    title,
+)
 from agent.popups import decline_popups, gist, refer_dialog
 from agent.risk import asks_permission
 from agent.scrolling import stroke
-from agent.seeking import NotFoundError, locate
+from agent.seeking import NotFoundError, Search, locate
 from agent.skills.apps import app_name, package_named
 from agent.speech import quoted
 from agent.turn import Turn
 from emulator.action import Action
 from emulator.screen import Screen
-from models.layers import app_windows
+from models.layers import is_list
 from models.step import words
+from models.wording import fold
 
 START_TIME = 10.0
 
@@ -29,18 +41,37 @@ def open_app(turn: Turn) -> Moves[None]:
     if turn.step.needs_input or not turn.step.target:
         choose_target(turn)
     target, phone = words(turn.step.target), turn.run.phone
-    if package := package_named(target, phone):
+    package, fresh = package_named(target, phone), False
+    if not turn.sent and (yield from _as_row(turn, installed=bool(package))):
+        return
+    if package and not (turn.sent and (shows_package(turn.screen, package) or dialog(turn.screen))):
+        yield from _launch(turn, package)
+        fresh = turn.receipt == "done" and turn.outcome == "changed" and _looks_like_main(turn)
+    if not package or turn.receipt == "refused":
+        package = phone.packages[app_name(target)] = yield from _from_launcher(turn)
         fresh = False
-        if not turn.sent or not (shows_package(turn.screen, package) or dialog(turn.screen)):
-            yield from _launch(turn, package)
-            fresh = turn.receipt != "resumed" and turn.outcome == "changed"
-    elif turn.index and not is_launcher(turn.screen) and turn.sees(turn.step):
-        # Inside an app, "Open Downloads" names a row.
-        return (yield from _tap_target(turn))
-    else:
-        package, fresh = (yield from _from_launcher(turn)), False
-        phone.packages[app_name(target)] = package
     yield from to_main_page(turn, package, fresh=fresh)
+
+
+def _as_row(turn: Turn, *, installed: bool) -> Moves[bool]:
+    """Inside an app, "Open Downloads" names a row, and so does "Open Settings" if one is in view."""
+    if not turn.index or is_launcher(turn.screen) or re.search(r"\bapp(lication)?$", words(turn.step.target), re.I):
+        return False
+    if not turn.can_tap(turn.step) and not installed:
+        with suppress(NotFoundError):
+            yield from Search(turn).locate()
+    if turn.can_tap(turn.step):
+        yield from _tap_target(turn)
+        return True
+    turn.searched = False
+    return False
+
+
+def _looks_like_main(turn: Turn) -> bool:
+    """A page with a toolbar would have an Up button if it were an inner one. Any other must bear the app's name."""
+    window = front_window(turn.screen)
+    heading = texts_in(turn.screen, window)[:1] if window else []
+    return bool(title(turn.screen) or dialog(turn.screen)) or app_name(words(turn.step.target)) in map(fold, heading)
 
 
 def _launch(turn: Turn, package: str, *, aside: bool = False) -> Moves[None]:
@@ -48,6 +79,8 @@ def _launch(turn: Turn, package: str, *, aside: bool = False) -> Moves[None]:
     patience = 0.0 if shows_package(turn.screen, package) else START_TIME
     before = front_package(turn.screen)
     yield Move(Action("LAUNCH", text=package), name, aside=aside, checked=True, patience=patience)
+    if turn.receipt == "refused":
+        return
     deadline = turn.now + START_TIME
     # An app's task can have another app's page on top, such as a permission dialog or a file picker.
     while not shows_package(turn.screen, package) and (
@@ -60,6 +93,15 @@ def _launch(turn: Turn, package: str, *, aside: bool = False) -> Moves[None]:
 
 
 def _from_launcher(turn: Turn) -> Moves[str]:
+    """Returns the package that came up."""
+    if not turn.sent:
+        yield from _tap_icon(turn)
+    if (holder := dialog(turn.screen)) and asks_permission(turn.screen, holder):
+        yield from refer_dialog(turn)
+    return front_package(turn.screen)
+
+
+def _tap_icon(turn: Turn) -> Moves[None]:
     if not is_launcher(turn.screen):
         yield press("home", aside=True, checked=True)
     launcher = front_package(turn.screen)
@@ -74,9 +116,6 @@ def _from_launcher(turn: Turn) -> Moves[str]:
     while front_package(turn.screen) == launcher:
         if not turn.await_change(deadline):
             raise StopError("app_not_opened", f"{quoted(words(turn.step.target))} did not come to the front.")
-    if (holder := dialog(turn.screen)) and asks_permission(turn.screen, holder):
-        yield from refer_dialog(turn)
-    return front_package(turn.screen)
 
 
 def _tap_target(turn: Turn) -> Moves[None]:
@@ -112,21 +151,22 @@ def to_main_page(turn: Turn, package: str, *, fresh: bool) -> Moves[None]:
             return
         if not shows_package(turn.screen, package) and not dialog(turn.screen):
             yield from _launch(turn, package, aside=True)
+            if turn.receipt == "refused":
+                yield from _tap_icon(turn)
             if in_app and shows_package(turn.screen, package):
                 fresh = True
     raise StopError("no_main_page", f"I could not get back to the main page of {quoted(words(turn.step.target))}.")
 
 
 def _outline(screen: Screen) -> object:
-    """What tells one page of an app from another, whatever its lists hold."""
-    ids = set()
-    for window in app_windows(screen):
-        inside_list = -1
-        for node in screen.subtree(window):
-            if node.number >= inside_list:
-                ids.add((node.resource_id, node.class_name))
-                inside_list = node.end if node.scrollable else -1
-    return title(screen), has_up_button(screen), frozenset(ids)
+    """What tells one page of an app from another: all but what its lists hold, and that too if it has no title."""
+    window, heading = front_window(screen), title(screen)
+    parts, list_end = set(), 0
+    for node in screen.subtree(window) if window else ():
+        if node.number >= list_end:
+            parts.add((node.resource_id, node.class_name, re.sub(r"\d", "", node.text + node.description)))
+            list_end = node.end if heading and is_list(node) else 0
+    return heading, frozenset(parts)
 
 
 def _stop_if_work_is_open(turn: Turn) -> None:
@@ -136,7 +176,8 @@ def _stop_if_work_is_open(turn: Turn) -> None:
         raise StopError(
             "unsaved_work", f"{name} asks {gist(screen, holder)}. Save or discard that yourself, then run this again."
         )
-    for node in screen.nodes:
+    # Before Android 8 a dump can't tell a placeholder from typed text, so only an inner page counts there.
+    for node in screen.nodes if "hint=" in screen.xml or has_up_button(screen) or focused_field(screen) else ():
         if (
             node.editable
             and node.content

@@ -39,7 +39,7 @@ def confirm_switch(turn: Turn, *, may_defer: bool) -> Moves[None]:
     name, wanted = quoted(words(turn.step.target)), turn.step.kind
     turn.unconfirmed = False
     while (state := state_of(turn)) != wanted:
-        if (yield from decline_popups(turn)):
+        if not any(map(turn.sees, turn.later_steps[:1])) and (yield from decline_popups(turn)):
             continue
         holder = dialog(turn.screen)
         if may_defer and (holder or (state is None and turn.outcome == "changed")):

@@ -8,7 +8,7 @@ from agent.errors import Skip, StopError
 from agent.move import PATIENCE, Move, Moves
 from agent.pages import dialog, front_package, has_up_button, is_launcher, title
 from agent.seeking import EXPANDER, NotFoundError, Search, report_renaming
-from agent.skills.amounts import repeats
+from agent.skills.amounts import repeats, seconds
 from agent.skills.apps import package_named
 from agent.skills.opening import open_app, to_main_page
 from agent.speech import quoted
@@ -17,7 +17,9 @@ from emulator.action import Action
 from models.step import Step, words
 from models.wording import fold
 
-_BETWEEN_REPEATS = 0.15
+_BETWEEN_REPEATS = 0.5
+"""The wait between repeated taps once a whole one has shown that they change nothing."""
+_LONGEST_HOLD = 3.0
 
 
 def tap(turn: Turn) -> Moves[None]:
@@ -25,14 +27,13 @@ def tap(turn: Turn) -> Moves[None]:
         choose_target(turn)
     step = turn.step
     if not turn.sent and _means_app(turn):
+        turn.step = replace(step, kind="open")
         return (yield from open_app(turn))
     starts_app = step.kind == "tap" and bool(turn.later_steps) and is_launcher(turn.screen)
     double = "double" in words(step.verb).casefold()
     count = repeats(words(step.argument)) if step.kind == "tap" else 1
-    if count is None:
-        return turn.hand_over(
-            "unclear", f"I can't tell how often to tap. Please {quoted(turn.run.order.quote(turn.index))}."
-        )
+    if count is None or (seconds(words(step.argument)) or 0) > _LONGEST_HOLD:
+        return turn.hand_over("unclear", f"I can't do this as written: {quoted(turn.run.order.quote(turn.index))}.")
     while turn.sent < count:
         try:
             found = yield from Search(turn).locate()
@@ -45,7 +46,7 @@ def tap(turn: Turn) -> Moves[None]:
             _skip_if_passed(turn, missing=False)
         report_renaming(turn, found)
         action = Action("LONG_CLICK" if step.kind == "hold" else "CLICK", found.point)
-        patience = PATIENCE if turn.sent == count - 1 else _BETWEEN_REPEATS
+        patience = _BETWEEN_REPEATS if 0 < turn.sent < count - 1 and turn.outcome == "unchanged" else PATIENCE
         move = Move(action, thing.label, thing, turn.ground().candidates, patience=patience)
         if double:
             yield replace(move, patience=None)
@@ -56,6 +57,7 @@ def tap(turn: Turn) -> Moves[None]:
             turn.run.depart("no_effect", f"Nothing on the screen changed after I tapped {quoted(thing.label)}.")
     # An icon brings its app back where it was left, and the next step assumes the main page.
     if starts_app and has_up_button(turn.screen) and package_named(words(step.target), turn.run.phone):
+        turn.step = replace(step, kind="open")
         yield from to_main_page(turn, front_package(turn.screen), fresh=False)
 
 
@@ -78,7 +80,8 @@ def _skip_if_passed(turn: Turn, *, missing: bool) -> None:
         if later.kind != "tap":
             break
         path.append(later)
-    if heading and fold(heading) in (fold(words(step.target)) for step in path):
+    arrived = [step for step in path if heading and fold(words(step.target)) == fold(heading)]
+    if arrived and not turn.can_tap(arrived[0]):
         reason = f"The phone is on the page {quoted(heading)} already."
         turn.run.depart("already_done", reason)
         raise Skip(reason)

@@ -7,10 +7,10 @@ from agent.choosing import BY_PERSON, choose_field
 from agent.errors import Skip, StopError
 from agent.inputs import naming_words
 from agent.move import Move, Moves, press
-from agent.pages import dialog, focused_field
+from agent.pages import dialog, focused_field, texts_in
 from agent.person import Asking, reply_in
 from agent.popups import decline_popups
-from agent.secrets import MASK, types_secret
+from agent.secrets import MASK, names_secret, types_secret
 from agent.seeking import LOAD_TIME, locate
 from agent.speech import quoted
 from agent.turn import Turn
@@ -41,10 +41,12 @@ def _fill(turn: Turn, *, append: bool) -> Moves[None]:
     text = _text_for(turn, thing.label, secret=secret)
     if secret:
         turn.run.keep_secret(text)
-    field = yield from _focus(turn, found)
+    field = yield from _focus(turn, found, secret=secret)
     if field.password:
         turn.run.keep_secret(text)
     if append and field.content:
+        if field.password:
+            raise StopError("text_mismatch", "I can't read what a password field holds, so I can't add to it.")
         text = (turn.run.phone.device.focused_text() or field.content) + text
     action = Action("TEXT", field.bounds.centre, text=text)
     yield Move(action, thing.label, thing, candidates, checked=True, patience=_TYPING_PATIENCE)
@@ -91,7 +93,7 @@ def _text_for(turn: Turn, label: str, *, secret: bool) -> str:
     return written
 
 
-def _focus(turn: Turn, found: Candidate) -> Moves[Node]:
+def _focus(turn: Turn, found: Candidate, *, secret: bool) -> Moves[Node]:
     """Text goes to whichever field has the focus, so that must be the one that was meant."""
     thing, before = found.object, focused_field(turn.screen)
     if before and thing.node.holds(before):
@@ -103,18 +105,23 @@ def _focus(turn: Turn, found: Candidate) -> Moves[Node]:
     deadline = turn.now + LOAD_TIME
     while True:
         field = focused_field(turn.screen)
-        if field and _is_meant(turn, field, thing.node, before):
+        if field and _is_meant(turn, field, thing.node, before, secret=secret):
             return field
         if not (yield from decline_popups(turn)) and not turn.await_change(deadline):
             raise StopError("no_focus", f"I tapped {name}, but it did not take the focus, so I typed nothing.")
 
 
-def _is_meant(turn: Turn, field: Node, tapped: Node, before: Node | None) -> bool:
-    if before and _same_field(field, before) and field.bounds == before.bounds:
-        return False
-    # A search bar often opens a page with a field of its own.
-    still_there = tapped.editable and any(_same_field(node, tapped) for node in turn.screen.nodes)
-    return _same_field(field, tapped) or not still_there
+def _is_meant(turn: Turn, field: Node, tapped: Node, before: Node | None, *, secret: bool) -> bool:
+    twins = [node for node in turn.screen.nodes if tapped.editable and node.editable and _same_field(node, tapped)]
+    if len(twins) > 1 and turn.sees(turn.step) and turn.ground().status == "found":
+        return turn.ground().candidates[0].object.node.holds(field)
+    if twins:
+        return field in twins and (len(twins) == 1 or field.bounds == tapped.bounds)
+    # A search bar opens a page with a field of its own, and a row a dialog with one.
+    new = not (before and _same_field(field, before) and field.bounds == before.bounds)
+    around = texts_in(turn.screen, holder)[:2] if (holder := dialog(turn.screen)) else []
+    fit_for_secret = field.password or names_secret(f"{field.hint} {field.resource_id} {' '.join(around)}")
+    return new and not (tapped.editable and holder) and (fit_for_secret or not secret)
 
 
 def _same_field(one: Node, other: Node) -> bool:

@@ -1,7 +1,5 @@
 """Ways in which Android automation is known to go wrong, each provoked on the virtual phone."""
 
-from xml.sax.saxutils import quoteattr
-
 import pytest
 
 from emulator.geometry import Box
@@ -22,25 +20,8 @@ from emulator.virtual.pages import (
     Tile,
     dialog,
 )
+from tests.agent.dumps import NEXT, dump, inputs, view
 from tests.conftest import SUCCEEDED, ending, step
-
-NEXT = Page("Next page")
-
-
-def view(label, box, *children, kind="Button", **attributes):
-    attributes = {"text": label, "clickable": str(kind == "Button").lower(), "package": "test.app"} | attributes
-    written = " ".join(f"{name}={quoteattr(value)}" for name, value in attributes.items())
-    return '<node class="android.widget.{}" {} bounds="[{},{}][{},{}]">{}</node>'.format(
-        kind, written, *box, "".join(children)
-    )
-
-
-def dump(*views):
-    return f'<hierarchy rotation="0">{view("", (0, 0, 1080, 2400), *views, kind="FrameLayout")}</hierarchy>'
-
-
-def inputs(t):
-    return [(entry.op, entry.label or entry.text) for entry in t.phone.record.inputs]
 
 
 def test_a_button_under_the_keyboard(tapwise):

@@ -16,8 +16,13 @@ from agent.service import Service
 from api.schemas import EXAMPLE
 from emulator.android import AndroidDevice
 from emulator.clock import REAL_TIME
-from emulator.virtual.pages import Page, Switch
+from emulator.virtual.pages import (
+    Page,
+    Row,
+    Switch,
+)
 from models.step import Span, Step
+from tests.agent.dumps import NEXT
 from tests.conftest import SUCCEEDED, ending, step
 
 OPTIONS = Page("Options", [Switch("Sync"), Switch("Roaming")])
@@ -165,3 +170,17 @@ def test_a_journal_of_a_newer_version_or_a_damaged_one_is_left_untouched(tmp_pat
     (tmp_path / "journal.sqlite").write_text("not a database, but long enough to be read as one" * 9)
     with pytest.raises(JournalError, match="not a database"):
         Journal(tmp_path)
+
+
+def test_the_queue_outlives_an_unforeseen_error(tapwise, monkeypatch):
+    t = tapwise(Page("Page", [Row("Help", tap=NEXT)]))
+    with monkeypatch.context() as patch:
+        patch.setattr(AndroidDevice, "identity", lambda self: 1 / 0)
+        t.do([step("tap", "Help")], timeout=1)
+    assert ending(t.do([step("tap", "Help")], timeout=3)) == SUCCEEDED
+
+
+def test_a_screenshot_is_not_a_screen(tapwise):
+    t = tapwise(Page("Page", [Row("Help", tap=NEXT)]))
+    picture = t.do([step("tap", "Help")], screenshots=True)["actions"][0]["screenshot"]
+    assert t.http.get(f"/screens/{picture}.jpg.jpg").status_code == 404

@@ -85,3 +85,36 @@ def test_masking_keeps_the_length_and_leaves_no_copy(value, before, after):
     masked = secrets.mask(before + value + after)
     assert len(masked) == len(before + value + after)
     assert value not in masked
+
+
+def test_a_secret_that_a_field_cut_short(tapwise, caplog):
+    t = tapwise(Page("Router", [Field("Wi-Fi password", max_length=12)]))
+    t.do([step("type", "Wi-Fi password", "correct-horse")])
+    assert b"correct-hors" not in all_that_left(t, caplog)
+
+
+def test_a_secret_that_a_field_regroups(tapwise, caplog):
+    t = tapwise(Page("Verify", [Field("Code"), Button("Next", tap=Page("Sent", [Text("You entered 482913")]))]))
+    t.do([step("type", "Code", "482 913"), step("tap", "Next")])
+    assert b"482913" not in all_that_left(t, caplog)
+
+
+def test_a_late_secret_is_overwritten_in_earlier_actions_and_screens(tapwise, caplog):
+    t = tapwise(Page("Router", [Field("New key"), Field("Repeat it", password=True)]))
+    t.do([step("type", "New key", "tr0ub4dor"), step("type", "Repeat it", "tr0ub4dor")])
+    assert b"tr0ub4dor" not in all_that_left(t, caplog)
+
+
+def test_an_earlier_runs_secret_is_masked_in_a_later_plan(tapwise, caplog):
+    t = tapwise(Page("Router", [Field("Password"), Field("Note")]))
+    t.do([step("type", "Password", "tr0ub4dor")])
+    t.do([step("type", "Note", "tr0ub4dor")])
+    assert b"tr0ub4dor" not in all_that_left(t, caplog)
+
+
+@pytest.mark.parametrize("text", ["Sign in with the password swordfish.", "Enter your password swordfish."])
+def test_a_password_of_letters_as_the_extractor_reads_it(tapwise, caplog, text):
+    t = tapwise(Page("Login", [Field("User"), Field("Password", password=True)]))
+    run = t.do(text)
+    t.http.post(f"/runs/{run['id']}/cancel")
+    assert b"swordfish" not in all_that_left(t, caplog)

@@ -141,3 +141,11 @@ def test_no_request_breaks_the_service_or_its_schema(tapwise):
 
     call()
     assert {200, 404, 422} <= statuses
+
+
+@pytest.mark.parametrize(
+    "start", ["Tap Battery if", "Tap Battery. If you don't see", "Tap the password", "Do one of these:"]
+)
+def test_a_text_that_is_all_spaces_is_still_answered(tapwise, start):
+    text = start.ljust(MAX_CHARACTERS - 10) + " Tap OK."
+    assert tapwise().http.post("/execute", json={"instruction": text, "wait": False}).status_code in (202, 422)

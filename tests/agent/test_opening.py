@@ -1,0 +1,70 @@
+"""Getting to an app's main page, on phones that tell little."""
+
+from emulator.adb import Link
+from emulator.android import AndroidDevice
+from emulator.virtual.pages import App, Button, Frame, Page, Row, Scripted
+from tests.agent.dumps import A, B, dump, inputs, label, view
+from tests.conftest import SUCCEEDED, ending, step
+
+
+def plain_settings():
+    """No ids, no toolbar and no Up button."""
+
+    def page(name, row, effect):
+        xml = dump(label(name, (42, 100, 600, 200)), view("", (0, 300, 1080, 2200), view(row, A), kind="ListView"))
+        return Scripted(name, [Frame(xml.replace("test.app", "com.android.settings"))], {A: effect})
+
+    return [App("com.android.settings", "Settings", page("Settings", "Network", page("Network", "Roaming", None)))]
+
+
+def test_open_inside_an_app_takes_the_row_that_is_there(tapwise):
+    menu = Page("Menu", [Row("History"), Row("Settings", tap=Page("Browser settings"))])
+    browser = App("org.browser", "Browser", Page("Browser", [Button("Menu", tap=menu)]))
+    t = tapwise([browser, App("com.android.settings", "Settings", Page("Settings"))], start="org.browser")
+    t.do([step("tap", "Menu"), step("open", "Settings")])
+    assert t.phone.app == "org.browser"
+
+
+def test_an_app_from_the_launcher_is_tapped_once_across_a_question(tapwise):
+    t = tapwise([App("org.x.y", "Atlas", Page("Atlas", [Row("Route")]))])
+    t.phone.fail_next("permission")
+    run = t.answer(t.do([step("open", "Atlas")]), "Don’t allow")
+    assert (ending(run), t.taps.count("Atlas")) == (SUCCEEDED, 1)
+
+
+def test_open_finds_the_main_page_where_pages_have_no_ids(tapwise):
+    t = tapwise(plain_settings())
+    assert ending(t.do([step("open", "Settings"), step("tap", "Network")])) == SUCCEEDED
+    assert (ending(t.do([step("open", "Settings")])), t.phone.page) == (SUCCEEDED, "Settings")
+
+
+def test_open_finds_the_main_page_where_am_start_gives_no_warning(tapwise, monkeypatch):
+    launch = AndroidDevice._launch
+    monkeypatch.setattr(AndroidDevice, "_launch", lambda self, activity: launch(self, activity) and "done")
+    t = tapwise(plain_settings(), start="com.android.settings")
+    t.phone.touch(A.centre)
+    t.phone.press("home")
+    assert (ending(t.do([step("open", "Settings")])), t.phone.page) == (SUCCEEDED, "Settings")
+
+
+def test_open_on_a_phone_without_cmd_package(tapwise, monkeypatch):
+    shell = Link.shell
+    monkeypatch.setattr(
+        Link,
+        "shell",
+        lambda self, c, *a, **k: "/system/bin/sh: cmd: not found" if c[0] == "cmd" else shell(self, c, *a, **k),
+    )
+    t = tapwise()
+    run = t.do([step("open", "Settings")])
+    assert (ending(run), len(run["actions"])) == (SUCCEEDED, len(inputs(t)))
+
+
+def test_open_on_a_main_page_whose_placeholder_has_no_hint(tapwise):
+    xml = dump(view("Add a task", A, kind="EditText", clickable="true"), view("Lists", B))
+    t = tapwise([App("test.app", "Test", Scripted("main", [Frame(xml)]))], start="test.app")
+    assert ending(t.do([step("open", "Test")])) == SUCCEEDED
+
+
+def test_open_a_row_below_the_fold(tapwise):
+    t = tapwise()
+    assert ending(t.do([step("open", "Settings"), step("open", "About phone")])) == SUCCEEDED
