@@ -88,7 +88,7 @@ _SETS = [
         "english spanish french german italian portuguese chinese japanese korean russian arabic hindi",
     )
 ]
-_SCOPES = word_set("all as later without only once again every other permanently forever everyone everything anyway")
+_SCOPES = word_set("all later without only once again every other permanently forever everyone everything anyway")
 _FILLERS = THINGS - word_set("account network mode preference view list group video filter") | word_set(
     "option menu app button icon tab use show enable allow your my a an to of for new now this main google "
     "android device phone selected current default system select choose enter open with simple"
@@ -155,8 +155,11 @@ def _negates(name: Wording, label: Wording) -> bool:
 
 def _narrows(longer: Wording, shorter: Wording, verbs_take_objects: bool) -> bool:
     """Whether the words that one adds make a different thing of it, as against a fuller name for the same."""
-    if shorter.stems[0] in _VERBS and (set(longer.stems) - set(shorter.stems)) & _SCOPES:
+    added = set(longer.stems) - set(shorter.stems)
+    if shorter.stems[0] in _VERBS and (added & _SCOPES or longer.stems[-1] == "as" != shorter.stems[-1]):
         return True
+    if len(shorter.stems) > 2 and longer.stems[0] == shorter.stems[0] and longer.stems[-1] == shorter.stems[-1]:
+        return False
     if (verbs_take_objects and shorter.stems[0] in _VERBS) or len(shorter.stems) > 3:
         return False
     parts = longer.plain.replace(" and ", " & ").replace(",", " & ").replace("(", " & ").replace(":", " & ").split("&")

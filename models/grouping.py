@@ -12,6 +12,8 @@ from models.layers import takes_touches
 Role = Literal["row", "button", "icon", "field", "switch", "checkbox", "radio", "tab", "slider", "image", "text"]
 
 _STATE = re.compile(r"on|off|checked|unchecked|not checked|(not )?selected", re.I)
+_GLYPH = re.compile(r"[\ue000-\uf8ff\ufffc]")
+"""A picture from an icon font."""
 LETTERS = re.compile(r"[^\W\d_]{2}")
 SWITCHES: dict[str, Role] = {
     "Switch": "switch",
@@ -42,7 +44,7 @@ class Group:
 
 
 def groups_in(nodes: list[Node], display: Box) -> list[Group]:
-    groups = _attach_switches(_groups(nodes, display))
+    groups = _attach_switches(_adopt_words(_groups(nodes, display), display))
     _add_captions(groups, display)
     return groups
 
@@ -62,7 +64,7 @@ def is_picture(node: Node) -> bool:
 def shown_text(node: Node) -> str:
     if node.editable or kind_of(node) in ("SeekBar", "ProgressBar", "RatingBar"):
         return ""
-    return "" if _is_switch(node) and _STATE.fullmatch(node.text) else node.text.strip()
+    return "" if _is_switch(node) and _STATE.fullmatch(node.text) else _GLYPH.sub("", node.text).strip()
 
 
 def _groups(nodes: list[Node], display: Box) -> list[Group]:
@@ -110,6 +112,23 @@ def _join_summaries(groups: list[Group]) -> list[Group]:
         else:
             kept.append(group)
     return kept
+
+
+def _adopt_words(groups: list[Group], display: Box) -> list[Group]:
+    """A card's touch surface is often a bare sibling of its words, and not a parent."""
+    adopted: set[Node] = set()
+    for index, group in enumerate(groups):
+        node = group.node
+        if not group.touchable or node.children or node.text or node.description or node.editable or group.switch:
+            continue
+        if node.parent is None or node.depth < 2 or node.bounds.area > 0.8 * display.area:
+            continue
+        for other in sorted(_near(groups, index), key=lambda other: other.node.number):
+            over = node.parent.holds(other.node) and node.bounds.encloses(other.node.bounds)
+            if over and not other.touchable and other.worded and other.node not in adopted:
+                adopted.add(other.node)
+                group.parts += other.parts
+    return [group for group in groups if group.node not in adopted]
 
 
 def _attach_switches(groups: list[Group]) -> list[Group]:
@@ -192,4 +211,4 @@ def lines_of(group: Group) -> list[str]:
 
 def split_lines(text: str) -> list[str]:
     """Flutter and the web merge a title and its summary into one string."""
-    return [line.strip() for line in text.strip().split("\n", 3) if line.strip()]
+    return [line.strip() for line in _GLYPH.sub("", text).strip().split("\n", 3) if line.strip()]

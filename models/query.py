@@ -130,6 +130,8 @@ def query_of(step: Step) -> Query:
         name = _tidy(name[: counted.start()] + name[counted.end() :])
         if ordinal > 0 and re.search(r"\bfrom (?:the )?(?:right|bottom|end|last)", f"{target} {context}"):
             ordinal = -ordinal
+    elif (leading := re.match(r"(?:top|lead|main) (?:\w+ )?(\w+)$", bare)) and leading[1] in THINGS:
+        ordinal, name, sides = 1, leading[1], frozenset()
     elif counted := _ORDINAL.match(anchor) or (None if anchor else _ORDINAL.search(context)):
         ordinal = _ORDINALS[counted[2]] if counted[2] else -2
 

@@ -51,7 +51,7 @@ def verdict(query: Query, features: Features, probabilities: Floats, thresholds:
 
     if _forbidden(query, features, best):
         return Grounding("absent" if absence + belief >= thresholds.absent else "ambiguous", candidates)
-    if belief < _needed(features, best, [index for index in rest if index not in equals], thresholds):
+    if belief < _needed(query, features, best, [index for index in rest if index not in equals], thresholds):
         return Grounding("absent" if absence >= thresholds.absent else "ambiguous", candidates)
     if len(equals) > 1 and query.kind not in ("find", "wait"):
         return Grounding("ambiguous", candidates)
@@ -67,6 +67,8 @@ def _constrained(query: Query, features: Features, probabilities: Floats) -> tup
     contrary = np.array([False, *(matched.conflict is Conflict.CONTRARY for matched in features.matches)])
     scores[0] += scores[contrary].sum()
     scores[contrary] *= 1e-4
+    if query.kind == "type" and features.suited.any():
+        scores[1:][~features.suited] *= 0.2
     if sure := _named_outright(query, features):
         rest = np.ones(len(scores), bool)
         rest[[index + 1 for index in sure]] = False
@@ -75,7 +77,7 @@ def _constrained(query: Query, features: Features, probabilities: Floats) -> tup
     return float(scores[0]), scores[1:]
 
 
-def _needed(features: Features, best: int, others: list[int], thresholds: Thresholds) -> float:
+def _needed(query: Query, features: Features, best: int, others: list[int], thresholds: Thresholds) -> float:
     matches = features.matches
     if matches[best].literal and not any(matches[i].literal and features.objects[i].touchable for i in others):
         return thresholds.literal
@@ -84,7 +86,7 @@ def _needed(features: Features, best: int, others: list[int], thresholds: Thresh
         return thresholds.worded
     if found.source == "text" and matches[best].swapped:
         return math.inf
-    return thresholds.worded if matches[best].worded else thresholds.guessed
+    return thresholds.worded if matches[best].worded and not query.ordinal else thresholds.guessed
 
 
 def _named_outright(query: Query, features: Features) -> list[int]:
@@ -205,7 +207,13 @@ def touch_point(query: Query, found: ScreenObject) -> Point | None:
     if found.switch is None:
         return found.point
     label_is_inert = not found.node.clickable and not found.node.holds(found.switch) and query.noun != "text"
-    if query.kind in SWITCH_KINDS or query.noun in ("switch", "checkbox", "radio") or label_is_inert:
+    beside_its_label = query.anchor is not None and query.anchor.key == wording(found.label).key
+    if (
+        query.kind in SWITCH_KINDS
+        or query.noun in ("switch", "checkbox", "radio")
+        or label_is_inert
+        or beside_its_label
+    ):
         return found.switch_point
     return found.point
 

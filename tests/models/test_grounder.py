@@ -232,7 +232,8 @@ def test_a_switch_beats_the_title_and_is_touched_itself(answers, label):
 def test_a_tap_on_a_row_leaves_its_switch_alone(ground):
     screen = page(row("Wi-Fi", 300, switch(300, clickable=True)))
     assert ground(step("Wi-Fi"), screen).candidates[0].point.x < 900
-    assert ground(step("Wi-Fi switch"), screen).candidates[0].point == (970, 380)
+    for asked in (step("Wi-Fi switch"), step("slider", context="next to Wi-Fi")):
+        assert ground(asked, screen).candidates[0].point == (970, 380)
 
 
 def test_context_and_ordinals_choose_among_equals(ground):

@@ -69,6 +69,14 @@ def test_an_icon_without_a_description_goes_by_its_resource_id():
     assert identifier_words("app:id/0_resource_name_obfuscated") == ""
 
 
+def test_a_bare_touch_surface_takes_the_words_that_lie_on_it():
+    card = view(
+        (0, 300, 1080, 900), view((0, 300, 1080, 900), clickable=True), text("Storm nears", (40, 700, 900, 800))
+    )
+    [found] = objects_of(page(card))
+    assert (found.label, found.touchable, found.point) == ("Storm nears", True, (540, 600))
+
+
 def test_window_order_changes_nothing():
     windows = [
         window(*rows("One", "Two", "Three", "Four")),

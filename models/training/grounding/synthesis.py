@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from models.query import SWITCH_KINDS, THINGS
-from models.step import Step, words
+from models.step import Kind, Step, words
 from models.synonyms import groups
 from models.training.grounding import ricosca
 from models.training.grounding.ricosca import TYPE_WORDS, is_named
@@ -36,6 +36,7 @@ class Synthesiser(Stage):
             self.switch: 1.5,
             self.intent: 0.8,
             self.blank: 1,
+            self.beside: 1,
         }
         for _ in range(4 * count if self.targets else 0):
             if count and (command := self.random.choices(list(rules), list(rules.values()))[0]()):
@@ -267,6 +268,20 @@ class Synthesiser(Stage):
             Step("tap", verb=span_of(verb), target=span_of(thing)),
         )
         return Command(self.random.choice((whole, parted)), self.objects, able[0])
+
+    def beside(self) -> Command | None:
+        """A row's switch or arrow, known only by the row."""
+        switches = [found for found in self.named if found.switch]
+        rows = [
+            o for o in self.named if o.role == "row" and sum(o.node.holds(other.node) for other in self.targets) == 1
+        ]
+        if not (found := self.pick(switches or rows)) or (not switches and self.chance(0.7)):
+            return None
+        nouns = (*TYPE_WORDS[found.role], "box", "slider", "button", "circle") if switches else ("arrow", "right arrow")
+        kind: Kind = self.random.choice(("tap", *SWITCH_KINDS)) if switches else "tap"
+        context = f"{self.random.choice(('next to', 'next to', 'beside', 'for', 'to the right of'))} {found.label[:40]}"
+        step = Step(kind, target=span_of(self.random.choice(nouns)), context=span_of(context))
+        return self.perhaps_removed(step, self.objects, found, 0.25)
 
     def blank(self) -> Command | None:
         """The page itself, where it takes a long press, as a home screen does."""

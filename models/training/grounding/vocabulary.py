@@ -86,6 +86,11 @@ class Vocabulary:
         for section in ("names", "icons")[: 1 + pictured]:
             listed = self._groups.get((label.key, section), [])
             names += [name for group in listed for name in group.names[:6]][:: max(len(listed) // 2, 1)]
+        if pictured and not names:
+            # "More options for Good Vibes" is three dots too.
+            runs = [label.words[start : start + size] for size in (3, 2, 1) for start in (0, len(label.words) - size)]
+            holding = next(filter(None, (self._groups.get(("".join(run), "icons")) for run in runs)), [])
+            names = [name for group in holding[:1] for name in group.names[:6]]
         return [name for name in names if wording(name).key != label.key]
 
     def intent(self, label: str) -> str:
