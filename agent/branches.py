@@ -47,10 +47,11 @@ class Branches:
         return bool(following and following.unless and refers_back(following.unless.text, turn.step))
 
     def _admit_fallback(self, turn: Turn, unless: str) -> None:
-        steps = turn.run.order.steps
-        earlier = steps[turn.index - 1] if turn.index else None
+        place = turn.run.sequence.index(turn.index)
+        before = turn.run.sequence[place - 1]
+        earlier = turn.run.order.steps[before] if place else None
         if earlier and earlier.unless == turn.step.unless:
-            needed = self._taken.get(turn.index - 1, False)
+            needed = self._taken.get(before, False)
         elif earlier and refers_back(unless, earlier):
             needed = self.missing is not None
         else:

@@ -30,6 +30,7 @@ from agent.secrets import Secrets, masked_xml, planned_secrets
 from agent.speech import describe_action
 from emulator.errors import TapwiseError
 from emulator.screen import Screen, screen_id
+from models.branches import order_of_doing
 from models.step import Span
 
 _SPANS = ("verb", "target", "argument", "context", "option", "unless")
@@ -47,6 +48,7 @@ class LiveRun:
         self.index: int | None = None
         self.journalled = False
         """Whether the journal has its end."""
+        self.sequence = order_of_doing(order.steps)
         self.inputs = {**order.inputs, **order.secrets}
         self.input_keys = bind(self.inputs, order.steps)
         self.secrets = Secrets()

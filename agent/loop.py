@@ -35,7 +35,7 @@ class Loop:
         run, failure = self._run, None
         try:
             run.set_status("running", "Starting.")
-            for index in range(len(run.order.steps)):
+            for index in run.sequence:
                 self._take_step(index)
             self._confirm_switches(at_end=True)
             if not self._branches.admitted:

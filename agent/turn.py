@@ -58,7 +58,8 @@ class Turn:
 
     @property
     def later_steps(self) -> list[Step]:
-        return list(self.run.order.steps[self.index + 1 : self.index + 9])
+        place = self.run.sequence.index(self.index)
+        return [self.run.order.steps[index] for index in self.run.sequence[place + 1 : place + 9]]
 
     @property
     def input(self) -> str | None:

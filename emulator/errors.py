@@ -39,5 +39,9 @@ class ActionRefusedError(TapwiseError):
     code = "action_refused"
 
 
+class WeightsError(TapwiseError):
+    code = "bad_weights"
+
+
 class ProviderError(TapwiseError):
     code = "provider_unavailable"

@@ -38,8 +38,31 @@ def refers_back(unless: str, earlier: Step) -> bool:
 
 
 def mark_branches(text: str, steps: Sequence[Step]) -> list[Step]:
-    marked = list(steps)
-    places = [max((span.start for span in step.spans), default=0) for step in steps]
+    written = sorted(range(len(steps)), key=lambda index: _place(steps[index]))
+    marked = dict(zip(written, _mark(text, [steps[index] for index in written]), strict=True))
+    return [marked[index] for index in range(len(steps))]
+
+
+def order_of_doing(steps: Sequence[Step]) -> list[int]:
+    """A plan has the B of "Tap A. If you don't see it, tap B first" before A. A run must look for A to know of B."""
+    order: list[int] = []
+    waiting: list[int] = []
+    for index, step in enumerate(steps):
+        if step.unless:
+            waiting.append(index)
+        else:
+            written_before = waiting and 0 < _place(step) < _place(steps[waiting[0]])
+            order += [index, *waiting] if written_before else [*waiting, index]
+            waiting = []
+    return order + waiting
+
+
+def _place(step: Step) -> int:
+    return max((span.start for span in step.spans), default=0)
+
+
+def _mark(text: str, steps: Sequence[Step]) -> list[Step]:
+    marked, places = list(steps), list(map(_place, steps))
     starts = [0, *(match.end() for match in _PIECE_END.finditer(text)), len(text) + 1]
     for lead in _LEAD.finditer(text):
         colon = text.find(":", lead.end(), lead.end() + 60)

@@ -3,13 +3,15 @@
 import ctypes
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
 from numpy.typing import NDArray
 
-from emulator.errors import ProviderError
+from emulator.errors import ProviderError, WeightsError
 
 # onnxruntime reads this as it is imported, and would otherwise report its use over the network.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -56,7 +58,17 @@ def session_options(provider: str) -> Any:
 
 
 def _open(path: Path, provider: str) -> Any:
-    return onnxruntime.InferenceSession(path, session_options(provider), providers=[provider], enable_fallback=0)
+    with loading(path):
+        return onnxruntime.InferenceSession(path, session_options(provider), providers=[provider], enable_fallback=0)
+
+
+@contextmanager
+def loading(path: Path) -> Iterator[None]:
+    # onnxruntime and tokenizers raise no narrower class for a file that is missing or damaged.
+    try:
+        yield
+    except Exception as error:
+        raise WeightsError(f"{path} can't be loaded: {error} Give --models a whole folder of weights.") from error
 
 
 @cache

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from models.runtime import loading
+
 TOKENIZER_FILE, TABLE_FILE = "tokenizer.json", "tokens.npy"
 WIDTH = 384
 ROW = np.dtype([("scale", "<f4"), ("values", "i1", WIDTH)])
@@ -14,8 +16,10 @@ ROW = np.dtype([("scale", "<f4"), ("values", "i1", WIDTH)])
 
 class Tokens:
     def __init__(self, folder: Path) -> None:
-        self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
-        self._table = np.asarray(np.load(folder / TABLE_FILE, mmap_mode="r"))
+        with loading(folder / TOKENIZER_FILE):
+            self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+        with loading(folder / TABLE_FILE):
+            self._table = np.asarray(np.load(folder / TABLE_FILE, mmap_mode="r"))
 
     def vectors(self, ids: NDArray[np.int64]) -> NDArray[np.float32]:
         """What an encoder takes as input: the shape of `ids`, with a last axis of WIDTH."""

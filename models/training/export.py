@@ -67,10 +67,7 @@ def _name_weights(graph: onnx.GraphProto, module: nn.Module) -> None:
 
 
 def _quantise(graph: onnx.GraphProto) -> None:
-    """Put each large matrix behind a DequantizeLinear, which onnxruntime fuses into an int8 product on the CPU.
-
-    That product scales each row of its input alone, so a string's vector is the same whatever shares its batch.
-    """
+    """Put each large matrix behind a DequantizeLinear, which onnxruntime fuses into an int8 product on the CPU."""
     multiplied = {node.input[1] for node in graph.node if node.op_type == "MatMul"}
     for weight in list(graph.initializer):
         matrix = numpy_helper.to_array(weight)

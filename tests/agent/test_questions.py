@@ -195,3 +195,15 @@ def test_a_fallback_is_taken_only_when_the_target_is_missing(tapwise, rows, taps
     t = tapwise(Page("Start", rows))
     assert ending(t.do("Tap Battery. If you don't see Battery, tap More.")) == SUCCEEDED
     assert t.taps == taps
+
+
+@pytest.mark.parametrize(("shown", "taps"), [(True, ["Battery"]), (False, ["More", "Battery"])])
+def test_a_fallback_that_the_plan_puts_first(tapwise, shown, taps):
+    t = tapwise(
+        Page(
+            "Start", [Row("More", tap=Page("Rest", [Row("Battery", tap=Back())])), *[Row("Battery", tap=APPS)] * shown]
+        )
+    )
+    more = {"kind": "tap", "when": "if_shown", "target": {"text": "More", "start": 38}, "unless": {"text": "it"}}
+    assert ending(t.do([more, {"kind": "tap", "target": {"text": "Battery", "start": 4}}])) == SUCCEEDED
+    assert t.taps == taps
