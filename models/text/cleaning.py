@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from models.text.edited import Edit, Edited, Range
-from models.text.layout import as_sentences
+from models.text.layout import as_sentences, find_alternatives
 from models.text.quotes import find_quotes
 
 TAGS = "a|b|i|u|em|strong|small|span|kbd|code|sup|sub|img|font|mark"
@@ -49,6 +49,7 @@ class Cleaned:
     edited: Edited
     quotes: list[Range]
     """What stands between quotation marks, as places in the original."""
+    alternatives: list[Range]
 
 
 def clean(original: str) -> Cleaned:
@@ -57,10 +58,12 @@ def clean(original: str) -> Cleaned:
         text = text.sub(pattern, new)
     text = text.unwrap(QUOTED_WHOLE).unwrap(GUILLEMETS, '"').unwrap(CODE, '"').unwrap(LINK)
     text = text.unwrap(EMPHASIS).unwrap(EMPHASIS).sub(ARROW, ">").sub(TIGHT_ARROW, " ")
-    text = as_sentences(text.sub(SPARE_SPACE, "").sub(TRAILING_SPACE, ""))
+    lines = text.sub(SPARE_SPACE, "").sub(TRAILING_SPACE, "")
+    text = as_sentences(lines)
     quotes = find_quotes(text.text)
     edits = [edit for start, end in quotes for edit in _plain_quote(start, end)]
-    return Cleaned(text.edit(edits), [(text.ends[start], text.starts[end - 1]) for start, end in quotes])
+    quoted = [(text.ends[start], text.starts[end - 1]) for start, end in quotes]
+    return Cleaned(text.edit(edits), quoted, find_alternatives(lines))
 
 
 def _plain_quote(start: int, end: int) -> list[Edit]:

@@ -162,20 +162,25 @@ def _found(reading: Reading, window: Window, one: Candidate, flags: Floats, conv
             start, end = _whole_value(reading, start, end)
         elif convention == "steps" and field == "target":
             start, end = _whole_label(reading, start, end)
-        spans[field] = Span(reading.text[start:end], start, end)
+        if start < end:
+            spans[field] = Span(reading.text[start:end], start, end)
+    anchor = int(window.starts[one.anchor])
     when, needs_input = WHENS[0], False
     if convention == "steps":
         when = WHENS[int(flags[: len(WHENS)].argmax())]
+        choice = bisect_right(reading.alternatives, (anchor, len(reading.text))) - 1
+        if choice >= 0 and anchor < reading.alternatives[choice][1]:
+            when = "if_wanted"
         needs_input = bool(flags[NEEDS_INPUT] > 0) and one.kind not in ("toggle", "manual")
     step = Step(one.kind, when, needs_input, *(spans.get(field) for field in FIELDS))
-    return Found(step, int(window.starts[one.anchor]), bool(flags[EARLY] > 0))
+    return Found(step, anchor, bool(flags[EARLY] > 0))
 
 
 def _quote_around(reading: Reading, start: int, end: int) -> Range | None:
     """The quoted words that a span lies in, give or take their marks."""
     at = bisect_right(reading.quotes, (start + 1, len(reading.text))) - 1
-    if at >= 0 and start < reading.quotes[at][1] and end <= reading.quotes[at][1] + 2:
-        return reading.quotes[at] if reading.text[slice(*reading.quotes[at])].strip() else None
+    if at >= 0 and start <= reading.quotes[at][1] and end <= reading.quotes[at][1] + 2:
+        return reading.quotes[at]
     return None
 
 

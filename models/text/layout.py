@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from models.text.edited import Edit, Edited
+from models.text.edited import Edit, Edited, Range
 from models.text.quotes import quoted_mask
 
 VERBS = "open|launch|go|navigate|tap|click|press|select|choose|touch|long|swipe|scroll|type|enter|search|wait"
@@ -34,6 +34,9 @@ OPENS = re.compile(r"(?:(?:on|from) [^,]{1,40}, )?(?:open|launch|go to|start)\b"
 NAVIGATES = re.compile(rf"(?:[^,]{{1,40}}, )?(?:{VERBS})\b|.*>", re.I)
 GOVERNS = re.compile(r"\b(?:if|optional|either|one of|following)\b", re.I)
 NAMES_NO_APP = re.compile(r"\w+ an? ", re.I)
+CHOICE = re.compile(r"\b(?:do|perform|try|complete) (?:one|either|any) of (?:the following|these)[\w ]{0,20}:", re.I)
+OPTION = r"(?:[^.\n]|\.(?=\S)){2,300}\.?"
+TWO_OPTIONS = re.compile(rf"\s*{OPTION}\s+{OPTION}(?: [-*•] {OPTION}){{0,20}}")
 LONGEST_TITLE, WRAP_WIDTH = 100, 60
 
 
@@ -63,6 +66,25 @@ def as_sentences(source: Edited) -> Edited:
             edits.append((line.end, line.end, "."))
         done = line.end
     return source.edit([*edits, (done, len(text), "")])
+
+
+def find_alternatives(source: Edited) -> list[Range]:
+    """What follows "Do one of the following:" in the original: its list, or else the least that makes a choice."""
+    text, found = source.text, []
+    lines = _lines(text, quoted_mask(text))
+    styles = [re.sub(r"\d+", "0", re.sub("[a-zA-Z]+", "a", line.marker)) for line in lines] + [""]
+    listed_to = 0
+    for index, line in enumerate(lines):
+        for cue in CHOICE.finditer(text, max(line.start, listed_to), line.end):
+            if cue.end() == line.end and styles[index + 1] not in ("", styles[index]):
+                last = index + 1
+                while styles[last + 1] == styles[last]:
+                    last += 1
+                listed_to = lines[last].end
+                found.append((source.ends[cue.end() - 1], source.ends[listed_to - 1]))
+            elif options := TWO_OPTIONS.match(text, cue.end()):
+                found.append((source.ends[cue.end() - 1], source.ends[options.end() - 1]))
+    return found
 
 
 def _lines(text: str, quoted: bytearray) -> list[Line]:

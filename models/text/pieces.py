@@ -11,11 +11,14 @@ from tokenizers import Tokenizer
 from models.text.cleaning import clean
 from models.text.edited import Range
 
-WINDOW, LOOK_BACK, LOOK_AHEAD = 224, 56, 24
+WINDOW = 224
+PART, LOOK_BACK, LOOK_AHEAD = 112, 28, 12
+"""A longer text is read in short parts: far into a window, the model takes a repeated step for a caption."""
 CLS = 101
 CASELESS, LOWER, CAPITALISED, UPPER = range(4)
 SHAPES = 8
 SHOUTED = 0.8
+LOWER_WORD, CAPITAL_LINK = re.compile(r" [a-z]"), re.compile(r"\w,? (?:The|And|Then|To|In|On|Your) ")
 SPECIAL_PIECE = re.compile(r"\[(?=(?:CLS|SEP|PAD|UNK|MASK)\])")
 
 
@@ -40,6 +43,7 @@ class Window:
 class Reading:
     text: str
     quotes: list[Range]
+    alternatives: list[Range]
     windows: list[Window]
 
 
@@ -49,7 +53,7 @@ def read(text: str, tokenizer: Tokenizer) -> Reading:
     plain = edited.text + " "
     encoding = tokenizer.encode(SPECIAL_PIECE.sub("(", plain), add_special_tokens=False)
     offsets, word_ids = encoding.offsets, [-1, *encoding.word_ids, -1]
-    cased = 0 < sum(map(str.isupper, plain)) < SHOUTED * sum(map(str.isalpha, plain))
+    cased = _case_tells(plain)
     rows = [(CLS, 0, 0, 0, False, False)]
     stops, gaps = [], []
     for index, (piece, (start, end)) in enumerate(zip(encoding.ids, offsets, strict=True), 1):
@@ -65,7 +69,13 @@ def read(text: str, tokenizer: Tokenizer) -> Reading:
         places = np.r_[0, low + 1 : high + 1]
         ids, shapes, starts, ends, opens, closes = table[places].T
         windows.append(Window(ids, shapes, starts, ends, opens > 0, closes > 0, (places > start) & (places <= end)))
-    return Reading(text, cleaned.quotes, windows)
+    return Reading(text, cleaned.quotes, cleaned.alternatives, windows)
+
+
+def _case_tells(text: str) -> bool:
+    """Whether capitals set labels apart, as they do not in lower case, in all capitals, or With Each Word Like This."""
+    each_word = CAPITAL_LINK.search(text) and not LOWER_WORD.search(text)
+    return not each_word and 0 < sum(map(str.isupper, text)) < SHOUTED * sum(map(str.isalpha, text))
 
 
 def _case(piece: str) -> int:
@@ -77,9 +87,9 @@ def _case(piece: str) -> int:
 def _cuts(strength: NDArray[np.int64]) -> Iterator[tuple[int, int, int, int]]:
     """Each window's first piece, its owned range, and its end. `strength` rates a cut after each piece."""
     count, low, start = len(strength), 0, 0
-    while count - low > WINDOW:
-        high = low + WINDOW
-        end = high - LOOK_AHEAD - int(strength[high - WINDOW // 2 : high - LOOK_AHEAD][::-1].argmax())
+    while count > WINDOW and count - low > PART:
+        high = low + PART
+        end = high - LOOK_AHEAD - int(strength[high - PART // 2 : high - LOOK_AHEAD][::-1].argmax())
         yield low, start, end, high - int(strength[end:high][::-1].argmax())
         low, start = end - LOOK_BACK + 1 + int(strength[end - LOOK_BACK : end - LOOK_BACK // 3].argmax()), end
     if count:

@@ -67,6 +67,18 @@ def test_layout_drops_titles_and_numbers_but_never_a_step_or_a_value(text, expec
     assert cleaned(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("before", "options", "after"),
+    [
+        ("1. Do one of the following:", "\n- Tap A.\n- Tap B. Tap C.\n- Tap D", "\n2. Tap Save."),
+        ("Then try either of these options:", " Tap A. Tap B.", " Tap Save."),
+        ("Do one of the following:", " • Tap A. • Tap B. • Tap C.", " Tap Save."),
+    ],
+)
+def test_alternatives_end_with_their_list(before, options, after):
+    assert clean(before + options + after).alternatives == [(len(before), len(before + options))]
+
+
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.one_of(st.text(max_size=4), st.sampled_from([*"\"'*_`#>\n\r.-( ", "1.", "2)", "<b>", "Tap "]))))
 def test_places_stay_in_order_and_within_the_original(parts):
