@@ -11,7 +11,7 @@ from models.wording import Wording, word_set, wording
 class Conflict(IntEnum):
     NONE = 0
     RELATED = 1
-    """One name is the other with a telling word added: "Wi-Fi" and "Wi-Fi calling"."""
+    """One name adds a telling word to the other ("Wi-Fi", "Wi-Fi calling"), or they differ in brackets."""
     CONTRARY = 2
     """A negation, an opposite or another number."""
 
@@ -124,6 +124,9 @@ def _conflict(name_text: str, label_text: str) -> Conflict:
         return Conflict.NONE
     if _negates(name, label) or _opposes(only_ours, only_theirs):
         return Conflict.CONTRARY
+    (head, bracket, _), (its_head, its_bracket, _) = name.plain.partition("("), label.plain.partition("(")
+    if bracket and its_bracket and head == its_head and only_ours and only_theirs:
+        return Conflict.RELATED
     if not only_ours and only_theirs and _narrows(label, name, verbs_take_objects=len(name.stems) > 1):
         return Conflict.RELATED
     if not only_theirs and only_ours and (only_ours & name.numbers or _narrows(name, label, verbs_take_objects=True)):

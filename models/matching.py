@@ -113,7 +113,7 @@ def _conflict(query: Query, found: ScreenObject, label: Wording, rest: list[str]
     against = conflict(nearest, label)
     if against is not Conflict.RELATED:
         return against
-    pictured = query.noun != "" or (found.role == "icon" and is_action(nearest))
+    pictured = query.noun != "" or (found.role == "icon" and is_action(nearest) and len(label.words) <= 4)
     # What an icon or a field is called is a description, and no two people describe it in just the same words.
     described = found.role == "field" or query.noun == "field" or (found.source == "description" and pictured)
     listed = any(senses(r.name.stems).whole & senses(label.stems).whole for r in query.readings if r.strictness)

@@ -29,7 +29,7 @@ class Thresholds:
     """It alone has the very name."""
     worded: float = 0.7
     """It has the target's words or a listed synonym of them."""
-    guessed: float = 0.9
+    guessed: float = 0.95
     """Only meaning or place speaks for it."""
     absent: float = 0.3
     """Of "not on this screen", when nothing is found. Below this the answer is `ambiguous`."""
@@ -73,20 +73,28 @@ def _constrained(query: Query, features: Features, probabilities: Floats) -> tup
         rest = np.ones(len(scores), bool)
         rest[[index + 1 for index in sure]] = False
         scores[rest] *= min(0.01 * scores[~rest].sum() / scores[rest].sum(), 1)
+    elif query.relation in ("", "within") and any(
+        features.matches[i].strictness == 2 for i in _bearers(query, features)
+    ):
+        # Articles go stale on where a thing is sooner than on its name. The place still chooses among objects.
+        scores[0] *= 0.1
     scores /= scores.sum()
     return float(scores[0]), scores[1:]
 
 
 def _needed(query: Query, features: Features, best: int, others: list[int], thresholds: Thresholds) -> float:
     matches = features.matches
-    if matches[best].literal and not any(matches[i].literal and features.objects[i].touchable for i in others):
+    named = matches[best].strictness == 2 or (matches[best].literal and features.suited[best])
+    if named and not any(matches[i].literal and features.objects[i].touchable for i in others):
         return thresholds.literal
     found = features.objects[best]
     if found.role == "field":
         return thresholds.worded
     if found.source == "text" and matches[best].swapped:
         return math.inf
-    return thresholds.worded if matches[best].worded and not query.ordinal else thresholds.guessed
+    # In "first album cover" the words say what sort of thing to count, and a tab called Albums has them too.
+    worded = matches[best].strictness >= 0 if query.ordinal else matches[best].worded
+    return thresholds.worded if worded else thresholds.guessed
 
 
 def _named_outright(query: Query, features: Features) -> list[int]:

@@ -114,6 +114,7 @@ def test_an_exact_label_is_found_whatever_the_network_says(answers, target, labe
         ("Delete", "Delete account"),
         ("Pay now", "Pay later"),
         ("Monday", "Tuesday"),
+        ("English (United States)", "English (United Kingdom)"),
     ],
 )
 def test_a_look_alike_is_never_found(answers, target, label):
@@ -140,6 +141,13 @@ def test_a_renamed_row_is_found(ground, target, label):
 def test_what_is_not_there_is_absent(ground, target):
     grounding = ground(step(target), page(*rows(*SETTINGS)))
     assert (grounding.status, grounding.blocked, len(grounding.candidates)) == ("absent", False, 5)
+
+
+@pytest.mark.parametrize(
+    "context", ["At the bottom", "At the top right", 'Under "Device"', "From the menu that appears"]
+)
+def test_a_stale_place_does_not_hide_the_only_object_of_that_name(ground, context):
+    assert found(ground(step("Apps", context=context), page(*rows(*SETTINGS)))) == "Apps"
 
 
 def test_an_empty_screen_has_no_candidates(ground):

@@ -9,26 +9,31 @@ from torch import Tensor
 
 from models.features import GRID
 from models.training.grounding.network import ObjectEmbedding
+from models.training.grounding.paper_networks import PaperGrounder
 
 WORDS = ("top", "bottom", "left", "right")
 _WIDTH, _HEIGHT, _MARGIN = 138, 253, 20
 
 
-@torch.no_grad()
 def correlations(places: ObjectEmbedding, word: Tensor) -> Tensor:
     """Cosines by row and column, for a point whose four edges all lie in that cell."""
     left, top, right, bottom = (places.table.weight[start + 1 : start + GRID] for start in places.offsets[1:5])
     return torch.cosine_similarity((top + bottom)[:, None] + (left + right)[None, :], word, dim=-1)
 
 
-def draw_heat_map(places: ObjectEmbedding, embed: Callable[[str], Tensor], path: Path) -> None:
-    picture = Image.new("RGB", (len(WORDS) * (_WIDTH + _MARGIN) + _MARGIN, _HEIGHT + 3 * _MARGIN), "white")
-    for index, word in enumerate(WORDS):
-        cosines = correlations(places, embed(word).sum(dim=0))
-        low, high = float(cosines.min()), float(cosines.max())
-        shades = Image.fromarray((255 * (cosines - low) / (high - low)).byte().numpy())
-        panel = ImageOps.colorize(shades, "#1b0c41", "#fcffa4", mid="#cf4446")
-        left = _MARGIN + index * (_WIDTH + _MARGIN)
-        picture.paste(panel.resize((_WIDTH, _HEIGHT), Image.Resampling.NEAREST), (left, 2 * _MARGIN))
-        ImageDraw.Draw(picture).text((left, _MARGIN), f"{word}: {low:.2f} to {high:.2f}", "black", font_size=13)
+@torch.no_grad()
+def draw_heat_map(grounder: PaperGrounder, embed: Callable[[str], Tensor], path: Path) -> None:
+    """The upper row takes a word's embedding, as the paper does; the lower, what equation 12 makes of it."""
+    picture = Image.new("RGB", (len(WORDS) * (_WIDTH + _MARGIN) + _MARGIN, 2 * _HEIGHT + 5 * _MARGIN), "white")
+    embedded = torch.stack([embed(word).sum(dim=0) for word in WORDS])
+    projected = grounder.phrase(embedded)
+    for row, vectors in enumerate((embedded, projected - projected.mean(dim=0))):
+        for column, word in enumerate(WORDS):
+            cosines = correlations(grounder.place, vectors[column])
+            low, high = float(cosines.min()), float(cosines.max())
+            shades = Image.fromarray((255 * (cosines - low) / (high - low)).byte().numpy())
+            panel = ImageOps.colorize(shades, "#1b0c41", "#fcffa4", mid="#cf4446")
+            left, top = _MARGIN + column * (_WIDTH + _MARGIN), _MARGIN + row * (_HEIGHT + 2 * _MARGIN)
+            picture.paste(panel.resize((_WIDTH, _HEIGHT), Image.Resampling.NEAREST), (left, top + _MARGIN))
+            ImageDraw.Draw(picture).text((left, top), f"{word}: {low:.2f} to {high:.2f}", "black", font_size=13)
     picture.save(path, optimize=True)

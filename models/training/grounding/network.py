@@ -23,10 +23,10 @@ class NameEncoder(nn.Module):
 class ObjectEmbedding(nn.Module):
     """The paper's positional encoding: the sum of embeddings of the type, the four edges and the two tree orders."""
 
-    def __init__(self, width: int, spread: float) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__()
         self.table = nn.Embedding(len(ROLES) + 6 * GRID, width)
-        nn.init.normal_(self.table.weight, std=spread)
+        nn.init.normal_(self.table.weight, std=0.02)
         self.offsets: Tensor
         self.register_buffer("offsets", torch.tensor([0, *range(len(ROLES), len(ROLES) + 6 * GRID, GRID)]), False)
 
@@ -57,7 +57,7 @@ class Member(nn.Module):
         self.target, self.name = nn.Linear(WIDTH, narrow), nn.Linear(WIDTH, narrow)
         self.step = nn.Linear(STEP_MEASURES + narrow, 2 * width)
         self.object = nn.Linear(OBJECT_MEASURES + 2 * narrow, 2 * width)
-        self.place = ObjectEmbedding(2 * width, 0.02)
+        self.place = ObjectEmbedding(2 * width)
         self.absence = nn.Parameter(torch.zeros(2 * width))
         self.merge = nn.Linear(2 * width, width)
         self.screen = ScreenEncoder(width, layers, 0.0)

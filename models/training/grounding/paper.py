@@ -23,7 +23,7 @@ from models.training.extraction.paper import load_tuples, tuple_extract
 from models.training.extraction.tuples import TupleExtractor
 from models.training.grounding import ricosca
 from models.training.grounding.corpus import Corpus, Row
-from models.training.grounding.evaluation import Figure, Ground, Marks, figures, mark_tasks
+from models.training.grounding.evaluation import Figure, Ground, Marks, figures, mark_cases, mark_tasks
 from models.training.grounding.fitting import batches_of, optimise
 from models.training.grounding.heat_map import draw_heat_map
 from models.training.grounding.paper_networks import (
@@ -152,6 +152,7 @@ def table_2(
 ) -> dict[str, dict[str, Figure]]:
     """Complete and partial match on the `dev` rows of `tasks/recorded`, over the extractor that `table_1` left.
 
+    `labelled_steps` is the share of right objects given the labelled step, which leaves the extractor's errors out.
     `heat_map` is where to draw Figure 5, from the Transformer.
     """
     if unknown := set(grounders) - set(GROUNDERS):
@@ -161,6 +162,7 @@ def table_2(
     paper = Paper(load_tuples(checkpoints), corpus, seed)
     tasks = [task for task in corpus.rows("tasks/recorded") if task["split"] == "dev"]
     plans = {task["text"]: paper.plan(task) for task in tasks}
+    cases = [c for c in corpus.cases(lambda _: []) if (c.set, c.split) == ("task_steps", "dev") and c.box]
     encodings: dict[str, Encoding] = {name: name for name in get_args(Encoding)}
     table = {}
     for name in grounders:
@@ -168,7 +170,10 @@ def table_2(
         ground: Ground = partial(paper.ground, grounder)
         marks: Marks = {}
         mark_tasks(corpus, tasks, plans.__getitem__, ground, marks)
-        table[name] = {measure: figures(marks)["tasks"][measure] for measure in ("partial", "complete")}
+        mark_cases(cases, ground, marks)
+        scored = figures(marks)
+        table[name] = {measure: scored["tasks"][measure] for measure in ("partial", "complete")}
+        table[name]["labelled_steps"] = scored["task_steps"]["best"]
         if heat_map and grounder and name == "transformer":
-            draw_heat_map(grounder.place, paper.embed, heat_map)
+            draw_heat_map(grounder, paper.embed, heat_map)
     return table

@@ -74,7 +74,7 @@ class GraphEncoder(nn.Module):
 class PaperGrounder(nn.Module):
     def __init__(self, encoding: Encoding) -> None:
         super().__init__()
-        self.name, self.place, self.phrase = nn.Linear(SIZE, SIZE), ObjectEmbedding(SIZE, 0.1), perceptron(SIZE)
+        self.name, self.place, self.phrase = nn.Linear(SIZE, SIZE), ObjectEmbedding(SIZE), perceptron(SIZE)
         self.encoder = (
             ScreenEncoder(SIZE, LAYERS, DROPOUT)
             if encoding == "transformer"

@@ -54,9 +54,8 @@ class Stage:
 
     def say(self, name: str, found: ScreenObject, context: str | None = None) -> Step:
         """A step for the object under this name, dressed as how-tos dress it."""
-        kind: Kind = self.random.choices(["tap", "hold", "find", "open"], [30, 1, 1.5, 0.7 * (found.role == "button")])[
-            0
-        ]
+        kinds: list[Kind] = ["tap", "hold", "find", "open"]
+        [kind] = self.random.choices(kinds, [30, 1, 1.5, 0.7 * (found.role == "button")])
         noun = self.random.choice(TYPE_WORDS[found.role])
         if found.role == "field" and self.chance(0.7):
             kind = "type"
