@@ -4,6 +4,7 @@ from agent.errors import EmptyInstructionError, InstructionTooLongError
 from agent.order import MAX_CHARACTERS
 from models.branches import mark_branches
 from models.extractor import Extractor
+from models.proofreading import proofread
 from models.step import Convention, Step
 
 
@@ -13,7 +14,7 @@ def plan(extractor: Extractor, text: str, convention: Convention = "steps") -> l
     if len(text) > MAX_CHARACTERS:
         raise InstructionTooLongError(f"An instruction may have at most {MAX_CHARACTERS:,} characters. Split it.")
     steps = extractor.extract(text, convention)
-    return mark_branches(text, steps) if convention == "steps" else steps
+    return mark_branches(text, proofread(text, steps)) if convention == "steps" else steps
 
 
 def step_to_ground(extractor: Extractor, text: str) -> Step:
