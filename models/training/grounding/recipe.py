@@ -40,7 +40,7 @@ class Effort:
 
 
 FULL = Effort()
-FINE_TUNING = Effort(name_epochs=0, commands_per_screen=12, epochs=4, rate=3e-4)
+FINE_TUNING = Effort(name_epochs=0, commands_per_screen=12, epochs=12, rate=1e-3)
 
 
 def train(data: Path, out: Path, seed: int, *, checkpoints: Path, effort: Effort = FULL) -> None:
