@@ -103,7 +103,8 @@ class TupleExtractor(nn.Module):
         queries = torch.stack([query(states) for query in self.queries], 2).flatten(1, 2)
         # Differences of running sums lose too much in bf16.
         with torch.autocast("cpu", enabled=False):
-            return spans.scores(queries.float() * SIZE**-0.5, mask).unflatten(1, (-1, PHRASES))
+            scores: Tensor = spans.scores(queries.float() * SIZE**-0.5, mask).unflatten(1, (-1, PHRASES))
+        return scores
 
     def loss(self, batch: Batch) -> Tensor:
         """A tuple of no spans ends the sequence."""
