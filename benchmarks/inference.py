@@ -31,6 +31,7 @@ from models.training.encoder import PRETRAINED, Encoder
 from models.training.export import restore
 from models.training.extraction.network import Network
 from models.training.grounding.network import GroundingNetwork, NameEncoder
+from models.training.grounding.recipe import FULL
 
 COUNT = 100
 Case = tuple[Step, str]
@@ -54,8 +55,9 @@ def eager_models(device: str) -> tuple[Extractor, Grounder]:
     extractor: Any = Extractor(provider="cpu")
     grounder: Any = Grounder(provider="cpu")
     extractor._graph = Eager(Network(Encoder()), EXTRACTOR_FILE, device)
-    grounder._graph = Eager(GroundingNetwork(), GROUNDER_FILE, device)
+    grounder._graph = Eager(GroundingNetwork(FULL.members), GROUNDER_FILE, device)
     grounder._names._graph = Eager(NameEncoder(Encoder()), NAMES_FILE, device)
+    grounder._names.encode = grounder._names.encode_together
     return extractor, grounder
 
 
