@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run serve test lint bench soak fuzz train
+.PHONY: run serve test test-fleet lint bench bench-fleet soak fuzz train
 
 run: .venv/.serving
 	@$(BIN)/python -m api.demo
@@ -13,7 +13,11 @@ serve: .venv/.serving
 test: .venv/.developing
 	$(BIN)/pytest
 
-lint: .venv/.developing
+# The fleet's tests and benchmark need the `temporal` command on the PATH.
+test-fleet: .venv/.fleet
+	$(BIN)/pytest tests/fleet
+
+lint: .venv/.fleet
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -21,6 +25,9 @@ lint: .venv/.developing
 
 bench: .venv/.developing
 	$(BIN)/python -m benchmarks $(ARGS)
+
+bench-fleet: .venv/.fleet
+	$(BIN)/python -m benchmarks.fleet $(ARGS)
 
 soak: .venv/.developing
 	$(BIN)/python -m benchmarks.soak --runs 2000
@@ -43,3 +50,7 @@ $(BIN)/pip:
 .venv/.developing: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) '.[dev]'
 	@touch $@ .venv/.serving
+
+.venv/.fleet: .venv/.developing
+	$(INSTALL) '.[fleet]'
+	@touch $@

@@ -1,5 +1,6 @@
 # With the emulator:   TAPWISE_TOKEN=... docker compose --profile emulator up
 # With the demo phone: TAPWISE_TOKEN=... TAPWISE_DEVICE=demo docker compose up
+# A fleet:             TAPWISE_TOKEN=... TAPWISE_FLEET_KEY=... docker compose --profile fleet up front
 name: tapwise
 
 services:
@@ -62,5 +63,55 @@ services:
       interval: 10s
       start_period: 10m
 
+  temporal:
+    profiles: [fleet]
+    # Temporal's development server, which has no authentication, so its port is not published.
+    image: temporalio/temporal:1.7.0
+    command: [server, start-dev, --headless, --ip, 0.0.0.0, --db-filename, /home/temporal/temporal.db]
+    volumes:
+      - temporal:/home/temporal
+    healthcheck:
+      test: [CMD, temporal, operator, namespace, describe, --namespace, default]
+      interval: 5s
+      start_period: 60s
+
+  worker:
+    <<: &fleet-host
+      profiles: [fleet]
+      build: { context: ., args: { EXTRAS: "[fleet]" } }
+      init: true
+      cap_drop: [ALL]
+      security_opt: ["no-new-privileges:true"]
+      stop_grace_period: 30s
+    command: [tapwise, worker, --port, "8100", --advertise, "http://worker:8100"]
+    environment:
+      <<: &fleet-settings
+        TAPWISE_TEMPORAL: temporal:7233
+        TAPWISE_FLEET_KEY: ${TAPWISE_FLEET_KEY:-}
+        TAPWISE_PROVIDER: ${TAPWISE_PROVIDER:-auto}
+      TAPWISE_DEVICE: ${TAPWISE_DEVICE:-demo}
+    volumes:
+      - worker:/data
+    # The image's check calls /health, which only a service has.
+    healthcheck: { disable: true }
+    depends_on:
+      temporal: { condition: service_healthy }
+
+  front:
+    <<: *fleet-host
+    environment:
+      <<: *fleet-settings
+      TAPWISE_TOKEN: ${TAPWISE_TOKEN:-}
+    ports:
+      - 127.0.0.1:${TAPWISE_PORT:-8000}:8000
+    volumes:
+      - front:/data
+    depends_on:
+      temporal: { condition: service_healthy }
+      worker: { condition: service_started }
+
 volumes:
   journal:
+  temporal:
+  worker:
+  front:

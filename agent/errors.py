@@ -66,6 +66,16 @@ class JournalError(TapwiseError):
     code = "journal_unavailable"
 
 
+class OrderTooLargeError(TapwiseError):
+    code = "body_too_large"
+
+
+class FleetError(TapwiseError):
+    """Temporal or a worker can't be reached, or a fleet is not set up."""
+
+    code = "fleet_unavailable"
+
+
 class BadFileError(TapwiseError):
     code = "bad_file"
 

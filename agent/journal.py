@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import uuid
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -44,6 +44,8 @@ COMMIT;
 _PICTURE = ".jpg"
 _LISTS = ("steps", "actions", "departures")
 _SUMMARY = set(RunSummary.model_fields)
+FLEET = "fleet"
+"""The owner of a front service's open runs, which go on whichever process dies."""
 INTERRUPTED = "tapwise stopped during this run. Nothing was repeated. Look at the phone before you go on."
 
 
@@ -128,11 +130,11 @@ class Journal:
             self._db.close()
         self._bury(self._alive)
 
-    def add(self, run: Run, key: str | None) -> None:
+    def add(self, run: Run, key: str | None, owner: str | None = None) -> None:
         with self.writing(run) as entry:
             self._db.execute(
                 "INSERT INTO runs (id, key, created, status, owner, summary) VALUES (?, ?, ?, '', ?, '')",
-                (run.id, key, run.created_at.timestamp(), self._owner),
+                (run.id, key, run.created_at.timestamp(), owner or self._owner),
             )
             entry.whole()
 
@@ -168,6 +170,15 @@ class Journal:
     def run_with_key(self, key: str) -> str | None:
         return next((run_id for (run_id,) in self._query("SELECT id FROM runs WHERE key = ?", key)), None)
 
+    def fleet_runs(self) -> list[str]:
+        return [run_id for (run_id,) in self._query("SELECT id FROM runs WHERE owner = ?", FLEET)]
+
+    def relayed_runs(self) -> dict[str, int]:
+        """How many events each run has that a worker keeps for a front service. Such a run's key is its id."""
+        last = "SELECT ifnull(max(number), 0) FROM parts WHERE run = runs.id AND part = 'events'"
+        query = f"SELECT id, ({last}) FROM runs WHERE key > '' AND key = id AND (owner IS NULL OR owner = ?)"
+        return {run_id: int(count) for run_id, count in self._query(query, self._owner)}
+
     def runs(self, limit: int, before: str | None = None, status: Status | None = None) -> list[RunSummary]:
         """The newest first. `before` is the last run of the previous page."""
         conditions = {"number < (SELECT number FROM runs WHERE id = ?)": before, "status = ?": status}
@@ -192,12 +203,16 @@ class Journal:
             raise UnknownScreenError("There is no screen with that id. Each action of a run names its screen.")
         return zlib.decompress(row[0])
 
+    def delete_ended(self, run_ids: Collection[str]) -> None:
+        listed = "SELECT value FROM json_each(?)"
+        self._query(f"DELETE FROM runs WHERE owner IS NULL AND id IN ({listed})", json.dumps(list(run_ids)))
+        self.scrub()
+
     def delete(self, run_id: str) -> None:
         """Its screens go with it, unless another run saw them too."""
         if self.run(run_id).ended_at is None:
             raise RunActiveError("That run has not ended. Cancel it first.")
-        self._query("DELETE FROM runs WHERE id = ?", run_id)
-        self.scrub()
+        self.delete_ended([run_id])
 
     def delete_older(self, moment: datetime) -> int:
         deleted = self._query("DELETE FROM runs WHERE owner IS NULL AND created < ? RETURNING id", moment.timestamp())
@@ -207,7 +222,7 @@ class Journal:
     def recover(self) -> None:
         """Mark the runs of processes that have died as interrupted."""
         for (owner,) in self._query(
-            "SELECT DISTINCT owner FROM runs WHERE owner IS NOT NULL AND owner != ?", self._owner
+            "SELECT DISTINCT owner FROM runs WHERE owner IS NOT NULL AND owner NOT IN (?, ?)", self._owner, FLEET
         ):
             life = self._life_of(owner)
             try:
@@ -215,16 +230,17 @@ class Journal:
             except Timeout:
                 continue
             for (run_id,) in self._query("SELECT id FROM runs WHERE owner = ?", owner):
-                self._interrupt(self.run(run_id))
+                self.end(self.run(run_id), "interrupted", Problem(code="interrupted", message=INTERRUPTED))
             self._bury(life)
 
-    def _interrupt(self, run: Run) -> None:
-        step = next((index for index, step in enumerate(run.steps) if step.status == "running"), None)
-        run.end("interrupted", Problem(code="interrupted", step=step, message=INTERRUPTED))
+    def end(self, run: Run, status: Status, problem: Problem) -> None:
+        """End a run that nobody is carrying out."""
+        problem.step = next((index for index, step in enumerate(run.steps) if step.status == "running"), None)
+        run.end(status, problem)
         number = len(self.events(run.id)) + 1
         with self.writing(run) as entry:
             entry.whole()
-            entry.event(Event(id=number, type="status", status=run.status, step=step, message=INTERRUPTED))
+            entry.event(Event(id=number, type="status", status=status, step=problem.step, message=problem.message))
 
     def _life_of(self, owner: str) -> FileLock:
         return FileLock(self.folder / f"{owner}.alive", mode=0o600, thread_local=False)

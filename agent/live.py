@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from agent.errors import JournalError, StopError
 from agent.inputs import bind
-from agent.journal import Entry, Journal
+from agent.journal import INTERRUPTED, Entry, Journal
 from agent.move import Move
 from agent.order import Order
 from agent.phone import Phone
@@ -51,19 +51,7 @@ class LiveRun:
         self.sequence = order_of_doing(order.steps)
         self.inputs = {**order.inputs, **order.secrets}
         self.input_keys = bind(self.inputs, order.steps)
-        self.secrets = Secrets()
-        for value in planned_secrets(order, self.input_keys):
-            self.secrets.add(value)
-        steps = [RunStep.of(step) for step in order.steps]
-        self.record = Run(
-            id=uuid.uuid4().hex[:16],
-            device=phone.device.name,
-            instruction=order.instruction,
-            steps=steps,
-            unused_inputs=list(self.inputs),
-        )
-        self._mask_plan()
-        self.record.name_itself()
+        self.record, self.secrets = queued(order, phone.device.name, phone.secrets)
         self._stored: tuple[Screen | None, str] = (None, "")
 
     def snapshot(self) -> Run:
@@ -83,6 +71,8 @@ class LiveRun:
     def check(self) -> None:
         if self.stopping:
             raise self.stopping
+        if not self.phone.may_act():
+            raise StopError("interrupted", INTERRUPTED)
 
     def use_input(self, key: str) -> None:
         with self.changed:
@@ -93,7 +83,7 @@ class LiveRun:
         self.phone.secrets.add(value)
         with self.changed:
             self._stored = (None, "")
-            if self.secrets.add(value) and self._mask_plan():
+            if self.secrets.add(value) and _mask_plan(self.record, self.secrets):
                 self.record.name_itself()
                 for action in self.record.actions:
                     self._mask_action(action).screenshot = None
@@ -265,17 +255,32 @@ class LiveRun:
     def _mask(self, text: str) -> str:
         return self.phone.secrets.mask(self.secrets.mask(text))
 
-    def _mask_plan(self) -> bool:
-        """Whether the stored text or steps held a secret."""
-        if not (self.secrets or self.phone.secrets):
-            return False
-        record = self.record
-        before = record.model_dump(include={"instruction", "steps"})
-        record.instruction = record.instruction and self._mask(record.instruction)
-        for step in record.steps:
-            for name in _SPANS:
-                span: Span | None = getattr(step, name)
-                if span:
-                    text = record.instruction[span.start : span.end] if record.instruction else span.text
-                    setattr(step, name, replace(span, text=self._mask(text)))
-        return before != record.model_dump(include={"instruction", "steps"})
+
+def queued(order: Order, device: str, *known: Secrets) -> tuple[Run, Secrets]:
+    """The record that a run starts with, and its own secrets. They are masked in it, as are those that are known."""
+    inputs, secrets = list({**order.inputs, **order.secrets}), Secrets()
+    for value in planned_secrets(order, bind(inputs, order.steps)):
+        secrets.add(value)
+    steps = [RunStep.of(step) for step in order.steps]
+    record = Run(
+        id=uuid.uuid4().hex[:16], device=device, instruction=order.instruction, steps=steps, unused_inputs=inputs
+    )
+    for some in (secrets, *known):
+        _mask_plan(record, some)
+    record.name_itself()
+    return record, secrets
+
+
+def _mask_plan(record: Run, secrets: Secrets) -> bool:
+    """Whether the stored text or steps held a secret."""
+    if not secrets:
+        return False
+    before = record.model_dump(include={"instruction", "steps"})
+    record.instruction = record.instruction and secrets.mask(record.instruction)
+    for step in record.steps:
+        for name in _SPANS:
+            span: Span | None = getattr(step, name)
+            if span:
+                text = record.instruction[span.start : span.end] if record.instruction else span.text
+                setattr(step, name, replace(span, text=secrets.mask(text)))
+    return before != record.model_dump(include={"instruction", "steps"})

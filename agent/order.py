@@ -27,6 +27,8 @@ class Order:
     screenshots: bool = False
     guide: bool = False
     """Touch nothing: tell the person what to do, and watch."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """What a phone of a fleet must have to take the run."""
 
     def quote(self, index: int) -> str:
         """The step in the text's own words, to the end of its sentence or the start of the next step."""

@@ -1,5 +1,6 @@
 """A device, with what runs have learned about it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from agent.secrets import Secrets
@@ -18,6 +19,8 @@ class Phone:
     """What earlier runs typed in secret, which the screens of a later one may show."""
     wireless: bool = False
     """Whether switching off a radio may cut the link to it."""
+    may_act: Callable[[], bool] = lambda: True
+    """Asked before each action. In a fleet it turns false once the worker may have been given up for dead."""
 
     def __post_init__(self) -> None:
         self.wireless = self.wireless or ":" in self.device.name or "._adb" in self.device.name

@@ -138,6 +138,13 @@ class Run(RunSummary):
                 step.reason = "The run ended before this step."
 
 
+class DeviceState(BaseModel):
+    id: str
+    run: str | None = Field(description="The run that has it now.")
+    queued: int
+    labels: dict[str, str] = Field({}, exclude_if=lambda labels: not labels, description="Only in a fleet.")
+
+
 class Event(BaseModel):
     id: int = Field(description="Counts from 1 within the run.")
     type: EventType

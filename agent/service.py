@@ -22,13 +22,14 @@ from agent.order import MAX_STEPS, Order
 from agent.person import QUESTION_TIMEOUT, Person
 from agent.phone import Phone
 from agent.queues import DeviceQueue, Job
-from agent.record import Event, Run, Status
+from agent.record import DeviceState, Event, Run, RunSummary, Status, now
 from agent.secrets import MASK
 from emulator.errors import NoDeviceError, UnknownDeviceError
 from emulator.screen import Screen
 from models.grounder import Grounder
 from models.step import words
 
+CANCELLED = "The run was cancelled."
 NO_DEVICE = (
     "No device is connected. Plug in a phone with USB debugging on, give --device HOST:PORT, "
     "or try the virtual phone with --device demo. `tapwise doctor` tells more."
@@ -61,16 +62,28 @@ class Service:
                 self._queues[name] = DeviceQueue(phones[name], self._carry_out)
             return {name: self._queues[name] for name in phones}
 
-    def submit(self, order: Order, device: str | None = None, key: str | None = None) -> str:
-        """Queue a run and return its id, or the id of the run that has this idempotency key already."""
-        if not order.steps:
-            raise NoStepsError('The text has no steps. Write what to do, as in "Open Settings. Tap Display."')
-        if len(order.steps) > MAX_STEPS:
-            raise TooManyStepsError(f"A run may have at most {MAX_STEPS} steps. Split the text.")
+    def devices(self) -> list[DeviceState]:
+        return [
+            DeviceState(id=name, run=job.run.record.id if (job := queue.current) else None, queued=len(queue))
+            for name, queue in self.queues().items()
+        ]
+
+    def submit(
+        self, order: Order, device: str | None = None, key: str | None = None, accepted: RunSummary | None = None
+    ) -> str:
+        """Queue a run and return its id, or the id of the run that has this idempotency key already.
+
+        A run that a fleet's front service has `accepted` keeps the id and the start that it was given there.
+        """
+        check_steps(order)
+        if order.labels:
+            raise UnknownDeviceError("Only the phones of a fleet have labels. Leave them out, and name a device.")
         if first := self._repeated(order, device, key):
             return first
         queue = self._queue_for(device)
         run = LiveRun(order, queue.phone, self.journal)
+        if accepted:
+            run.record.id, run.record.created_at = accepted.id, accepted.created_at
         job = Job(run, Person(run, self._question_timeout))
         with self._lock:
             if self._closing:
@@ -133,7 +146,7 @@ class Service:
 
     def cancel(self, run_id: str) -> None:
         if job := self._own_job(run_id):
-            job.run.stop(StopError("cancelled", "The run was cancelled."))
+            job.run.stop(StopError("cancelled", CANCELLED))
 
     def look(self, device: str | None = None) -> Screen:
         """What the phone shows now, with its known secrets masked. Nothing is touched or stored."""
@@ -163,9 +176,9 @@ class Service:
 
     def _track(self, job: Job) -> None:
         """Keep the run at hand until the journal has its end, and stop it when its time is up."""
-        run, timeout = job.run, job.run.order.timeout
-        expired = StopError("timeout", f"The run took longer than its limit of {timeout or 0:g} seconds.")
-        timer = threading.Timer(timeout or 0, run.stop, [expired])
+        run, timeout = job.run, job.run.order.timeout or 0
+        spent = (now() - run.record.created_at).total_seconds()
+        timer = threading.Timer(timeout - spent, run.stop, [out_of_time(timeout)])
         timer.daemon = True
 
         def forget() -> None:
@@ -195,14 +208,27 @@ class Service:
     def _repeated(self, order: Order, device: str | None, key: str | None) -> str | None:
         run_id = self.journal.run_with_key(key) if key else None
         if run_id:
-            first = self.run(run_id)
-            stored, asked = (
-                "\n".join(f"{step.kind} {words(step.target)} {words(step.argument)}" for step in steps)
-                for steps in (first.steps, order.steps)
-            )
-            same = len(stored) == len(asked) and all(old in (new, MASK) for old, new in zip(stored, asked, strict=True))
-            if not same or device not in (None, first.device):
-                raise KeyReusedError(
-                    "That Idempotency-Key belongs to a run with other steps. Use a new key for each run."
-                )
+            check_repeat(self.run(run_id), order, device)
         return run_id
+
+
+def check_steps(order: Order) -> None:
+    if not order.steps:
+        raise NoStepsError('The text has no steps. Write what to do, as in "Open Settings. Tap Display."')
+    if len(order.steps) > MAX_STEPS:
+        raise TooManyStepsError(f"A run may have at most {MAX_STEPS} steps. Split the text.")
+
+
+def check_repeat(first: Run, order: Order, device: str | None) -> None:
+    """Refuses an order that is not the one for which its idempotency key was first used."""
+    stored, asked = (
+        "\n".join(f"{step.kind} {words(step.target)} {words(step.argument)}" for step in steps)
+        for steps in (first.steps, order.steps)
+    )
+    same = len(stored) == len(asked) and all(old in (new, MASK) for old, new in zip(stored, asked, strict=True))
+    if not same or device not in (None, first.device):
+        raise KeyReusedError("That Idempotency-Key belongs to a run with other steps. Use a new key for each run.")
+
+
+def out_of_time(seconds: float) -> StopError:
+    return StopError("timeout", f"The run took longer than its limit of {seconds:g} seconds.")

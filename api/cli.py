@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from api.commands import check, doctor, export, mcp, phone, plan, replay, run, serve
+from api.commands import check, doctor, export, mcp, phone, plan, replay, run, serve, worker
 from emulator.errors import TapwiseError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ for command in (
     replay.replay,
     export.export,
     serve.serve,
+    worker.worker,
     mcp.mcp,
     phone.phone,
     doctor.doctor,

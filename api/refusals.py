@@ -14,8 +14,10 @@ _STATUS = {
     "no_device": 409,
     "run_active": 409,
     "stale_question": 409,
+    "body_too_large": 413,
     "screen_too_large": 413,
     "queue_full": 429,
+    "fleet_unavailable": 503,
     "shutting_down": 503,
     "journal_unavailable": 507,
 }

@@ -12,10 +12,11 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import AwareDatetime
 
+from agent.desk import Desk
+from agent.errors import ShuttingDownError
 from agent.order import Order
 from agent.planning import plan, step_to_ground
 from agent.record import PlannedStep, RankedObject, Run, Status
-from agent.service import Service
 from api import schemas
 from emulator.screen import Screen
 from models.extractor import Extractor
@@ -28,7 +29,7 @@ _RECHECK = 1.0
 @dataclass(frozen=True, slots=True)
 class Engine:
     extractor: Extractor
-    service: Service
+    service: Desk
 
 
 async def _engine(request: Request) -> Engine:
@@ -55,7 +56,7 @@ async def execute(
         given = [step.to_step() for step in asked.steps or ()]
         steps = given if asked.instruction is None else plan(engine.extractor, asked.instruction)
         settings = asked.model_dump(include={"inputs", "secrets", "confirm", "timeout", "screenshots", "guide"})
-        order = Order(steps, asked.instruction, **settings)
+        order = Order(steps, asked.instruction, labels=asked.labels, **settings)
         return engine.service.submit(order, asked.device, idempotency_key)
 
     return await _reply(engine.service, await run_in_threadpool(submit), response, wait=asked.wait)
@@ -110,13 +111,15 @@ async def events(
     run: Annotated[Run, Depends(get_run)], engine: Tapwise, last_event_id: Annotated[int, Header(ge=0, lt=2**31)] = 0
 ) -> AsyncIterator[ServerSentEvent]:
     """The run's events from its start, or after `Last-Event-ID`. The stream closes when the run has ended."""
-    async with aclosing(_changes(engine.service, run.id)) as changes:
-        async for status in changes:
-            for event in await run_in_threadpool(engine.service.events, run.id, last_event_id):
-                last_event_id = event.id
-                yield ServerSentEvent(data=event, id=str(event.id))
-            if _has_ended(status):
-                return
+    # A fleet's runs outlast a front service that stops. Their streams just close, to be resumed.
+    with suppress(ShuttingDownError):
+        async with aclosing(_changes(engine.service, run.id)) as changes:
+            async for status in changes:
+                for event in await run_in_threadpool(engine.service.events, run.id, last_event_id):
+                    last_event_id = event.id
+                    yield ServerSentEvent(data=event, id=str(event.id))
+                if _has_ended(status):
+                    return
 
 
 @router.post("/runs/{id}/answer", tags=["runs"], responses=_ACCEPTED)
@@ -151,11 +154,7 @@ def get_screenshot(id: str, engine: Tapwise) -> Response:
 
 @router.get("/devices", tags=["service"])
 def devices(engine: Tapwise) -> schemas.Devices:
-    states = [
-        schemas.DeviceState(id=name, run=job.run.record.id if (job := queue.current) else None, queued=len(queue))
-        for name, queue in engine.service.queues().items()
-    ]
-    return schemas.Devices(devices=states)
+    return schemas.Devices(devices=engine.service.devices())
 
 
 @router.get("/health", tags=["service"])
@@ -167,12 +166,12 @@ def _has_ended(status: Status) -> bool:
     return status not in ("queued", "running", "waiting")
 
 
-async def _reply(service: Service, run_id: str, response: Response, *, wait: bool) -> Run:
+async def _reply(service: Desk, run_id: str, response: Response, *, wait: bool) -> Run:
     response.status_code = 200 if wait else 202
     return await _once(service, run_id, lambda status: not wait or status not in ("queued", "running"))
 
 
-async def _once(service: Service, run_id: str, reached: Callable[[Status], bool]) -> Run:
+async def _once(service: Desk, run_id: str, reached: Callable[[Status], bool]) -> Run:
     async with aclosing(_changes(service, run_id)) as changes:
         while True:
             if reached(await anext(changes)):
@@ -181,7 +180,7 @@ async def _once(service: Service, run_id: str, reached: Callable[[Status], bool]
                     return run
 
 
-async def _changes(service: Service, run_id: str) -> AsyncGenerator[Status, None]:
+async def _changes(service: Desk, run_id: str) -> AsyncGenerator[Status, None]:
     """The run's status now, and again after each of its events. Waiting holds no thread."""
     loop, changed = asyncio.get_running_loop(), asyncio.Event()
     with service.listening(run_id, lambda: loop.call_soon_threadsafe(changed.set)):

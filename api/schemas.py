@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from agent.order import MAX_CHARACTERS, MAX_STEPS, Confirm
-from agent.record import PlannedStep, RankedObject, RunSummary
+from agent.record import DeviceState, PlannedStep, RankedObject, RunSummary
 from models.grounding import Status
 from models.step import Convention
 
@@ -71,6 +71,7 @@ class ExecuteRequest(Request):
     instruction: str | None = None
     steps: list[GivenStep] | None = Field(None, max_length=MAX_STEPS, description="In place of the instruction.")
     device: str | None = Field(None, description="Needed only if there are several.")
+    labels: dict[str, str] = Field({}, max_length=MAX_INPUTS, description="In a fleet: any phone that has all these.")
     inputs: Inputs = Field({}, description="Answers in advance, by a step's index or the words that name the value.")
     secrets: Inputs = Field({}, description="Inputs that are secret whatever their steps call them.")
     confirm: Confirm = "risky"
@@ -100,12 +101,6 @@ class Runs(BaseModel):
 
 class Deleted(BaseModel):
     deleted: int
-
-
-class DeviceState(BaseModel):
-    id: str
-    run: str | None = Field(description="The run that has it now.")
-    queued: int
 
 
 class Devices(BaseModel):

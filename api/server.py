@@ -8,6 +8,7 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
+from agent.service import Service
 from api import front_end
 from api.access import Access
 from api.console import add_console
@@ -25,7 +26,8 @@ def create_app(engine: Engine, token: str | None = None) -> FastAPI:
     app.state.engine = engine
     # Access checks the token. This only tells the OpenAPI page to offer a field for it.
     app.include_router(router, dependencies=[Depends(HTTPBearer(auto_error=False))] if token else [])
-    app.include_router(front_end.router)
+    if isinstance(engine.service, Service):
+        app.include_router(front_end.router)
     add_console(app)
     app.add_middleware(Access, token=token)
     add_refusals(app)

@@ -9,7 +9,9 @@ SERVICES = yaml.safe_load((Path(__file__).parents[1] / "docker-compose.yml").rea
 
 
 def test_ports_are_published_on_loopback_only():
-    assert {port.partition(":")[0] for service in SERVICES.values() for port in service["ports"]} == {"127.0.0.1"}
+    assert {port.partition(":")[0] for service in SERVICES.values() for port in service.get("ports", ())} == {
+        "127.0.0.1"
+    }
 
 
 @pytest.mark.skipif(os.name != "posix", reason="It runs the container's shell script.")

@@ -1,7 +1,7 @@
 """Checks procedures on a phone, one after another."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import replace
 
 from agent.articles.directions import covers
@@ -29,7 +29,7 @@ class Checker:
         self._runs, self._phone, self._settings, self._android = runs, phone, settings, android
         self.unused_inputs = {*settings.inputs, *settings.secrets}
 
-    def check(self, procedures: Iterable[Procedure]) -> Iterator[Checked]:
+    def check(self, procedures: Iterable[Procedure]) -> Generator[Checked, None, None]:
         """Once the phone can't be prepared, the rest are reported as not checked, without trying each."""
         outage: list[Finding] = []
         for procedure in procedures:
@@ -44,7 +44,9 @@ class Checker:
                 findings = [Finding(result="not checked", code=error.code, message=str(error))]
             except TapwiseError as error:
                 findings = outage = [Finding(result="not checked", code=error.code, message=str(error))]
-            yield self._result(procedure, order, run, findings, time.monotonic() - started)
+            result = _result(procedure, order, run, findings, self._phone.secrets)
+            result.seconds, result.screen = round(time.monotonic() - started, 3), self._last_labels(run)
+            yield result
 
     def _other_version(self, procedure: Procedure) -> list[Finding]:
         if not procedure.android or covers(procedure.android, version := self._android()):
@@ -60,48 +62,52 @@ class Checker:
             first = replace(first, kind="open")
         return [*steps[:index], first, *steps[index + 1 :]]
 
-    def _result(
-        self, procedure: Procedure, order: Order, run: Run | None, findings: list[Finding], seconds: float
-    ) -> Checked:
-        secrets = Secrets()
-        for value in planned_secrets(order, bind([*order.inputs, *order.secrets], order.steps)):
-            secrets.add(value)
-
-        def mask(text: str) -> str:
-            return self._phone.secrets.mask(secrets.mask(text))
-
-        text, proven = mask(procedure.text), checked_steps(run, findings) if run else set()
-        steps = [
-            CheckedStep(
-                line=line,
-                action=mask(describe_step(step)),
-                quote=sentence_around(text, step),
-                checked=index in proven and index >= procedure.approach,
-                remark=run.steps[index].reason if run and run.steps[index].status == "skipped" else None,
-            )
-            for index, (step, line) in enumerate(zip(procedure.steps, procedure.lines, strict=True))
-        ]
-        if worst(findings) == "passed" and not any(step.checked for step in steps):
-            message = "None of its steps could be checked on the phone."
-            findings = [*findings, Finding(result="needs a person", code="nothing_checked", message=message)]
-        if procedure.unread:
-            message = f"No step was read in the item on line {', '.join(map(str, procedure.unread))}."
-            findings = [*findings, Finding(result="passed", code="unread", message=message)]
-        return Checked(
-            file=procedure.file,
-            line=procedure.line,
-            title=mask(procedure.title),
-            result=worst(findings),
-            findings=findings,
-            steps=steps,
-            run=run.id if run else None,
-            seconds=round(seconds, 3),
-            screen=self._last_labels(run),
-        )
-
     def _last_labels(self, run: Run | None) -> list[str]:
         stop = run and (run.question or run.error)
         if not stop or not stop.screen:
             return []
         screen = Screen(self._runs.service.journal.screen(stop.screen))
         return [thing.label for thing in app_objects(screen) if thing.label]
+
+
+def unchecked(procedure: Procedure, settings: Order, error: TapwiseError) -> Checked:
+    """The result of a procedure that no phone reported on."""
+    order = replace(settings, steps=procedure.steps, instruction=procedure.text)
+    finding = Finding(result="not checked", code=error.code, message=str(error))
+    return _result(procedure, order, None, [finding], Secrets())
+
+
+def _result(procedure: Procedure, order: Order, run: Run | None, findings: list[Finding], known: Secrets) -> Checked:
+    secrets = Secrets()
+    for value in planned_secrets(order, bind([*order.inputs, *order.secrets], order.steps)):
+        secrets.add(value)
+
+    def mask(text: str) -> str:
+        return known.mask(secrets.mask(text))
+
+    text, proven = mask(procedure.text), checked_steps(run, findings) if run else set()
+    steps = [
+        CheckedStep(
+            line=line,
+            action=mask(describe_step(step)),
+            quote=sentence_around(text, step),
+            checked=index in proven and index >= procedure.approach,
+            remark=run.steps[index].reason if run and run.steps[index].status == "skipped" else None,
+        )
+        for index, (step, line) in enumerate(zip(procedure.steps, procedure.lines, strict=True))
+    ]
+    if worst(findings) == "passed" and not any(step.checked for step in steps):
+        message = "None of its steps could be checked on the phone."
+        findings = [*findings, Finding(result="needs a person", code="nothing_checked", message=message)]
+    if procedure.unread:
+        message = f"No step was read in the item on line {', '.join(map(str, procedure.unread))}."
+        findings = [*findings, Finding(result="passed", code="unread", message=message)]
+    return Checked(
+        file=procedure.file,
+        line=procedure.line,
+        title=mask(procedure.title),
+        result=worst(findings),
+        findings=findings,
+        steps=steps,
+        run=run.id if run else None,
+    )

@@ -4,6 +4,7 @@ import json
 import re
 import signal
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -19,6 +20,7 @@ from emulator.errors import DeviceUnavailableError, NoDeviceError
 
 if TYPE_CHECKING:
     from agent.articles.results import Result
+    from agent.fleet.checking import FleetChecker
     from agent.phone import Phone
 
 _FAILING: dict[str, "Result"] = {
@@ -33,6 +35,8 @@ _Report = Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Wr
 def check(
     paths: Annotated[list[Path], Argument(metavar="PATH...", help="Markdown, HTML or text files, or folders of them.")],
     device: options.Device = None,
+    temporal: options.Temporal = None,
+    labels: options.Labels = None,
     junit: _Report = None,
     html: _Report = None,
     fail_on: Annotated[
@@ -55,6 +59,7 @@ def check(
     from agent.articles.procedures import procedures_in
     from agent.service import NO_DEVICE
     from agent.unattended import Unattended
+    from api.fleet import fleet_checker
     from api.reports import html as html_report
     from api.reports import junit as junit_report
     from api.reports import text
@@ -63,6 +68,10 @@ def check(
     from models.grounder import Grounder
     from models.runtime import SHIPPED_WEIGHTS
 
+    if (wanted := options.input_values(labels, "--label")) and not temporal:
+        raise BadParameter("Only the phones of a fleet have labels. Give --temporal too.", param_hint="--label")
+    if temporal and before_each:
+        raise BadParameter("It runs beside the phones, so give it to `tapwise worker`.", param_hint="--before-each")
     failing, weights = _failing(fail_on or ()), models or SHIPPED_WEIGHTS
     given = options.input_values(inputs), options.secret_values(secrets)
     settings, extractor = Order((), None, *given, "none" if allow_risky else "risky"), Extractor(weights, provider)
@@ -79,17 +88,23 @@ def check(
         first = replace(settings, steps=steps, instruction=instruction)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     results = []
-    with open_service([device] if device else [], data, Grounder(weights, provider)) as service:
-        if len(queues := service.queues()) != 1:
-            several = DeviceNeededError(f"Several devices are connected. Give --device: {', '.join(queues)}.")
-            raise several if queues else NoDeviceError(NO_DEVICE)
-        ((name, queue),) = queues.items()
+    with ExitStack() as stack:
+        checker: Checker | FleetChecker
+        if temporal:
+            checker = fleet_checker(temporal, device, replace(settings, labels=wanted), first)
+            names = checker.devices
+        else:
+            service = stack.enter_context(open_service([device] if device else [], data, Grounder(weights, provider)))
+            if len(queues := service.queues()) != 1:
+                several = DeviceNeededError(f"Several devices are connected. Give --device: {', '.join(queues)}.")
+                raise several if queues else NoDeviceError(NO_DEVICE)
+            ((name, queue),) = queues.items()
+            android, names = cache(partial(android_version, queue.phone)), {name}
+            checker = Checker(Unattended(service, name, first, before_each), queue.phone, settings, android)
         # An unwritable report shows now, and last night's is not mistaken for this one.
         for report in filter(None, (junit, html)):
             _write(report, b"")
-        android = cache(partial(_android_version, queue.phone))
-        checker = Checker(Unattended(service, name, first, before_each), queue.phone, settings, android)
-        for result in checker.check(procedures):
+        for result in stack.enter_context(closing(checker.check(procedures))):
             results.append(result)
             for line in text.lines(result):
                 say(line, aside=as_json)
@@ -101,7 +116,7 @@ def check(
     if junit:
         _write(junit, junit_report.junit(results, failing))
     if html:
-        _write(html, html_report.html(results, name))
+        _write(html, html_report.html(results, ", ".join(sorted(names))))
     found_results = {finding.result for result in results for finding in result.findings}
     raise Exit(1 if found_results & failing else 2 if "not checked" in found_results else 0)
 
@@ -124,7 +139,7 @@ def _articles(paths: Sequence[Path]) -> Iterator[Path]:
                 yield file
 
 
-def _android_version(phone: "Phone") -> int:
+def android_version(phone: "Phone") -> int:
     from emulator.android import AndroidDevice
 
     assert isinstance(phone.device, AndroidDevice)

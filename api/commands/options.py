@@ -30,6 +30,19 @@ Models = Annotated[
     Path | None, Option(envvar="TAPWISE_MODELS", exists=True, file_okay=False, help="A folder of your own weights.")
 ]
 Provider = Annotated[Literal["auto", "cuda", "cpu"], Option(envvar="TAPWISE_PROVIDER", help="Where the models run.")]
+Temporal = Annotated[
+    str | None, Option(envvar="TAPWISE_TEMPORAL", metavar="HOST:PORT", help="Use the fleet on this Temporal server.")
+]
+Labels = Annotated[list[str] | None, Option("--label", metavar="KEY=VALUE", help="A label of a fleet's phones.")]
+Devices = Annotated[
+    list[str] | None,
+    Option(
+        "--device", envvar="TAPWISE_DEVICE", help="demo, an adb serial or HOST:PORT. By default, all that adb lists."
+    ),
+]
+QuestionTimeout = Annotated[
+    float, Option(envvar="TAPWISE_QUESTION_TIMEOUT", min=0.001, max=86_400, help="Seconds to wait for an answer.")
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Inputs = Annotated[
     list[str] | None,

@@ -29,7 +29,8 @@ def test_the_demo_prints_each_screen_action_pair():
 
 
 def test_serving_imports_neither_torch_nor_the_virtual_phone():
-    code = "import sys, api.cli, api.server, api.startup; print({'torch', 'transformers', 'emulator.virtual'} & {*sys.modules})"
+    heavy = {"torch", "transformers", "emulator.virtual", "temporalio"}
+    code = f"import sys, api.cli, api.fleet, api.server, api.startup; print({heavy} & {{*sys.modules}})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

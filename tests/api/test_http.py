@@ -149,3 +149,9 @@ def test_no_request_breaks_the_service_or_its_schema(tapwise):
 def test_a_text_that_is_all_spaces_is_still_answered(tapwise, start):
     text = start.ljust(MAX_CHARACTERS - 10) + " Tap OK."
     assert tapwise().http.post("/execute", json={"instruction": text, "wait": False}).status_code in (202, 422)
+
+
+def test_one_host_refuses_labels_rather_than_use_a_phone_that_may_lack_them(tapwise):
+    t = tapwise()
+    reply = t.http.post("/execute", json={"instruction": "Open Settings.", "labels": {"android": "14"}})
+    assert (reply.status_code, reply.json()["code"], t.phone.record.inputs) == (404, "unknown_device", [])

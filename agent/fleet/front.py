@@ -1,0 +1,164 @@
+"""The front service of a fleet: it takes runs as one host's service does, and hands them to Temporal."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import aclosing, asynccontextmanager, closing, contextmanager, suppress
+from pathlib import Path
+
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+from platformdirs import user_data_path
+
+from agent.errors import FleetError, QueueFullError, ShuttingDownError, StaleQuestionError
+from agent.fleet.following import Follower, may_yet_start
+from agent.fleet.ledger import Ledger
+from agent.fleet.link import NOTHING, Link
+from agent.fleet.messages import Task
+from agent.fleet.roster import Roster
+from agent.fleet.seal import Seal
+from agent.fleet.temporal import Temporal
+from agent.live import queued
+from agent.order import Order
+from agent.queues import MAX_QUEUE
+from agent.record import DeviceState, Event, Run, Status
+from agent.service import check_repeat, check_steps
+from emulator.errors import TapwiseError
+from models.grounder import Grounder
+
+
+class Front:
+    """Its methods are called on any thread. All that they change is changed on the portal's."""
+
+    def __init__(self, grounder: Grounder, journal: Ledger, temporal: Temporal, portal: BlockingPortal) -> None:
+        self.grounder, self.journal, self._temporal, self._portal = grounder, journal, temporal, portal
+        self._link = Link(temporal.seal)
+        self._roster = Roster(temporal, self._link)
+        self._follower = Follower(journal, temporal, self._roster, self._link)
+        self._closing = False
+
+    def devices(self) -> list[DeviceState]:
+        def states() -> list[DeviceState]:
+            records = (run.record for run in self.journal.open.values())
+            waiting = Counter(record.device for record in records if record.status == "queued")
+            return [one.model_copy(update={"queued": waiting[one.id]}) for one in self._roster.devices()]
+
+        return self._portal.call(states)
+
+    def submit(self, order: Order, device: str | None = None, key: str | None = None) -> str:
+        check_steps(order)
+        if self._closing:
+            raise ShuttingDownError("The front service is shutting down. Send the run again once it is back.")
+        return self._portal.call(self._submit, order, queued(order, device or "")[0], key)
+
+    def run(self, run_id: str) -> Run:
+        if self.live_status(run_id) == "running":
+            with suppress(TapwiseError):
+                self._portal.call(self._refresh, run_id)
+        return self.journal.run(run_id)
+
+    def live_status(self, run_id: str) -> Status | None:
+        if self._closing:
+            raise ShuttingDownError(f"The front service is shutting down. Read the run {run_id} once it is back.")
+        return run.record.status if (run := self.journal.open.get(run_id)) else None
+
+    def events(self, run_id: str, after: int) -> list[Event]:
+        return self.journal.events(run_id, after)
+
+    @contextmanager
+    def listening(self, run_id: str, listener: Callable[[], object]) -> Iterator[None]:
+        listeners = run.listeners if (run := self.journal.open.get(run_id)) else set()
+        listeners.add(listener)
+        try:
+            yield
+        finally:
+            listeners.discard(listener)
+
+    def answer(self, run_id: str, question_id: str, text: str) -> None:
+        if self.journal.run(run_id).status != "waiting":
+            raise StaleQuestionError("That run has no open question. Read the run for its status.")
+        self._portal.call(self._tell_holder, "answer", run_id, question_id, text)
+
+    def cancel(self, run_id: str) -> None:
+        if not self.journal.run(run_id).ended_at:
+            self._portal.call(self._cancel, run_id)
+
+    def interrupt(self) -> None:
+        """Take no more runs, and send away those who wait for one. The runs themselves go on."""
+        self._closing = True
+
+    @asynccontextmanager
+    async def following(self) -> AsyncIterator[None]:
+        async with aclosing(self._link):
+            await self._roster.refresh()
+            task = asyncio.create_task(self._follower.follow())
+            yield
+            task.cancel()
+            await asyncio.wait([task])
+
+    async def _submit(self, order: Order, record: Run, key: str | None) -> str:
+        """The ledger has a run before Temporal does, so that no phone acts on one that nobody knows of."""
+        device = record.device or None
+        first = self._first(order, device, key)
+        if first and not may_yet_start(first):
+            return first.id
+        route = await self._roster.route(device, order.labels)
+        # The first request may not have got its run into Temporal, so a repeat starts it too.
+        first = self._first(order, device, key)
+        record.id = self.journal.new_id()
+        job = self._temporal.job(Task(accepted=first or record, order=order), route)
+        if not first:
+            self._check_room(device)
+            self.journal.admit(record, key)
+        try:
+            await self._temporal.start(job)
+        except FleetError as error:
+            raise FleetError(
+                f"Temporal did not confirm the run {job.id}, which may still start. Send the request again with "
+                f"the same Idempotency-Key, or read that run. {error}"
+            ) from error
+        return job.id
+
+    def _first(self, order: Order, device: str | None, key: str | None) -> Run | None:
+        if not (run_id := key and self.journal.run_with_key(key)):
+            return None
+        check_repeat(first := self.journal.run(run_id), order, device)
+        return first
+
+    def _check_room(self, device: str | None) -> None:
+        runs, phones = self.journal.open.values(), 1 if device else len(self._roster.devices())
+        waiting = sum(run.record.device == device for run in runs) if device else len(runs)
+        if waiting >= (MAX_QUEUE + 1) * phones:
+            raise QueueFullError(f"{MAX_QUEUE} runs a phone are queued already. Try again when some have ended.")
+
+    async def _cancel(self, run_id: str) -> None:
+        """Its worker stops at once. Without one in reach, Temporal tells whichever has it or takes it."""
+        try:
+            await self._tell_holder("cancel", run_id)
+        except FleetError:
+            await self._temporal.withdraw(run_id, "cancelled")
+            # One may have begun it since the workers were last asked.
+            await self._roster.refresh()
+            with suppress(FleetError):
+                if self._roster.holder(run_id):
+                    await self._tell_holder("cancel", run_id)
+                else:
+                    await self._follower.settle(run_id)
+
+    async def _tell_holder(self, call: str, run_id: str, *arguments: str) -> None:
+        if not (worker := self._roster.holder(run_id)):
+            raise FleetError("The worker that has this run does not answer. Try again when it is back.")
+        await self._link.call(worker, call, NOTHING, run_id, *arguments)
+        await self._refresh(run_id)
+
+    async def _refresh(self, run_id: str) -> None:
+        if (run := self.journal.open.get(run_id)) and (worker := self._roster.holder(run_id)):
+            await self._follower.pull(worker, {run_id: run.seen}, whole=True)
+
+
+@contextmanager
+def open_front(address: str, seal: Seal, data: Path | None, grounder: Grounder) -> Iterator[Front]:
+    # In a folder of its own, as a worker on this host deletes its copy of a run, which has the same id.
+    with closing(Ledger((data or user_data_path("tapwise")) / "front")) as ledger, start_blocking_portal() as portal:
+        front = Front(grounder, ledger, portal.call(Temporal.connect, address, seal), portal)
+        with portal.wrap_async_context_manager(front.following()):
+            yield front

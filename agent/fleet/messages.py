@@ -1,0 +1,75 @@
+"""What the hosts of a fleet tell each other, always sealed."""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+
+from pydantic import BaseModel, ConfigDict
+
+from agent.articles.procedures import Procedure
+from agent.articles.results import Checked
+from agent.order import Order
+from agent.record import DeviceState, Event, Run, RunSummary
+
+MAX_LABELS = 5
+"""A worker polls a queue for each combination of its labels."""
+
+Route = tuple[str | None, tuple[tuple[str, str], ...]]
+"""Who may take a job: one device with all the labels of its worker, or any device that has these labels."""
+
+
+def route(device: str | None, labels: Mapping[str, str]) -> Route:
+    return device, tuple(sorted(labels.items()))
+
+
+def shared_routes(labels: Mapping[str, str]) -> Iterator[Route]:
+    for count in range(len(labels) + 1):
+        yield from (route(None, dict(some)) for some in combinations(labels.items(), count))
+
+
+class Trial(BaseModel):
+    """One procedure of a `tapwise check`."""
+
+    check: str
+    procedure: Procedure
+    setup: Order | None
+
+
+class Task(BaseModel):
+    """A run, or a trial with an order that holds only settings."""
+
+    accepted: RunSummary
+    order: Order
+    trial: Trial | None = None
+
+
+class Stock(BaseModel):
+    """What a worker has now."""
+
+    devices: list[DeviceState]
+    labels: dict[str, str]
+    offline: set[str]
+    runs: dict[str, int]
+    """The number of events of each run that a front service has yet to take over."""
+    verdicts: set[str]
+    """The jobs of trials whose verdicts have yet to be fetched."""
+
+
+class News(BaseModel):
+    """What a run has done since some event."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    id: str
+    after: int
+    events: list[Event]
+    record: Run | None
+    screens: dict[str, str]
+    pictures: list[bytes]
+
+
+class Verdict(BaseModel):
+    """How a trial went."""
+
+    result: Checked
+    device: str
+    unused_inputs: set[str]

@@ -1,0 +1,41 @@
+"""The way into `agent.fleet`, whose extra is imported only once a command has been given --temporal."""
+
+import re
+from contextlib import AbstractContextManager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from agent.desk import Desk
+from agent.errors import FleetError
+from agent.order import Order
+from api.access import is_loopback
+from models.grounder import Grounder
+
+if TYPE_CHECKING:
+    from agent.fleet.checking import FleetChecker
+    from agent.fleet.seal import Seal
+
+
+def seal_for(temporal: str) -> "Seal":
+    if not all(map(find_spec, ("temporalio", "cryptography", "httpx"))):
+        raise FleetError("A fleet needs the extra 'fleet'. In the checkout, run: pip install '.[fleet]'")
+    if not (address := re.fullmatch(r"([^\s/]+):\d+", temporal)):
+        raise FleetError("Give --temporal as HOST:PORT, such as 127.0.0.1:7233.")
+    from agent.fleet.seal import Seal, fleet_key
+
+    return Seal(fleet_key(one_machine=is_loopback(address[1])))
+
+
+def open_front(temporal: str, data: Path | None, grounder: Grounder) -> AbstractContextManager[Desk]:
+    seal = seal_for(temporal)
+    from agent.fleet import front
+
+    return front.open_front(temporal, seal, data, grounder)
+
+
+def fleet_checker(temporal: str, device: str | None, settings: Order, setup: Order | None) -> "FleetChecker":
+    seal = seal_for(temporal)
+    from agent.fleet.checking import FleetChecker
+
+    return FleetChecker(temporal, seal, device, settings, setup)
