@@ -6,6 +6,8 @@ from typing import Literal
 Kind = Literal["open", "tap", "hold", "type", "on", "off", "toggle", "swipe", "find", "key", "wait", "check", "manual"]
 When = Literal["always", "if_shown", "if_wanted"]
 Convention = Literal["steps", "seq2act"]
+PolicyName = Literal["skills", "modular", "monolithic"]
+"""What turns steps into actions: the coded skills, or a learned network."""
 
 
 @dataclass(frozen=True, slots=True)

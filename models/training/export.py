@@ -40,6 +40,20 @@ def export(
     onnx.save(model, path)
 
 
+def export_recurrent(
+    module: nn.Module,
+    inputs: Mapping[str, Tensor],
+    axes: Mapping[str, Mapping[int, str]],
+    outputs: Sequence[str],
+    path: Path,
+) -> None:
+    """The same for a small module with an LSTM, by tracing: `torch.export` would fix the length of its input."""
+    arguments = tuple(inputs.values())
+    torch.onnx.export(
+        module.eval(), arguments, path, input_names=list(inputs), output_names=outputs, dynamic_axes=axes, dynamo=False
+    )
+
+
 def restore(module: nn.Module, path: Path) -> None:
     """Load an exported file back into its module, so that fine-tuning needs nothing but the served weights."""
     stored = {weight.name: numpy_helper.to_array(weight) for weight in onnx.load(path).graph.initializer}

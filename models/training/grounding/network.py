@@ -66,13 +66,19 @@ class Member(nn.Module):
     def forward(
         self, step: Tensor, target: Tensor, measures: Tensor, cells: Tensor, names: Tensor, mask: Tensor
     ) -> Tensor:
+        return self.encode(step, target, measures, cells, names, mask)[1]
+
+    def encode(
+        self, step: Tensor, target: Tensor, measures: Tensor, cells: Tensor, names: Tensor, mask: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """The state of each token, and its score."""
         target, names = self.target(target), self.name(names)
         asked = self.step(torch.cat([step, target], dim=-1))[:, None]
         objects = self.object(torch.cat([measures, names, names * target[:, None]], dim=-1)) + self.place(cells)
         states = self.merge(nn.functional.gelu(torch.cat([asked + self.absence, asked + objects], dim=1)))
         mask = nn.functional.pad(mask, (1, 0), value=1.0)
-        scores: Tensor = self.score(self.screen(states, mask))[..., 0]
-        return 3 * scores.float() + (mask - 1) * 1e4
+        states = self.screen(states, mask)
+        return states, 3 * self.score(states)[..., 0].float() + (mask - 1) * 1e4
 
 
 class GroundingNetwork(nn.Module):
