@@ -127,6 +127,25 @@ def task_of(journal: Journal, run_id: str, split: str | None = None) -> Task | N
     )
 
 
+def demonstration_of(journal: Journal, run_id: str) -> Task:
+    """A run with its own text and steps, and every action just as it was sent, for a policy to imitate."""
+    run, actions = journal.run(run_id), list[RecordedAction]()
+    for action in run.actions:
+        deed = _Deed(action, run.steps[action.step], Screen(journal.screen(action.screen)), (), renamed=False)
+        actions += _recorded(deed, action.step)
+    end = run.actions[-1].after
+    seen = dict.fromkeys(filter(None, [*(action.screen for action in actions), end]))
+    return Task(
+        id=run.id,
+        text=run.instruction or "",
+        actions=actions,
+        steps=list(map(_labelled, run.steps)),
+        source=SOURCE,
+        end=end,
+        screens={screen_id: journal.screen(screen_id) for screen_id in seen},
+    )
+
+
 def _dialog_answers(journal: Journal, run: Run) -> set[tuple[int, str]]:
     """The step and screen of each tap that a person chose in a dialog which the text does not mention."""
     if not any(departure.code == "popup" for departure in run.departures):

@@ -7,6 +7,7 @@ from agent import guard
 from agent.acting import act
 from agent.branches import Branches
 from agent.errors import LookAgain, Skip, StopError, unforeseen
+from agent.learned import Pilot
 from agent.live import LiveRun
 from agent.move import Moves
 from agent.person import Person
@@ -19,12 +20,14 @@ from agent.waking import wake
 from agent.watcher import Watcher
 from emulator.errors import TapwiseError
 from models.grounder import Grounder
+from models.policy import Policy
 from models.step import words
 
 
 class Loop:
-    def __init__(self, run: LiveRun, person: Person, grounder: Grounder) -> None:
+    def __init__(self, run: LiveRun, person: Person, grounder: Grounder, policy: Policy | None = None) -> None:
         self._run, self._person, self._grounder = run, person, grounder
+        self._pilot = Pilot(policy, run.order) if policy else None
         self._watcher = Watcher(run.phone.device, run.phone.clock)
         self._branches = Branches()
         self._unconfirmed: list[Turn] = []
@@ -77,7 +80,7 @@ class Loop:
 
     def _skill(self, turn: Turn) -> Moves[None]:
         self._branches.admit(turn)
-        yield from SKILLS[turn.step.kind](turn)
+        yield from self._pilot.drive(turn) if self._pilot else SKILLS[turn.step.kind](turn)
 
     def _play(self, turn: Turn, skill: Callable[[Turn], Moves[None]]) -> None:
         while True:

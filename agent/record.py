@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from emulator.action import Op
 from models.grounding import Candidate
-from models.step import Kind, Span, Step, When
+from models.step import Kind, PolicyName, Span, Step, When
 
 Status = Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled", "interrupted"]
 StepStatus = Literal["pending", "running", "done", "skipped", "failed"]
@@ -120,6 +120,7 @@ class RunSummary(BaseModel):
 
 class Run(RunSummary):
     instruction: str | None
+    policy: PolicyName = Field("skills", description="What turned its steps into actions.")
     steps: list[RunStep]
     actions: list[RunAction] = []
     departures: list[Departure] = []

@@ -27,6 +27,7 @@ from agent.secrets import MASK
 from emulator.errors import NoDeviceError, UnknownDeviceError
 from emulator.screen import Screen
 from models.grounder import Grounder
+from models.policy import Policy
 from models.step import words
 
 CANCELLED = "The run was cancelled."
@@ -45,8 +46,9 @@ class Service:
         journal: Journal,
         discover: Callable[[], Iterable[Phone]],
         question_timeout: float = QUESTION_TIMEOUT,
+        policy: Policy | None = None,
     ) -> None:
-        self.grounder, self.journal = grounder, journal
+        self.grounder, self.journal, self.policy = grounder, journal, policy
         self.front_ends = FrontEnds()
         self._discover, self._question_timeout = discover, question_timeout
         self._queues: dict[str, DeviceQueue] = {}
@@ -84,6 +86,7 @@ class Service:
         run = LiveRun(order, queue.phone, self.journal)
         if accepted:
             run.record.id, run.record.created_at = accepted.id, accepted.created_at
+        run.record.policy = self.policy.name if self.policy else "skills"
         job = Job(run, Person(run, self._question_timeout))
         with self._lock:
             if self._closing:
@@ -166,7 +169,7 @@ class Service:
         self.journal.close()
 
     def _carry_out(self, job: Job) -> None:
-        Loop(job.run, job.person, self.grounder).carry_out()
+        Loop(job.run, job.person, self.grounder, self.policy).carry_out()
 
     def _own_job(self, run_id: str) -> Job | None:
         job = self._jobs.get(run_id)

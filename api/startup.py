@@ -12,19 +12,24 @@ from agent.service import Service
 from emulator.android import AndroidDevice, attach, list_devices
 from emulator.errors import NoDeviceError
 from models.grounder import Grounder
+from models.policy import Policy
 
 DEMOS = ("demo", "demo-newer")
 
 
 @contextmanager
 def open_service(
-    devices: Sequence[str], data: Path | None, grounder: Grounder, question_timeout: float = QUESTION_TIMEOUT
+    devices: Sequence[str],
+    data: Path | None,
+    grounder: Grounder,
+    question_timeout: float = QUESTION_TIMEOUT,
+    policy: Policy | None = None,
 ) -> Iterator[Service]:
     """With no devices named it drives those that adb lists at the time, and never a demo phone."""
     with ExitStack() as stack:
         phones = [Phone(open_device(name, stack)) for name in dict.fromkeys(devices)]
         discover: Callable[[], list[Phone]] = phones.copy if phones else _listed_phones
-        yield stack.enter_context(closing(Service(grounder, Journal(data), discover, question_timeout)))
+        yield stack.enter_context(closing(Service(grounder, Journal(data), discover, question_timeout, policy)))
 
 
 def open_device(name: str, stack: ExitStack) -> AndroidDevice:

@@ -90,7 +90,7 @@ def tapwise(shipped_models, tmp_path):
     extractor, grounder = shipped_models
     with ExitStack() as stack:
 
-        def start(apps=DEMO_APPS, *, names=("virtual",), token=None, question_timeout=60, **options):
+        def start(apps=DEMO_APPS, *, names=("virtual",), token=None, question_timeout=60, policy=None, **options):
             if isinstance(apps, Page | Scripted):
                 apps, options["start"] = [App("test.app", "Test", apps)], "test.app"
             phones = {name: VirtualPhone(apps, **{"clock": SimulatedClock()} | options) for name in names}
@@ -99,7 +99,7 @@ def tapwise(shipped_models, tmp_path):
                 Phone(AndroidDevice(name, adb=address, clock=one.clock), one.clock) for name, one in phones.items()
             ]
             service = stack.enter_context(
-                closing(Service(grounder, Journal(tmp_path / "data"), driven.copy, question_timeout))
+                closing(Service(grounder, Journal(tmp_path / "data"), driven.copy, question_timeout, policy))
             )
             app = create_app(Engine(extractor, service), token)
             return Tapwise(

@@ -11,6 +11,7 @@ from typer import Argument, BadParameter, Option
 from agent.articles import HTML, MARKDOWN
 from agent.errors import BadFileError
 from api.commands.display import printable
+from models.step import PolicyName
 
 if TYPE_CHECKING:
     from models.extractor import Extractor
@@ -43,6 +44,7 @@ Devices = Annotated[
 QuestionTimeout = Annotated[
     float, Option(envvar="TAPWISE_QUESTION_TIMEOUT", min=0.001, max=86_400, help="Seconds to wait for an answer.")
 ]
+Policy = Annotated[PolicyName, Option(envvar="TAPWISE_POLICY", help="The coded skills, or a learned network.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Inputs = Annotated[
     list[str] | None,

@@ -31,11 +31,13 @@ def run(
     data: options.Data = None,
     models: options.Models = None,
     provider: options.Provider = "auto",
+    policy: options.Policy = "skills",
 ) -> None:
     """Carry out one how-to, with questions at the prompt."""
     from api.startup import open_service
     from models.extractor import Extractor
     from models.grounder import Grounder
+    from models.policy import load_policy
     from models.runtime import SHIPPED_WEIGHTS
 
     weights = models or SHIPPED_WEIGHTS
@@ -43,7 +45,8 @@ def run(
     given = options.input_values(inputs), options.secret_values(secrets)
     order = Order(steps, instruction, *given, confirm, timeout)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with open_service([device] if device else [], data, Grounder(weights, provider)) as service:
+    learned = load_policy(policy, weights, provider)
+    with open_service([device] if device else [], data, Grounder(weights, provider), policy=learned) as service:
         result = _attend(service, service.submit(order), aside=as_json)
     for key in result.unused_inputs:
         say(f'The input "{key}" was not used.', aside=True)

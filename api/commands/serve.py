@@ -19,6 +19,7 @@ def serve(
     data: options.Data = None,
     models: options.Models = None,
     provider: options.Provider = "auto",
+    policy: options.Policy = "skills",
 ) -> None:
     """Serve the HTTP API."""
     from api.access import is_loopback
@@ -29,17 +30,18 @@ def serve(
     from api.startup import open_service
     from models.extractor import Extractor
     from models.grounder import Grounder
+    from models.policy import load_policy
     from models.runtime import SHIPPED_WEIGHTS
 
     if not token and not is_loopback(host):
         raise BadParameter(f"Anyone who reaches {host} could drive the phone. Set a token in TAPWISE_TOKEN.")
-    if temporal and devices:
-        raise BadParameter("A fleet's phones belong to its workers. Give --device to `tapwise worker`.")
+    if temporal and (devices or policy != "skills"):
+        raise BadParameter("A fleet's phones belong to its workers. Give --device and --policy to `tapwise worker`.")
     grounder = Grounder(weights := models or SHIPPED_WEIGHTS, provider)
     with (
         open_front(temporal, data, grounder)
         if temporal
-        else open_service(devices or [], data, grounder, question_timeout)
+        else open_service(devices or [], data, grounder, question_timeout, load_policy(policy, weights, provider))
     ) as service:
         server = Server(Engine(Extractor(weights, provider), service), token)
         listener = listen(host, port)

@@ -29,6 +29,7 @@ def worker(
     data: options.Data = None,
     models: options.Models = None,
     provider: options.Provider = "auto",
+    policy: options.Policy = "skills",
 ) -> None:
     """Carry out a fleet's runs on the phones of this host."""
     import asyncio
@@ -45,6 +46,7 @@ def worker(
     from api.listening import listen, url
     from api.startup import open_service
     from models.grounder import Grounder
+    from models.policy import load_policy
     from models.runtime import SHIPPED_WEIGHTS
 
     if len(marks := options.input_values(labels, "--label")) > MAX_LABELS:
@@ -68,7 +70,9 @@ def worker(
         link.should_exit = True
         await serving
 
-    with open_service(devices or [], data, Grounder(models or SHIPPED_WEIGHTS, provider), question_timeout) as service:
+    weights = models or SHIPPED_WEIGHTS
+    learned = load_policy(policy, weights, provider)
+    with open_service(devices or [], data, Grounder(weights, provider), question_timeout, learned) as service:
         if not service.queues():
             raise NoDeviceError(NO_DEVICE)
         asyncio.run(work(service))

@@ -109,3 +109,9 @@ def test_serve_stops_cleanly_and_its_runs_outlive_it():
                 process.send_signal(signal.SIGTERM)
         assert process.returncode == 0
     assert runs == [[], ["interrupted"]]
+
+
+def test_run_takes_a_policy_and_names_it(cli, plug_in):
+    phone = plug_in()
+    status, output, _ = cli("run", EXAMPLE, "--policy", "modular", "--json")
+    assert (status, json.loads(output)["policy"], phone.state["Wi-Fi"]) == (0, "modular", True)
