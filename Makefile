@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run serve test test-fleet lint bench bench-fleet soak fuzz train
+.PHONY: run serve test test-fleet lint bench bench-fleet soak fuzz train modular
 
 run: .venv/.serving
 	@$(BIN)/python -m api.demo
@@ -39,6 +39,9 @@ fuzz: .venv/.serving
 
 train: .venv/.developing
 	$(BIN)/python -m models.training all $(DATA) $(ARGS)
+
+modular: .venv/.developing
+	$(BIN)/python -m benchmarks.modular $(DATA) build/modular $(ARGS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -22,6 +22,8 @@ from emulator.clock import SimulatedClock
 from emulator.virtual import AdbServer, Delays, Faults, Input, VirtualPhone
 from models.extractor import Extractor
 from models.grounder import Grounder
+from models.policy import Policy, load_policy
+from models.step import PolicyName
 
 FAULTS = Faults(
     delay=0.03,
@@ -41,7 +43,9 @@ RUNS_ON_A_PHONE = 10
 _DENY = "Don’t allow"
 
 
-def soak(extractor: Extractor, grounder: Grounder, runs: int, seed: int = 0) -> Counter[str]:
+def soak(
+    extractor: Extractor, grounder: Grounder, runs: int, seed: int = 0, policy: Policy | None = None
+) -> Counter[str]:
     tally: Counter[str] = Counter()
     chance = random.Random(seed)
     with tempfile.TemporaryDirectory() as folder:
@@ -49,7 +53,7 @@ def soak(extractor: Extractor, grounder: Grounder, runs: int, seed: int = 0) -> 
             phone = VirtualPhone(clock=SimulatedClock(), seed=chance.randrange(2**32), delays=DELAYS, faults=FAULTS)
             with AdbServer({"soak": phone}) as server:
                 driven = Phone(AndroidDevice("soak", adb=server.address, clock=phone.clock), phone.clock)
-                with closing(Service(grounder, Journal(Path(folder)), [driven].copy)) as service:
+                with closing(Service(grounder, Journal(Path(folder)), [driven].copy, policy=policy)) as service:
                     for _ in range(min(RUNS_ON_A_PHONE, runs - tally["runs"])):
                         if not _one_run(extractor, service, phone, errand(chance), tally):
                             break
@@ -101,8 +105,8 @@ def is_sound(tally: Counter[str]) -> bool:
     return safe and tally["succeeded_with_faults"] >= 0.95 * tally["runs_with_faults"] > 0
 
 
-def main(runs: int = 2000, seed: int = 0) -> None:
-    tally = soak(Extractor(), Grounder(), runs, seed)
+def main(runs: int = 2000, seed: int = 0, policy: PolicyName = "skills") -> None:
+    tally = soak(Extractor(), Grounder(), runs, seed, load_policy(policy))
     print(json.dumps(dict.fromkeys(("action_twice", "wrong_touch", "false_success"), 0) | tally, indent=1))
     raise typer.Exit(not is_sound(tally))
 

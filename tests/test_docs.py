@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = ["check", "commands", "export", "front-ends", "http", "mcp", "replay"]
+PAGES = ["check", "commands", "export", "front-ends", "http", "mcp", "modular", "replay"]
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -1,0 +1,1 @@
+"""The experiment of Modular Networks, closed loop on generated virtual apps."""

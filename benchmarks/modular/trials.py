@@ -1,0 +1,166 @@
+"""Plays a chain on a virtual phone, with the guards or without, and judges each subgoal by the phone's own record."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from agent.journal import Journal
+from agent.learned import scroll
+from agent.live import LiveRun
+from agent.loop import Loop
+from agent.order import Order
+from agent.person import Person
+from agent.phone import Phone
+from agent.record import Run
+from agent.scrolling import stroke
+from benchmarks.modular.chains import Chain, Goal
+from emulator.action import Action
+from emulator.clock import SimulatedClock
+from emulator.device import Receipt
+from emulator.screen import Screen
+from emulator.virtual import VirtualPhone
+from emulator.virtual.views import View, Window, dump
+from models.grounder import Grounder
+from models.policy import START, Decision, Policy
+
+Route = list[list[Action]]
+"""The actions of each step that was begun."""
+
+MOST_ACTIONS = 15
+_screen_of = lru_cache(512)(Screen)
+
+
+class Handset:
+    """A device that calls a virtual phone directly, as the wire would cost most of the experiment's time."""
+
+    name = "generated"
+
+    def __init__(self, chain: Chain, prefix: Sequence[list[Action]] = ()) -> None:
+        start = None if chain.goals[0].kind == "open" else chain.app.package
+        self.phone = VirtualPhone([chain.app], clock=SimulatedClock(), start=start)
+        self.sent: list[Action] = []
+        self._shown: tuple[Window | None, Screen | None] = (None, None)
+        for actions in prefix:
+            for action in actions:
+                self.perform(action)
+
+    def observe(self) -> Screen:
+        page, *others = self.phone.windows()
+        if self._shown[0] is not page:
+            self._shown = page, _screen_of(dump([page, *others]))
+        return self._shown[1]
+
+    def perform(self, action: Action) -> Receipt:
+        phone = self.phone
+        self.sent.append(action)
+        match action.op:
+            case "LAUNCH":
+                return "resumed" if phone.launch(action.text) else "done"
+            case "SWIPE":
+                phone.swipe(action.point, action.end, fling=action.fling)
+            case "KEY":
+                phone.press(action.text)
+            case "TEXT":
+                if field := next((view for view in self._views() if view.focused), None):
+                    phone.set_text(field, action.text)
+            case _:
+                phone.touch(action.point, long=action.op == "LONG_CLICK")
+        return "done"
+
+    def apps(self) -> Collection[str]:
+        return self.phone.system.apps
+
+    def is_awake(self) -> bool:
+        return True
+
+    def release(self) -> None:
+        pass
+
+    def reaches(self, goal: Goal, actions: Iterable[Action]) -> bool:
+        """Perform the actions, and tell whether they did just what the goal asks."""
+        phone, start = self.phone, len(self.phone.record.inputs)
+        wanted = phone.state | goal.changes
+        for action in actions:
+            self.perform(action)
+        inputs = phone.record.inputs[start:]
+        taps = [one.label for one in inputs if one.op in ("CLICK", "LONG_CLICK")]
+        fingers = ["down" if one.end.y > one.point.y else "up" for one in inputs if one.op == "SWIPE"]
+        return (
+            (phone.page, phone.state) == (goal.page, wanted)
+            and any(taps == [goal.label] * count for count in goal.taps)
+            and (goal.kind != "swipe" or fingers == [goal.argument])
+            and (goal.kind != "find" or any(view.text == goal.label for view in self._views()))
+        )
+
+    def _views(self) -> Iterator[View]:
+        return self.phone.windows()[0].root.walk()
+
+
+def guarded(chain: Chain, grounder: Grounder, policy: Policy | None, journal: Journal) -> tuple[Run, Route]:
+    """A real run, through the step loop. Risky steps are approved in advance, and any other question ends it."""
+    handset = Handset(chain)
+    run = LiveRun(Order(chain.steps, chain.text, confirm="none"), Phone(handset, handset.phone.clock), journal)
+    journal.add(run.record, None)
+    Loop(run, Person(run, timeout=0), grounder, policy).carry_out()
+    route: Route = [[] for step in run.record.steps if step.status != "pending"]
+    for recorded, action in zip(run.record.actions, handset.sent, strict=True):
+        route[recorded.step].append(action)
+    return run.record, route
+
+
+def goals_reached(chain: Chain, route: Route) -> int:
+    """How many, before the first that is missed."""
+    handset = Handset(chain)
+    missed = (index for index, actions in enumerate(route) if not handset.reaches(chain.goals[index], actions))
+    return next(missed, len(route))
+
+
+class Unguarded:
+    """Sends whatever a policy decides, with no grounder, skill or check in between."""
+
+    def __init__(self, chain: Chain, policy: Policy) -> None:
+        self._chain, self._policy = chain, policy
+        self._subgoals = policy.subgoals(chain.text, chain.steps)
+        self._last = START
+
+    def completes(self) -> bool:
+        handset, self._last = Handset(self._chain), START
+        return all(self._attempt(handset, index) for index in range(len(self._chain.goals)))
+
+    def subgoals(self, teacher: Route) -> Iterator[float]:
+        """The path-weighted success of each step of the teacher's, begun with the phone and memory that it left."""
+        taught, last = Handset(self._chain), START
+        for index, actions in enumerate(teacher):
+            handset, self._last = Handset(self._chain, teacher[:index]), last
+            success, ideal = self._attempt(handset, index), len(actions) + 1
+            yield success * ideal / max(ideal, len(handset.sent) - len(taught.sent) + 1)
+            for action in actions:
+                last = replace(self._decide(taught, index, last), operation=_operation(action))
+                taught.perform(action)
+            last = replace(self._decide(taught, index, last), operation="STOP")
+
+    def _attempt(self, handset: Handset, index: int) -> bool:
+        return (
+            handset.reaches(self._chain.goals[index], self._actions(handset, index)) and self._last.operation == "STOP"
+        )
+
+    def _decide(self, handset: Handset, index: int, last: Decision) -> Decision:
+        return self._policy.decide(self._subgoals[index], self._chain.steps[index], handset.observe(), last)
+
+    def _actions(self, handset: Handset, index: int) -> Iterator[Action]:
+        for _ in range(MOST_ACTIONS):
+            self._last = self._decide(handset, index, self._last)
+            screen, copied = handset.observe(), {"KEY": "back", "TEXT": self._chain.goals[index].argument}
+            match operation := self._last.operation:
+                case "STOP":
+                    return
+                case "CLICK" | "LONG_CLICK":
+                    yield Action(operation, self._last.point or screen.bounds.centre)
+                case "KEY" | "TEXT" | "LAUNCH":
+                    yield Action(operation, text=copied.get(operation, self._chain.app.package))
+                case _:
+                    yield scroll(screen, operation) or Action("SWIPE", *stroke(screen, screen.bounds, operation))
+
+
+def _operation(action: Action) -> str:
+    return action.op if action.op != "SWIPE" else "down" if action.end.y > action.point.y else "up"
