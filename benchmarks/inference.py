@@ -1,7 +1,5 @@
 """The ONNX models beside the same weights in PyTorch eager, with the same code around them and one thread each."""
 
-import gzip
-import json
 import random
 import subprocess
 import sys
@@ -32,6 +30,7 @@ from models.training.export import restore
 from models.training.extraction.network import Network
 from models.training.grounding.network import GroundingNetwork, NameEncoder
 from models.training.grounding.recipe import FULL
+from models.training.rows import read_file
 
 COUNT = 100
 Case = tuple[Step, str]
@@ -109,8 +108,8 @@ def samples(data: Path | None) -> tuple[list[str], list[Case]]:
     """Texts of the test split and screens of dev apps; without a data folder, those of the demo phone."""
     chance = random.Random(0)
     if data:
-        texts = [row["text"] for row in _read(data / "howto/androidhowto.jsonl.gz") if row["split"] == "test"]
-        screens = _read(data / "screens/screens.jsonl.gz")
+        texts = [row["text"] for row in read_file(data / "howto/androidhowto.jsonl.gz") if row["split"] == "test"]
+        screens = read_file(data / "screens/screens.jsonl.gz")
         dumps = chance.sample(
             [row["xml"] for row in screens if (row["split"], row["geometry"]) == ("dev", "recorded")], COUNT
         )
@@ -119,11 +118,6 @@ def samples(data: Path | None) -> tuple[list[str], list[Case]]:
     labels = [[thing.label for thing in objects_of(Screen(xml)) if thing.label] or ["OK"] for xml in dumps]
     steps = [Step("tap").aimed_at(f"{chance.choice(some)} button") for some in labels]
     return texts[:COUNT], list(zip(steps, dumps, strict=True))
-
-
-def _read(path: Path) -> list[Any]:
-    with gzip.open(path) as lines:
-        return list(map(json.loads, lines))
 
 
 def _demo_dumps() -> Iterator[str]:

@@ -4,7 +4,6 @@ risky_actions.json is model-labelled from the tasks' texts. For each task it lis
 an erasure, a payment, a message, a call, an uninstall, a permission or a sign-out.
 """
 
-import gzip
 import json
 from collections import Counter
 from pathlib import Path
@@ -19,23 +18,22 @@ from emulator.screen import Screen
 from models.objects import objects_of
 from models.records.tasks import RecordedAction, Task
 from models.step import Span, Step
+from models.training.rows import read_file, read_rows
 
 
 def main(data: Path, split: str = "dev") -> None:
     risky = json.loads(Path(__file__).with_name("risky_actions.json").read_text())
-    with gzip.open(data / "screens/screens.jsonl.gz") as lines:
-        screens = {row["id"]: row["xml"] for row in map(json.loads, lines)}
+    screens = {row["id"]: row["xml"] for row in read_file(data / "screens/screens.jsonl.gz")}
     tally = Counter[str]()
-    with gzip.open(data / "tasks/recorded.jsonl.gz") as lines:
-        for task in (task for task in map(Task.model_validate_json, lines) if task.split == split):
-            for index, action in enumerate(task.actions):
-                if action.op in ("CLICK", "LONG_CLICK", "KEY"):
-                    label, risk = _judged(task, action, Screen(screens[action.screen]))
-                    is_risky = index in risky.get(task.id, ())
-                    tally.update(risky=is_risky, harmless=not is_risky)
-                    if is_risky != bool(risk):
-                        tally["missed" if is_risky else "needless"] += 1
-                        typer.echo(f"{risk or 'missed'}: {task.id}, action {index}, {label!r}", err=True)
+    for task in map(Task.model_validate, read_rows(data, "tasks/recorded", split)):
+        for index, action in enumerate(task.actions):
+            if action.op in ("CLICK", "LONG_CLICK", "KEY"):
+                label, risk = _judged(task, action, Screen(screens[action.screen]))
+                is_risky = index in risky.get(task.id, ())
+                tally.update(risky=is_risky, harmless=not is_risky)
+                if is_risky != bool(risk):
+                    tally["missed" if is_risky else "needless"] += 1
+                    typer.echo(f"{risk or 'missed'}: {task.id}, action {index}, {label!r}", err=True)
     print(json.dumps({"missed": 0, "needless": 0} | tally))
 
 

@@ -25,4 +25,4 @@ class Grounding:
     candidates: tuple[Candidate, ...]
     """Best first, whatever the status."""
     blocked: bool = False
-    """The first candidate is surely the step's object, but it is disabled or has an obstacle. The status is `absent`."""
+    """The first candidate is surely the step's object, but is disabled or has an obstacle. The status is `absent`."""

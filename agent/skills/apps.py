@@ -28,6 +28,8 @@ _COMMON_PARTS = frozenset({"com", "org", "net", "android", "google", "app", "app
 
 
 def app_name(target: str) -> str:
+    # A span is a slice of the text, so "the **Clock** app" leaves marks of emphasis inside it.
+    target = re.sub(r"[*_`\"“”]|</?\w+>", "", " ".join(target.split()))
     name = re.sub(
         r"^((the|your|my|device['’]?s?|phone['’]s|android|system|phone(?= settings))\s+)+(?=\w)(?!app\b)",
         "",

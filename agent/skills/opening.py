@@ -153,8 +153,9 @@ def to_main_page(turn: Turn, package: str, *, fresh: bool) -> Moves[None]:
             yield from _launch(turn, package, aside=True)
             if turn.receipt == "refused":
                 yield from _tap_icon(turn)
-            if in_app and shows_package(turn.screen, package):
-                fresh = True
+            if in_app and shows_package(turn.screen, package) and not dialog(turn.screen):
+                main_pages[package] = _outline(turn.screen)
+            fresh = in_app and shows_package(turn.screen, package)
     raise StopError("no_main_page", f"I could not get back to the main page of {quoted(words(turn.step.target))}.")
 
 

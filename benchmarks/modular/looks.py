@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from emulator.geometry import Box
 from emulator.screen import Screen
 from models.objects import ScreenObject, objects_of
-from models.training.grounding.corpus import Row
+from models.training.rows import Row
 from models.wording import wording
 
 Layout = list[tuple[str, bool, Box]]

@@ -24,7 +24,7 @@ CHECKPOINTS = Path("checkpoints")
 
 
 @app.callback()
-def _start(threads: Annotated[int, Option(help="A seed gives the same weights only with as many threads.")] = 1) -> None:
+def _start(threads: Annotated[int, Option(help="A seed repeats only with as many threads.")] = 1) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("models").setLevel(logging.INFO)
     torch.set_num_threads(threads)
@@ -49,7 +49,9 @@ def fine_tune(tasks: File, screens: File, out: Out = Path("build/weights"), seed
 
 
 @app.command()
-def tables(data: Data, seed: int = 0, checkpoints: Path = CHECKPOINTS, heat_map: Path = Path("build/heat-map.png")) -> None:
+def tables(
+    data: Data, seed: int = 0, checkpoints: Path = CHECKPOINTS, heat_map: Path = Path("build/heat-map.png")
+) -> None:
     """Train the paper's extractors and grounders, print Tables 1 and 2, and draw Figure 5."""
     heat_map.parent.mkdir(parents=True, exist_ok=True)
     for name, figures in extraction.table_1(data, seed, checkpoints=checkpoints).items():
@@ -67,7 +69,9 @@ def convert(
     rico: list[Path] | None = None,
 ) -> None:
     """Turn the released AndroidHowTo and RicoSCA TFRecords, and Rico's JSON screens, into training data."""
-    written = released.convert(out, vocabulary=vocabulary, androidhowto=androidhowto or (), ricosca=ricosca or (), rico=rico or ())
+    written = released.convert(
+        out, vocabulary=vocabulary, androidhowto=androidhowto or (), ricosca=ricosca or (), rico=rico or ()
+    )
     for path, rows in written.items():
         print(f"{path}: {rows} rows")
 

@@ -39,8 +39,8 @@ class Layer(nn.Module):
         states = self.first_norm(
             states + self.dropout(self.mix(attended.transpose(1, 2).reshape(batch, length, width)))
         )
-        states = self.second_norm(states + self.dropout(self.narrow(nn.functional.gelu(self.widen(states)))))
-        return states
+        mixed: Tensor = self.second_norm(states + self.dropout(self.narrow(nn.functional.gelu(self.widen(states)))))
+        return mixed
 
 
 def padding_bias(mask: Tensor) -> Tensor:
@@ -89,7 +89,7 @@ def pretrained_encoder(dropout: float = 0.1) -> Encoder:
 
 
 def write_tokens(folder: Path) -> None:
-    """Store the pretrained vocabulary and its vectors as int8. Training reads them back, so it sees what serving does."""
+    """Store the pretrained vocabulary, with its vectors as int8. Training reads these, to see what serving does."""
     tokenizer = AutoTokenizer.from_pretrained(PRETRAINED).backend_tokenizer
     tokenizer.no_truncation()
     tokenizer.no_padding()

@@ -68,3 +68,12 @@ def test_open_on_a_main_page_whose_placeholder_has_no_hint(tapwise):
 def test_open_a_row_below_the_fold(tapwise):
     t = tapwise()
     assert ending(t.do([step("open", "Settings"), step("open", "About phone")])) == SUCCEEDED
+
+
+def test_a_main_page_with_an_up_button_of_its_own(tapwise):
+    main = Scripted(
+        "main", [Frame(dump(view("", (0, 90, 140, 230), **{"content-desc": "Navigate up"}), view("Inbox", A)))]
+    )
+    t = tapwise([App("org.post", "Post", main)])
+    run = t.do("Open the **Post** app.")
+    assert (ending(run), [action["op"] for action in run["actions"]]) == (SUCCEEDED, ["LAUNCH", "KEY", "LAUNCH"])

@@ -45,7 +45,8 @@ def test_plan_reads_a_file_as_windows_saves_it(tmp_path):
 
 def test_run_takes_a_secret_from_the_environment(monkeypatch):
     monkeypatch.setenv("HOTSPOT", "Tr0ub4dor")
-    text = "Open Settings. Tap Network & internet > Hotspot & tethering > Wi-Fi hotspot > Hotspot password. Enter your password."
+    text = "Open Settings. Tap Network & internet > Hotspot & tethering > Wi-Fi hotspot > Hotspot password."
+    text += " Enter your password."
     done = tapwise("run", text, "--device", "demo", "--secret", "password=HOTSPOT", "--json")
     assert (done.returncode, json.loads(done.stdout)["actions"][-1]["text"]) == (0, "•" * 9)
     assert "Tr0ub4dor" not in done.stdout + done.stderr

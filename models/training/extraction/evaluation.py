@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from models.step import Convention, Step, words
-from models.training.extraction.examples import Row, labellings, read_rows, spans_of
+from models.training.extraction.examples import labellings, spans_of
+from models.training.rows import Row, read_rows
 
 Extract = Callable[[str, Convention], list[Step]]
 Figures = dict[str, float]

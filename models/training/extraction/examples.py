@@ -1,17 +1,13 @@
 """Labelled texts, and the data sets that they are read from."""
 
-import gzip
-import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from models.step import Convention, Kind, Span, Step
 from models.text.decoding import FIELDS
-
-Row = dict[str, Any]
+from models.training.rows import Row, read_rows
 
 KIND_OF_ACTION: dict[str, Kind] = {
     "click": "tap",
@@ -28,15 +24,6 @@ KIND_OF_ACTION: dict[str, Kind] = {
 class Example:
     text: str
     labels: Mapping[Convention, list[Step]]
-
-
-def read_file(path: Path) -> list[Row]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines if line.strip()]
-
-
-def read_rows(data: Path, name: str, split: str) -> list[Row]:
-    return [row for row in read_file(data / f"{name}.jsonl.gz") if row.get("split", split) == split]
 
 
 def span_of(text: str, start: int, end: int) -> Span:

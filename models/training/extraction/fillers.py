@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from models.step import words
-from models.training.extraction.examples import Example, Row, read_rows, spans_of
+from models.training.extraction.examples import Example, spans_of
 from models.training.extraction.grammar import Fillers, rules, write
+from models.training.rows import Row, read_rows
 
 SCREEN_WORDS = re.compile(r' (?:text|content-desc)="([^"]{2,45})"')
 LABEL = re.compile(r"[A-Z0-9][\w&,'/%+() -]*[\w)%]", re.A)

@@ -14,9 +14,10 @@ from models.text.pieces import read
 from models.tokens import load_tokens
 from models.training.extraction.batches import batches
 from models.training.extraction.evaluation import Extract, Figures, tuple_match
-from models.training.extraction.examples import paper_examples, read_rows, span_of
+from models.training.extraction.examples import paper_examples, span_of
 from models.training.extraction.fitting import fit
 from models.training.extraction.tuples import Representation, TupleExtractor
+from models.training.rows import read_rows
 
 REPRESENTATIONS: tuple[Representation, ...] = get_args(Representation)
 UPDATES, PIECES, RATE = 2000, 1024, 1e-3

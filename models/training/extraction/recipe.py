@@ -19,13 +19,14 @@ from models.training.encoder import Encoder, pretrained_encoder
 from models.training.export import restore
 from models.training.extraction.batches import batches
 from models.training.extraction.evaluation import Extract
-from models.training.extraction.examples import Example, paper_examples, read_file, read_rows, step_examples
+from models.training.extraction.examples import Example, paper_examples, step_examples
 from models.training.extraction.fillers import make_fillers, read_vocabulary
 from models.training.extraction.fitting import fit, one_pass_loss
 from models.training.extraction.grammar import Fillers, write
 from models.training.extraction.network import Network, export_network
 from models.training.extraction.self_labelling import label_commands, label_steps
 from models.training.extraction.variation import sometimes_caseless, vary
+from models.training.rows import read_file, read_rows
 
 log = logging.getLogger(__name__)
 

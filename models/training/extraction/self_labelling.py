@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from models.step import Step
 from models.training.extraction.evaluation import KINDS_OF_COMMAND, KINDS_OF_OP, Extract
-from models.training.extraction.examples import Example, Row, overlap, span_of
+from models.training.extraction.examples import Example, overlap, span_of
+from models.training.rows import Row
 
 
 def label_commands(extract: Extract, rows: Iterable[Row]) -> Iterator[Example]:

@@ -1,21 +1,18 @@
 """The screens and the real examples of a data folder."""
 
-import gzip
-import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from lxml import etree
 
 from emulator.geometry import Box
 from emulator.screen import Screen
 from models.step import Span, Step, words
+from models.training.rows import Row, read_file
 
-Row = dict[str, Any]
 Planner = Callable[[str], list[Step]]
 
 
@@ -31,11 +28,6 @@ class Case:
     screen: Screen
     box: Box | None
     """Where a touch is right, or None if the target is not there."""
-
-
-def read_rows(path: Path) -> list[Row]:
-    with gzip.open(path, "rt", encoding="utf-8") if path.suffix == ".gz" else path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines if line.strip()]
 
 
 def fold_of(group: str, folds: int) -> int:
@@ -60,7 +52,7 @@ def step_to_ground(text: str, steps: list[Step]) -> Step:
 
 
 def touches(task: Row) -> Iterator[Row]:
-    return (action for action in task["actions"] if action["op"] not in ("SWIPE", "KEY"))
+    return (action for action in task["actions"] if action["op"] not in ("SWIPE", "KEY", "LAUNCH"))
 
 
 def without_target(case: Case) -> Case | None:
@@ -95,7 +87,7 @@ class Corpus:
         paths = {name: sorted(data.glob(f"{name}*.jsonl.gz")) for name in (*names, "howto/steps")}
         if not paths["screens/screens"]:
             raise FileNotFoundError(f"{data} has no screens/screens.jsonl.gz.")
-        return cls({name: [row for path in found for row in read_rows(path)] for name, found in paths.items()})
+        return cls({name: [row for path in found for row in read_file(path)] for name, found in paths.items()})
 
     def rows(self, name: str) -> list[Row]:
         return self._sets.get(name, [])

@@ -10,7 +10,8 @@ from emulator.geometry import Box
 from emulator.screen import Screen
 from models.grounding import Grounding
 from models.step import Step, words
-from models.training.grounding.corpus import Case, Corpus, Planner, Row
+from models.training.grounding.corpus import Case, Corpus, Planner
+from models.training.rows import Row
 
 Ground = Callable[[Step, Screen], Grounding]
 Marks = dict[tuple[str, str], list[tuple[str, float]]]

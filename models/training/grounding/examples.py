@@ -19,9 +19,10 @@ from models.names import NAMES_FILE, Names
 from models.objects import ScreenObject, objects_of
 from models.placement import Floats
 from models.query import Query, query_of
-from models.training.grounding.corpus import Case, Corpus, Row
+from models.training.grounding.corpus import Case, Corpus
 from models.training.grounding.synthesis import Synthesiser
 from models.training.grounding.vocabulary import Vocabulary
+from models.training.rows import Row
 from models.verdict import touch_point
 from models.windows import windows_of
 

@@ -22,7 +22,7 @@ from models.tokens import load_tokens
 from models.training.extraction.paper import load_tuples, tuple_extract
 from models.training.extraction.tuples import TupleExtractor
 from models.training.grounding import ricosca
-from models.training.grounding.corpus import Corpus, Row
+from models.training.grounding.corpus import Corpus
 from models.training.grounding.evaluation import Figure, Ground, Marks, figures, mark_cases, mark_tasks
 from models.training.grounding.fitting import batches_of, optimise
 from models.training.grounding.heat_map import draw_heat_map
@@ -34,6 +34,7 @@ from models.training.grounding.paper_networks import (
     perceptron,
     tree_distances,
 )
+from models.training.rows import Row
 from models.windows import windows_of
 from models.wording import wording
 

@@ -16,13 +16,14 @@ from models.runtime import SHIPPED_WEIGHTS
 from models.tokens import TABLE_FILE, TOKENIZER_FILE, load_tokens
 from models.training.encoder import pretrained_encoder
 from models.training.export import restore
-from models.training.grounding.corpus import Case, Corpus, Planner, Row, fold_of, read_rows
+from models.training.grounding.corpus import Case, Corpus, Planner, fold_of
 from models.training.grounding.evaluation import Figure, Marks, figures, mark_cases, mark_tasks
 from models.training.grounding.examples import Example, examples_of, real_problems, stored_names, synthetic_problems
 from models.training.grounding.fitting import export_network, fit, in_torch
 from models.training.grounding.naming import export_names, tune_names
 from models.training.grounding.network import MEMBERS, GroundingNetwork, NameEncoder
 from models.training.grounding.vocabulary import Vocabulary
+from models.training.rows import Row, read_file
 from models.verdict import Thresholds
 
 log = logging.getLogger(__name__)
@@ -70,7 +71,7 @@ def fine_tune(
     Rows whose `split` is given and is not `train` are left out.
     """
     torch.manual_seed(seed)
-    corpus = Corpus({"tasks/recorded": read_rows(tasks), "screens/screens": read_rows(screens)})
+    corpus = Corpus({"tasks/recorded": read_file(tasks), "screens/screens": read_file(screens)})
     cases = [case for case in corpus.cases(lambda _: []) if case.split == "train"]
     if not cases:
         raise ValueError(f"{tasks} has no step that touches the screen to learn from.")

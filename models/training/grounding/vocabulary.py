@@ -9,7 +9,8 @@ from random import Random
 from models.objects import ScreenObject, objects_of
 from models.step import Step, words
 from models.synonyms import Group, groups
-from models.training.grounding.corpus import Corpus, Row, labelled_step
+from models.training.grounding.corpus import Corpus, labelled_step
+from models.training.rows import Row
 from models.wording import identifier_words, word_set, wording
 
 _QUALIFIERS = sorted(

@@ -5,15 +5,15 @@ from pathlib import Path
 from models.controller import Segment
 from models.runtime import SHIPPED_WEIGHTS
 from models.tokens import load_tokens
-from models.training.grounding.corpus import read_rows
 from models.training.modular.tagging import Labelled, exact_match, fit_tagger
+from models.training.rows import read_file
 
 EPOCHS = 9
 
 
 def score_on_alfred(data: Path, seed: int = 0, epochs: int = EPOCHS) -> dict[str, float]:
     """Train on `train`, and give the exact match of the subgoal sequence on each other split."""
-    rows, tokens = read_rows(data / "alfred/instructions.jsonl.gz"), load_tokens(SHIPPED_WEIGHTS)
+    rows, tokens = read_file(data / "alfred/instructions.jsonl.gz"), load_tokens(SHIPPED_WEIGHTS)
     types = sorted({subgoal for row in rows for subgoal in row["subgoals"]})
     splits: dict[str, list[Labelled]] = {}
     for row in rows:

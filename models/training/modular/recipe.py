@@ -19,12 +19,13 @@ from models.records.tasks import Task
 from models.runtime import SHIPPED_WEIGHTS
 from models.tokens import TABLE_FILE, TOKENIZER_FILE, WIDTH, load_tokens
 from models.training.export import export, restore
-from models.training.grounding.corpus import Corpus, Row, read_rows
+from models.training.grounding.corpus import Corpus
 from models.training.grounding.network import OBJECT_MEASURES, STEP_MEASURES, GroundingNetwork, Member
 from models.training.modular.fitting import export_policy, fit
 from models.training.modular.network import PolicyNetwork, ScreenEncoding
 from models.training.modular.tagging import Labelled, exact_match, export_tagger, fit_tagger
 from models.training.modular.trajectories import trajectory_of
+from models.training.rows import Row, read_file
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ def train(corpus: Corpus, demonstrations: Path, folders: Sequence[Path], effort:
     _export_screen_encoder(first / SCREEN_FILE)
     for folder in others:
         shutil.copytree(first, folder, dirs_exist_ok=True)
-    tasks = read_rows(demonstrations) + [_with_screens(row, corpus) for row in _of(corpus, "tasks/recorded", "train")]
+    tasks = read_file(demonstrations) + [_with_screens(row, corpus) for row in _of(corpus, "tasks/recorded", "train")]
     log.info("Encoding the screens of %d tasks", len(tasks))
     observer, tokens = Observer(first, "cpu"), load_tokens(first)
     trajectories = [trajectory_of(Task.model_validate(task), observer, tokens) for task in tasks]

@@ -21,12 +21,12 @@ from models.records.tasks import Task
 from models.runtime import SHIPPED_WEIGHTS, Graph
 from models.tokens import WIDTH, load_tokens
 from models.training.export import restore
-from models.training.grounding.corpus import read_rows
 from models.training.grounding.network import OBJECT_MEASURES, STEP_MEASURES, Member
 from models.training.modular.fitting import export_policy, fit, loss_of
 from models.training.modular.network import PolicyNetwork, ScreenEncoding
 from models.training.modular.tagging import exact_match, export_tagger, fit_tagger, surprise
 from models.training.modular.trajectories import trajectory_of
+from models.training.rows import read_file
 
 pytestmark = pytest.mark.filterwarnings("ignore:::torch", "ignore:You are using the legacy")
 
@@ -78,7 +78,7 @@ def test_the_controller_learns_and_is_served_at_any_length(tmp_path):
 def test_modules_start_as_the_monolithic_network_learn_and_are_served(shipped_models, tmp_path):
     with closing(Journal(tmp_path)) as journal:
         demonstrate(chains([LOOK], "standard", 5, "test"), shipped_models[1], journal, tmp_path / "tasks.jsonl.gz")
-    tasks, observer = map(Task.model_validate, read_rows(tmp_path / "tasks.jsonl.gz")), Observer(SHIPPED_WEIGHTS, "cpu")
+    tasks, observer = map(Task.model_validate, read_file(tmp_path / "tasks.jsonl.gz")), Observer(SHIPPED_WEIGHTS, "cpu")
     taught = [trajectory_of(task, observer, TOKENS) for task in tasks]
     torch.manual_seed(0)
     monolithic = fit(PolicyNetwork(), taught, taught, 3, 1e-2, 0)
