@@ -72,7 +72,14 @@ def test_open_a_row_below_the_fold(tapwise):
 
 def test_a_main_page_with_an_up_button_of_its_own(tapwise):
     main = Scripted(
-        "main", [Frame(dump(view("", (0, 90, 140, 230), **{"content-desc": "Navigate up"}), view("Inbox", A)))]
+        "main",
+        [
+            Frame(
+                dump(view("", (0, 90, 140, 230), **{"content-desc": "Navigate up"}), view("Inbox", A)).replace(
+                    "test.app", "org.post"
+                )
+            )
+        ],
     )
     t = tapwise([App("org.post", "Post", main)])
     run = t.do("Open the **Post** app.")
