@@ -154,6 +154,7 @@ def _measures(name_text: str, strictness: int, other_text: str) -> tuple[float, 
     )
 
 
+@lru_cache(maxsize=16_384)
 def share(stems: tuple[str, ...], others: tuple[str, ...]) -> float:
     """How much of one text's words the other has. A word that only starts the same counts for less."""
     telling = [stem for stem in stems if stem not in _SMALL_WORDS] or stems

@@ -58,8 +58,12 @@ def session_options(provider: str) -> Any:
 
 
 def _open(path: Path, provider: str) -> Any:
+    # On the CPU the fused residual-and-norm kernel is slower than the two apart.
+    unfused = ["SkipLayerNormFusion"] if provider == CPU else []
     with loading(path):
-        return onnxruntime.InferenceSession(path, session_options(provider), providers=[provider], enable_fallback=0)
+        return onnxruntime.InferenceSession(
+            path, session_options(provider), providers=[provider], enable_fallback=0, disabled_optimizers=unfused
+        )
 
 
 @contextmanager
