@@ -1,5 +1,6 @@
 """`tapwise serve`."""
 
+import gc
 import signal
 from typing import Annotated
 
@@ -50,4 +51,6 @@ def serve(
             signal.signal(stop, server.handle_exit)
         address = url(host, listener)
         say(f"tapwise has its console at {address}, and describes its API at {address}/docs")
+        # What start-up made lives for good, and walking it would add a pause to each full collection.
+        gc.freeze()
         server.run([listener])
