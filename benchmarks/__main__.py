@@ -54,4 +54,5 @@ def _draw(rows: list[Row], path: Path) -> None:
     figure.savefig(path, dpi=90)
 
 
-typer.run(main)
+if __name__ == "__main__":
+    typer.run(main)
