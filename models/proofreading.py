@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from models.step import Span, Step
 from models.text.cleaning import clean
@@ -22,12 +21,13 @@ def proofread(text: str, steps: Sequence[Step]) -> list[Step]:
     plain, starts, ends = cleaned.edited.text, cleaned.edited.starts, cleaned.edited.ends
     arrows = [starts[arrow.start()] for arrow in re.finditer(">", plain)]
     mended = list(steps)
-    for index, (step, following) in enumerate(pairwise(steps)):
+    for index, following in enumerate(steps[1:]):
+        step = mended[index]
         if step.kind not in ("on", "off", "toggle") or not (step.target and following.target):
             continue
         between = bisect_left(arrows, following.target.start) - bisect_left(arrows, step.target.end)
-        if step.verb == following.verb and between > 0:
-            mended[index] = replace(step, kind="tap")
+        if following.verb in (None, step.verb) and following.kind in ("tap", step.kind) and between > 0:
+            mended[index : index + 2] = replace(step, kind="tap"), replace(following, kind=step.kind, verb=step.verb)
     read = sorted(span.start for step in steps for span in step.spans)
     quotes = sorted(place for quote in cleaned.quotes for place in quote)
     places = sorted(max((span.start for span in step.spans), default=0) for step in steps)

@@ -17,6 +17,13 @@ def test_only_the_last_hop_of_a_path_is_a_switch(joint, first):
     assert [step.kind for step in proofread(text, read(text, "off", "Uncheck", "Battery", "Sync"))] == [first, "off"]
 
 
+def test_the_state_goes_to_the_last_hop_of_a_path_that_was_read_as_taps():
+    text = "Uncheck Battery > Apps > Sync."
+    first, *rest = read(text, "off", "Uncheck", "Battery", "Apps", "Sync")
+    steps = [first, *(Step("tap", target=step.target) for step in rest)]
+    assert [step.kind for step in proofread(text, steps)] == ["tap", "tap", "off"]
+
+
 @pytest.mark.parametrize(
     ("middle", "kinds"),
     [
