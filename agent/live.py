@@ -258,9 +258,7 @@ class LiveRun:
 
 def queued(order: Order, device: str, *known: Secrets) -> tuple[Run, Secrets]:
     """The record that a run starts with, and its own secrets. They are masked in it, as are those that are known."""
-    inputs, secrets = list({**order.inputs, **order.secrets}), Secrets()
-    for value in planned_secrets(order, bind(inputs, order.steps)):
-        secrets.add(value)
+    inputs, secrets = list({**order.inputs, **order.secrets}), planned_secrets(order)
     steps = [RunStep.of(step) for step in order.steps]
     record = Run(
         id=uuid.uuid4().hex[:16], device=device, instruction=order.instruction, steps=steps, unused_inputs=inputs

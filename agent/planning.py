@@ -15,9 +15,3 @@ def plan(extractor: Extractor, text: str, convention: Convention = "steps") -> l
         raise InstructionTooLongError(f"An instruction may have at most {MAX_CHARACTERS:,} characters. Split it.")
     steps = extractor.extract(text, convention)
     return mark_branches(text, proofread(text, steps)) if convention == "steps" else steps
-
-
-def step_to_ground(extractor: Extractor, text: str) -> Step:
-    """The text's first step that has a target or types, or else a tap on the whole text."""
-    aimed = (step for step in plan(extractor, text) if step.target or step.kind == "type")
-    return next(aimed, Step("tap").aimed_at(text))

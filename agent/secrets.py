@@ -2,10 +2,11 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from lxml import etree
 
+from agent.inputs import bind
 from agent.order import Order
 from emulator.screen import Screen
 from models.step import Step, words
@@ -38,8 +39,16 @@ def types_secret(order: Order, index: int) -> bool:
     return step.kind == "type" and any(map(names_secret, naming))
 
 
-def planned_secrets(order: Order, bound: Mapping[int, str]) -> Iterator[str]:
-    """The values that are known to be secret before any screen is seen."""
+def planned_secrets(order: Order) -> "Secrets":
+    """Those that are known before any screen is seen."""
+    secrets = Secrets()
+    for value in _planned_values(order):
+        secrets.add(value)
+    return secrets
+
+
+def _planned_values(order: Order) -> Iterator[str]:
+    bound = bind({**order.inputs, **order.secrets}, order.steps)
     yield from order.secrets.values()
     yield from (value for key, value in order.inputs.items() if names_secret(key) and not _is_reply(value))
     for index, step in enumerate(order.steps):

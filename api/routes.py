@@ -15,11 +15,12 @@ from pydantic import AwareDatetime
 from agent.desk import Desk
 from agent.errors import ShuttingDownError
 from agent.order import Order
-from agent.planning import plan, step_to_ground
+from agent.planning import plan
 from agent.record import PlannedStep, RankedObject, Run, Status
 from api import schemas
 from emulator.screen import Screen
 from models.extractor import Extractor
+from models.step import step_to_ground
 
 VERSION = version("tapwise")
 _RECHECK = 1.0
@@ -72,7 +73,8 @@ def read_steps(asked: schemas.PlanRequest, engine: Tapwise) -> schemas.Plan:
 def ground(asked: schemas.GroundRequest, engine: Tapwise) -> schemas.Grounded:
     """Where one step would touch one screen. It needs no device and stores nothing."""
     screen = Screen(asked.screen)
-    step = asked.step.to_step() if asked.step else step_to_ground(engine.extractor, asked.instruction or "")
+    text = asked.instruction or ""
+    step = asked.step.to_step() if asked.step else step_to_ground(text, plan(engine.extractor, text))
     grounding = engine.service.grounder.ground(step, screen)
     return schemas.Grounded(status=grounding.status, candidates=list(map(RankedObject.of, grounding.candidates)))
 

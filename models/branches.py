@@ -38,7 +38,7 @@ def refers_back(unless: str, earlier: Step) -> bool:
 
 
 def mark_branches(text: str, steps: Sequence[Step]) -> list[Step]:
-    written = sorted(range(len(steps)), key=lambda index: _place(steps[index]))
+    written = sorted(range(len(steps)), key=lambda index: steps[index].place)
     marked = dict(zip(written, _mark(text, [steps[index] for index in written]), strict=True))
     return [marked[index] for index in range(len(steps))]
 
@@ -51,18 +51,14 @@ def order_of_doing(steps: Sequence[Step]) -> list[int]:
         if step.unless:
             waiting.append(index)
         else:
-            written_before = waiting and 0 < _place(step) < _place(steps[waiting[0]])
+            written_before = waiting and 0 < step.place < steps[waiting[0]].place
             order += [index, *waiting] if written_before else [*waiting, index]
             waiting = []
     return order + waiting
 
 
-def _place(step: Step) -> int:
-    return max((span.start for span in step.spans), default=0)
-
-
 def _mark(text: str, steps: Sequence[Step]) -> list[Step]:
-    marked, places = list(steps), list(map(_place, steps))
+    marked, places = list(steps), [step.place for step in steps]
     starts = [0, *(match.end() for match in _PIECE_END.finditer(text)), len(text) + 1]
     for lead in _LEAD.finditer(text):
         colon = text.find(":", lead.end(), lead.end() + 60)

@@ -30,7 +30,7 @@ def proofread(text: str, steps: Sequence[Step]) -> list[Step]:
             mended[index : index + 2] = replace(step, kind="tap"), replace(following, kind=step.kind, verb=step.verb)
     read = sorted(span.start for step in steps for span in step.spans)
     quotes = sorted(place for quote in cleaned.quotes for place in quote)
-    places = sorted(max((span.start for span in step.spans), default=0) for step in steps)
+    places = sorted(step.place for step in steps)
     for command in reversed(list(_COMMAND.finditer(plain))):
         start, end = starts[command.start("verb")], ends[command.end() - 1]
         if bisect_left(read, start) == bisect_left(read, end) and bisect_left(quotes, start + 1) % 2 == 0:

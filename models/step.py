@@ -1,5 +1,6 @@
 """One step of a how-to, as spans of its text."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -38,6 +39,11 @@ class Step:
         """The words that it was read from."""
         return [span for span in (self.verb, self.target, self.argument, self.context) if span]
 
+    @property
+    def place(self) -> int:
+        """Where it is written: the start of its last span, as the hops of a path share their first."""
+        return max((span.start for span in self.spans), default=0)
+
     def aimed_at(self, label: str) -> "Step":
         """The same step for a target that is not in the instruction."""
         return replace(self, target=Span(label), context=None, needs_input=False)
@@ -45,3 +51,8 @@ class Step:
 
 def words(span: Span | None) -> str:
     return span.text if span else ""
+
+
+def step_to_ground(text: str, steps: Iterable[Step]) -> Step:
+    """The first of the text's steps that has a target or types, or else a tap on the whole text."""
+    return next((step for step in steps if step.target or step.kind == "type"), Step("tap").aimed_at(text))

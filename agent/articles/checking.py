@@ -8,7 +8,6 @@ from agent.articles.directions import covers
 from agent.articles.procedures import Procedure, sentence_around
 from agent.articles.results import Checked, CheckedStep, Finding, checked_steps, findings_of, worst
 from agent.errors import TooManyStepsError
-from agent.inputs import bind
 from agent.order import Order
 from agent.pages import app_objects
 from agent.phone import Phone
@@ -78,9 +77,7 @@ def unchecked(procedure: Procedure, settings: Order, error: TapwiseError) -> Che
 
 
 def _result(procedure: Procedure, order: Order, run: Run | None, findings: list[Finding], known: Secrets) -> Checked:
-    secrets = Secrets()
-    for value in planned_secrets(order, bind([*order.inputs, *order.secrets], order.steps)):
-        secrets.add(value)
+    secrets = planned_secrets(order)
 
     def mask(text: str) -> str:
         return known.mask(secrets.mask(text))

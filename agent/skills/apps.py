@@ -38,6 +38,10 @@ def app_name(target: str) -> str:
     return re.sub(r"\s+(app|application|icon|menu)(\s+icon)?$", "", name).strip()
 
 
+def is_called_app(target: str) -> bool:
+    return re.search(r"\bapp(lication)?$", target, re.I) is not None
+
+
 def package_named(target: str, phone: Phone) -> str | None:
     """The installed app that surely has this name."""
     name = app_name(target)

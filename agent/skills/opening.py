@@ -21,7 +21,7 @@ from agent.popups import decline_popups, gist, refer_dialog
 from agent.risk import asks_permission
 from agent.scrolling import stroke
 from agent.seeking import NotFoundError, Search, locate
-from agent.skills.apps import app_name, package_named
+from agent.skills.apps import app_name, is_called_app, package_named
 from agent.speech import quoted
 from agent.turn import Turn
 from emulator.action import Action
@@ -55,7 +55,7 @@ def open_app(turn: Turn) -> Moves[None]:
 
 def _as_row(turn: Turn, *, installed: bool) -> Moves[bool]:
     """Inside an app, "Open Downloads" names a row, and so does "Open Settings" if one is in view."""
-    if not turn.index or is_launcher(turn.screen) or re.search(r"\bapp(lication)?$", words(turn.step.target), re.I):
+    if not turn.index or is_launcher(turn.screen) or is_called_app(words(turn.step.target)):
         return False
     if not turn.can_tap(turn.step) and not installed:
         with suppress(NotFoundError):

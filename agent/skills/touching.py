@@ -1,6 +1,5 @@
 """Taps and long presses."""
 
-import re
 from dataclasses import replace
 
 from agent.choosing import choose_target
@@ -9,7 +8,7 @@ from agent.move import PATIENCE, Move, Moves
 from agent.pages import dialog, front_package, has_up_button, is_launcher, title
 from agent.seeking import EXPANDER, NotFoundError, Search, report_renaming
 from agent.skills.amounts import repeats, seconds
-from agent.skills.apps import package_named
+from agent.skills.apps import is_called_app, package_named
 from agent.skills.opening import open_app, to_main_page
 from agent.speech import quoted
 from agent.turn import Turn
@@ -64,8 +63,7 @@ def tap(turn: Turn) -> Moves[None]:
 def _means_app(turn: Turn) -> bool:
     """ "Tap Settings" at the start names an app, whose icon need not be on the screen that the phone was left on."""
     target = words(turn.step.target)
-    called_app = re.search(r"\bapp(lication)?$", target, re.I)
-    if turn.step.kind != "tap" or not (is_launcher(turn.screen) or (turn.index == 0 and called_app)):
+    if turn.step.kind != "tap" or not (is_launcher(turn.screen) or (turn.index == 0 and is_called_app(target))):
         return False
     return not turn.sees(turn.step) and package_named(target, turn.run.phone) is not None
 

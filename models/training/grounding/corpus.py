@@ -10,7 +10,7 @@ from lxml import etree
 
 from emulator.geometry import Box
 from emulator.screen import Screen
-from models.step import Span, Step, words
+from models.step import Span, Step, step_to_ground, words
 from models.training.rows import Row, read_file
 
 Planner = Callable[[str], list[Step]]
@@ -40,15 +40,6 @@ def labelled_step(text: str, step: Row) -> Step:
         for name in ("verb", "target", "argument", "context")
     }
     return Step(step["kind"], **spans)  # type: ignore[arg-type]
-
-
-def whole_text(text: str) -> Step:
-    return Step("tap", target=Span(text, 0, len(text)))
-
-
-def step_to_ground(text: str, steps: list[Step]) -> Step:
-    """What /ground takes of an instruction."""
-    return next((step for step in steps if step.target or step.kind == "type"), whole_text(text))
 
 
 def touches(task: Row) -> Iterator[Row]:
