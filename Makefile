@@ -15,7 +15,7 @@ test: .venv/.developing
 
 # The fleet's tests and benchmark need the `temporal` command on the PATH.
 test-fleet: .venv/.fleet
-	$(BIN)/pytest tests/fleet
+	$(BIN)/pytest tests/agent/fleet
 
 lint: .venv/.fleet
 	$(BIN)/ruff check .

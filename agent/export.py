@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from agent.journal import Journal
-from agent.pages import focused_field, front_package, is_launcher
-from agent.record import Run, RunAction, RunStep
-from agent.secrets import MASK
+from agent.runs.journal import Journal
+from agent.runs.record import Run, RunAction, RunStep
+from agent.safety.secrets import MASK
 from emulator.action import Op
 from emulator.geometry import Point
 from emulator.screen import Node, Screen
-from models.objects import ScreenObject, objects_of
 from models.records.tasks import LabelledStep, Place, RecordedAction, Task
+from models.screen.objects import ScreenObject, objects_of
+from models.screen.pages import focused_field, front_package, is_launcher
 from models.step import Kind, words
 from models.wording import fold, wording
 

@@ -6,7 +6,7 @@ import sys
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
-from agent.record import Run
+from agent.runs.record import Run
 from api.commands.display import say
 from api.commands.run import pair
 from api.schemas import EXAMPLE

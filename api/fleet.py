@@ -6,15 +6,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agent.desk import Desk
 from agent.errors import FleetError
-from agent.order import Order
+from agent.runs.request import Order
+from agent.runs.runner import Desk
 from api.access import is_loopback
-from models.grounder import Grounder
+from models.grounder.grounder import Grounder
 
 if TYPE_CHECKING:
-    from agent.fleet.checking import FleetChecker
-    from agent.fleet.seal import Seal
+    from agent.fleet.encryption import Seal
+    from agent.fleet.procedures import FleetChecker
 
 
 def seal_for(temporal: str) -> "Seal":
@@ -22,7 +22,7 @@ def seal_for(temporal: str) -> "Seal":
         raise FleetError("A fleet needs the extra 'fleet'. In the checkout, run: pip install '.[fleet]'")
     if not (address := re.fullmatch(r"([^\s/]+):\d+", temporal)):
         raise FleetError("Give --temporal as HOST:PORT, such as 127.0.0.1:7233.")
-    from agent.fleet.seal import Seal, fleet_key
+    from agent.fleet.encryption import Seal, fleet_key
 
     return Seal(fleet_key(one_machine=is_loopback(address[1])))
 
@@ -36,6 +36,6 @@ def open_front(temporal: str, data: Path | None, grounder: Grounder) -> Abstract
 
 def fleet_checker(temporal: str, device: str | None, settings: Order, setup: Order | None) -> "FleetChecker":
     seal = seal_for(temporal)
-    from agent.fleet.checking import FleetChecker
+    from agent.fleet.procedures import FleetChecker
 
     return FleetChecker(temporal, seal, device, settings, setup)

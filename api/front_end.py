@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from agent.errors import DeviceNameError
-from agent.service import Service
+from agent.runs.service import Service
 from emulator.remote import Message
 
 router = APIRouter()

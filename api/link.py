@@ -10,9 +10,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from agent.fleet.encryption import Seal, SealError
 from agent.fleet.link import reply_to
 from agent.fleet.outbox import Outbox
-from agent.fleet.seal import Seal, SealError
 from api.refusals import refusal
 
 _MOST_BYTES = 1_000_000

@@ -12,11 +12,11 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import AwareDatetime
 
-from agent.desk import Desk
 from agent.errors import ShuttingDownError
-from agent.order import Order
-from agent.planning import plan
-from agent.record import PlannedStep, RankedObject, Run, Status
+from agent.runs.planning import plan
+from agent.runs.record import PlannedStep, RankedObject, Run, Status
+from agent.runs.request import Order
+from agent.runs.runner import Desk
 from api import schemas
 from emulator.screen import Screen
 from models.extractor import Extractor

@@ -4,9 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from agent.order import MAX_CHARACTERS, MAX_STEPS, Confirm
-from agent.record import DeviceState, PlannedStep, RankedObject, RunSummary
-from models.grounding import Status
+from agent.runs.record import DeviceState, PlannedStep, RankedObject, RunSummary
+from agent.runs.request import MAX_CHARACTERS, MAX_STEPS, Confirm
+from models.grounder.grounding import Status
 from models.step import Convention
 
 MAX_BODY = 8 * 1024 * 1024

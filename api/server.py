@@ -8,7 +8,7 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
-from agent.service import Service
+from agent.runs.service import Service
 from api import front_end
 from api.access import Access
 from api.console import add_console

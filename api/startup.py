@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from agent.journal import Journal
-from agent.person import QUESTION_TIMEOUT
-from agent.phone import Phone
-from agent.service import Service
+from agent.runs.journal import Journal
+from agent.runs.phone import Phone
+from agent.runs.questions import QUESTION_TIMEOUT
+from agent.runs.service import Service
 from emulator.android import AndroidDevice, attach, list_devices
 from emulator.errors import NoDeviceError
-from models.grounder import Grounder
-from models.policy import Policy
+from models.grounder.grounder import Grounder
+from models.policy.policy import Policy
 
 DEMOS = ("demo", "demo-newer")
 

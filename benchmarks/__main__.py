@@ -21,7 +21,7 @@ def main(
     data: Annotated[Path | None, typer.Option(help="The data folder, for real texts and screens.")] = None,
     plot: Annotated[Path | None, typer.Option(help="Where to draw the ratios.")] = None,
 ) -> None:
-    from benchmarks import driving, gpu, growth, inference
+    from benchmarks.speed import driving, gpu, growth, inference
 
     sources = {
         Part.driving: driving.rows(),

@@ -16,11 +16,11 @@ import atheris
 with atheris.instrument_imports(include=["emulator", "models"]):
     from emulator.errors import TapwiseError
     from emulator.screen import Screen
-    from models.objects import objects_of
     from models.records.example import serialised
     from models.records.pixelhelp import pixelhelp_task
     from models.records.subtokens import Vocabulary
     from models.records.tfrecord import framed, payloads
+    from models.screen.objects import objects_of
 
 _SEEDS = 24
 _PIECES = ["<pad>_", "<EOS>_", "tap_", "type_", *string.ascii_lowercase, *string.digits, *"\\;_ ."]

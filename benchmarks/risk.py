@@ -10,13 +10,13 @@ from pathlib import Path
 
 import typer
 
-from agent.move import Move
-from agent.order import Order
-from agent.risk import risk_of
+from agent.runs.request import Order
+from agent.safety.risk import risk_of
+from agent.steps.move import Move
 from emulator.action import Action
 from emulator.screen import Screen
-from models.objects import objects_of
 from models.records.tasks import RecordedAction, Task
+from models.screen.objects import objects_of
 from models.step import Span, Step
 from models.training.rows import read_file, read_rows
 

@@ -10,19 +10,19 @@ from pathlib import Path
 
 import typer
 
-from agent.journal import Journal
-from agent.order import Order
-from agent.phone import Phone
-from agent.planning import plan
-from agent.record import Run
-from agent.service import Service
+from agent.runs.journal import Journal
+from agent.runs.phone import Phone
+from agent.runs.planning import plan
+from agent.runs.record import Run
+from agent.runs.request import Order
+from agent.runs.service import Service
 from benchmarks.errands import Errand, errand
 from emulator.android import AndroidDevice
 from emulator.clock import SimulatedClock
 from emulator.virtual import AdbServer, Delays, Faults, Input, VirtualPhone
 from models.extractor import Extractor
-from models.grounder import Grounder
-from models.policy import Policy, load_policy
+from models.grounder.grounder import Grounder
+from models.policy.policy import Policy, load_policy
 from models.step import PolicyName
 
 FAULTS = Faults(

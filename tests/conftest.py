@@ -5,9 +5,9 @@ import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings
 
-from agent.journal import Journal
-from agent.phone import Phone
-from agent.service import Service
+from agent.runs.journal import Journal
+from agent.runs.phone import Phone
+from agent.runs.service import Service
 from api.routes import Engine
 from api.server import create_app
 from emulator.android import AndroidDevice
@@ -15,7 +15,7 @@ from emulator.clock import SimulatedClock
 from emulator.virtual import DEMO_APPS, AdbServer, VirtualPhone
 from emulator.virtual.pages import App, Page, Scripted
 from models.extractor import Extractor
-from models.grounder import Grounder
+from models.grounder.grounder import Grounder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from agent.articles.passages import Comment, Passage
 from agent.errors import BadFileError
-from models.text.layout import NAVIGATES
+from models.extractor.text.layout import NAVIGATES
 
 _FOR_US = re.compile(r"\s*tapwise\b:?", re.I)
 _ENTRY = re.compile(r"""[\s;,]*(?P<name>\w+)\s*[:=]\s*(?:"(?P<quoted>[^"]*)"|(?P<bare>[^;\n]*))""")

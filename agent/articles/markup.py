@@ -12,7 +12,7 @@ from mdit_py_plugins.container import container_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from models.text.layout import UNFINISHED
+from models.extractor.text.layout import UNFINISHED
 
 _DIV = re.compile(r"<(/?)div\b", re.I)
 _UNWRAPPED = 40

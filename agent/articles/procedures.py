@@ -12,13 +12,13 @@ from agent.articles import HTML, MARKDOWN, markup
 from agent.articles.passages import Passage, parts_of
 from agent.articles.sections import Section, sections_of
 from agent.errors import BadFileError, InstructionTooLongError
-from agent.planning import plan
+from agent.runs.planning import plan
 from agent.skills.apps import app_name
-from models.branches import announces_options
 from models.extractor import Extractor
+from models.extractor.branches import announces_options
+from models.extractor.text.cleaning import ARROW
+from models.extractor.text.layout import NAVIGATES, STEP_NUMBER
 from models.step import Step, words
-from models.text.cleaning import ARROW
-from models.text.layout import NAVIGATES, STEP_NUMBER
 
 _AS_HTML: dict[str, Callable[[str], str]] = dict.fromkeys(MARKDOWN, markup.from_markdown) | dict.fromkeys(HTML, str)
 _STEP_HEADING = re.compile(rf"{STEP_NUMBER}[\s:.)–—-]*", re.I)

@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from agent.record import Departure, Problem, Run
-from agent.speech import quoted
+from agent.runs.record import Departure, Problem, Run
+from agent.steps.speech import quoted
 from models.step import words
 from models.wording import fold
 

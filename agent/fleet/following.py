@@ -10,13 +10,13 @@ from datetime import timedelta
 from pydantic import TypeAdapter
 
 from agent.errors import JournalError, UnknownRunError, unforeseen
-from agent.fleet.ledger import WORKER_LOST, Ledger
 from agent.fleet.link import NOTHING, Link
 from agent.fleet.messages import News, Stock
-from agent.fleet.roster import GRACE, PHONES_GONE, Roster
+from agent.fleet.run_mirror import WORKER_LOST, Ledger
 from agent.fleet.temporal import Temporal
-from agent.record import Run, Status, now
-from agent.service import CANCELLED
+from agent.fleet.workers import GRACE, PHONES_GONE, Roster
+from agent.runs.record import Run, Status, now
+from agent.runs.service import CANCELLED
 from emulator.errors import TapwiseError
 
 LOST = "Its worker was lost. Nothing was repeated. Look at the phone before you go on."

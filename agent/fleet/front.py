@@ -10,20 +10,20 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from platformdirs import user_data_path
 
 from agent.errors import FleetError, QueueFullError, ShuttingDownError, StaleQuestionError
+from agent.fleet.encryption import Seal
 from agent.fleet.following import Follower, may_yet_start
-from agent.fleet.ledger import Ledger
 from agent.fleet.link import NOTHING, Link
 from agent.fleet.messages import Task
-from agent.fleet.roster import Roster
-from agent.fleet.seal import Seal
+from agent.fleet.run_mirror import Ledger
 from agent.fleet.temporal import Temporal
-from agent.live import queued
-from agent.order import Order
-from agent.queues import MAX_QUEUE
-from agent.record import DeviceState, Event, Run, Status
-from agent.service import check_repeat, check_steps
+from agent.fleet.workers import Roster
+from agent.runs.control import queued
+from agent.runs.queues import MAX_QUEUE
+from agent.runs.record import DeviceState, Event, Run, Status
+from agent.runs.request import Order
+from agent.runs.service import check_repeat, check_steps
 from emulator.errors import TapwiseError
-from models.grounder import Grounder
+from models.grounder.grounder import Grounder
 
 
 class Front:

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
 from agent.errors import FleetError, StopError
-from agent.fleet.seal import NONCE, Seal
+from agent.fleet.encryption import NONCE, Seal
 from emulator.errors import TapwiseError
 
 T = TypeVar("T")

@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict
 
 from agent.articles.procedures import Procedure
 from agent.articles.results import Checked
-from agent.order import Order
-from agent.record import DeviceState, Event, Run, RunSummary
+from agent.runs.record import DeviceState, Event, Run, RunSummary
+from agent.runs.request import Order
 
 MAX_LABELS = 5
 """A worker polls a queue for each combination of its labels."""

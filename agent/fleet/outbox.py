@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from agent.fleet.messages import News, Stock, Verdict
-from agent.service import Service
+from agent.runs.service import Service
 
 
 class Outbox:

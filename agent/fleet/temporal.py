@@ -17,8 +17,8 @@ from temporalio.exceptions import WorkflowAlreadyStartedError
 from temporalio.service import RPCError, RPCStatusCode
 
 from agent.errors import FleetError, OrderTooLargeError
+from agent.fleet.encryption import Seal
 from agent.fleet.messages import Route, Task
-from agent.fleet.seal import Seal
 from agent.fleet.workflow import Ending, Job, JobWorkflow
 
 LONGEST_WAIT = 86_400.0

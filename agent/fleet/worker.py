@@ -20,12 +20,12 @@ from agent.errors import JournalError, ShuttingDownError, StopError, unforeseen
 from agent.fleet.lease import Lease
 from agent.fleet.messages import Task, Verdict, route, shared_routes
 from agent.fleet.outbox import Outbox
-from agent.fleet.rack import PATIENCE, Rack
+from agent.fleet.phone_pool import PATIENCE, Rack
 from agent.fleet.temporal import Temporal
 from agent.fleet.workflow import ACTIVITY, Job, JobWorkflow
-from agent.phone import Phone
-from agent.service import CANCELLED, Service
-from agent.unattended import Unattended
+from agent.runs.phone import Phone
+from agent.runs.service import CANCELLED, Service
+from agent.runs.unattended import Unattended
 
 CUT_OFF = "The worker lost touch with Temporal, and stopped. Nothing was repeated. Look at the phone before you go on."
 _PHONES_TO_A_SPARE = 8

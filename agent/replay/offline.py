@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from pydantic import BaseModel
 
 from agent.errors import EmptyInstructionError, InstructionTooLongError
-from agent.planning import plan
 from agent.replay.recording import Match, Recorded
+from agent.runs.planning import plan
 from models.extractor import Extractor
-from models.grounder import Grounder
+from models.grounder.grounder import Grounder
 from models.records.tasks import PIXELHELP, RecordedAction, Task
 from models.step import Step
 

@@ -7,17 +7,17 @@ from typing import Literal
 from pydantic import BaseModel
 
 from agent.errors import EmptyInstructionError, InstructionTooLongError, NoStepsError, TooManyStepsError
-from agent.order import Order
-from agent.pages import app_objects, front_package, is_launcher
-from agent.planning import plan
-from agent.record import Run, RunAction
 from agent.replay.recording import Recorded
-from agent.service import Service
+from agent.runs.planning import plan
+from agent.runs.record import Run, RunAction
+from agent.runs.request import Order
+from agent.runs.service import Service
+from agent.runs.unattended import Unattended, why_stopped
 from agent.skills.apps import app_name
-from agent.unattended import Unattended, why_stopped
 from emulator.screen import Screen
 from models.extractor import Extractor
 from models.records.tasks import Task
+from models.screen.pages import app_objects, front_package, is_launcher
 from models.step import Step
 
 Verdict = Literal["same", "already done", "renamed", "diverged"]

@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from agent.pages import is_launcher
 from agent.skills.apps import app_name
 from emulator.action import Op
 from emulator.screen import Screen
-from models.grounder import Grounder
-from models.grounding import Candidate
-from models.objects import objects_of
+from models.grounder.grounder import Grounder
+from models.grounder.grounding import Candidate
 from models.records.tasks import PIXELHELP, RecordedAction, Task
+from models.screen.objects import objects_of
+from models.screen.pages import is_launcher
 from models.step import Kind, Step, words
 from models.wording import fold, wording
 

@@ -2,23 +2,23 @@
 
 from collections.abc import Callable
 
-from agent.move import Moves
-from agent.skills import checking, gestures, opening, switching, touching, writing
-from agent.turn import Turn
+from agent.skills import check, open, swipe, switch, tap, type
+from agent.steps.context import Turn
+from agent.steps.move import Moves
 from models.step import Kind
 
 SKILLS: dict[Kind, Callable[[Turn], Moves[None]]] = {
-    "open": opening.open_app,
-    "tap": touching.tap,
-    "hold": touching.tap,
-    "type": writing.type_text,
-    "on": switching.switch,
-    "off": switching.switch,
-    "toggle": switching.switch,
-    "swipe": gestures.swipe,
-    "find": checking.find,
-    "key": gestures.press_key,
-    "wait": checking.wait,
-    "check": checking.check,
-    "manual": checking.manual,
+    "open": open.open_app,
+    "tap": tap.tap,
+    "hold": tap.tap,
+    "type": type.type_text,
+    "on": switch.switch,
+    "off": switch.switch,
+    "toggle": switch.switch,
+    "swipe": swipe.swipe,
+    "find": check.find,
+    "key": swipe.press_key,
+    "wait": check.wait,
+    "check": check.check,
+    "manual": check.manual,
 }

@@ -2,7 +2,7 @@
 
 import re
 
-from agent.phone import Phone
+from agent.runs.phone import Phone
 
 _KNOWN = {
     "settings": "com.android.settings",

@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Exit, Option
 
 from agent.errors import BadFileError, DeviceNeededError, NoStepsError
-from agent.order import Order
+from agent.runs.request import Order
 from api.commands import options
 from api.commands.display import say
 from emulator.errors import DeviceUnavailableError, NoDeviceError
 
 if TYPE_CHECKING:
     from agent.articles.results import Result
-    from agent.fleet.checking import FleetChecker
-    from agent.phone import Phone
+    from agent.fleet.procedures import FleetChecker
+    from agent.runs.phone import Phone
 
 _FAILING: dict[str, "Result"] = {
     "broken": "broken",
@@ -57,16 +57,16 @@ def check(
     """Run each procedure of help articles on a phone, and report the steps that went stale."""
     from agent.articles.checking import Checker
     from agent.articles.procedures import procedures_in
-    from agent.service import NO_DEVICE
-    from agent.unattended import Unattended
+    from agent.runs.service import NO_DEVICE
+    from agent.runs.unattended import Unattended
     from api.fleet import fleet_checker
     from api.reports import html as html_report
     from api.reports import junit as junit_report
     from api.reports import text
     from api.startup import open_service
     from models.extractor import Extractor
-    from models.grounder import Grounder
-    from models.runtime import SHIPPED_WEIGHTS
+    from models.grounder.grounder import Grounder
+    from models.runtime.sessions import SHIPPED_WEIGHTS
 
     if (wanted := options.input_values(labels, "--label")) and not temporal:
         raise BadParameter("Only the phones of a fleet have labels. Give --temporal too.", param_hint="--label")

@@ -29,7 +29,7 @@ def doctor(
 
 
 def _phones(device: str | None) -> Iterator[Finding]:
-    from agent.service import NO_DEVICE
+    from agent.runs.service import NO_DEVICE
     from api.startup import DEMOS, open_device
     from emulator.android import list_devices
 
@@ -59,8 +59,8 @@ def _phones(device: str | None) -> Iterator[Finding]:
 
 def _models(folder: Path | None, provider: options.Provider) -> Iterator[Finding]:
     from models.extractor import Extractor
-    from models.grounder import Grounder
-    from models.runtime import CPU, SHIPPED_WEIGHTS
+    from models.grounder.grounder import Grounder
+    from models.runtime.sessions import CPU, SHIPPED_WEIGHTS
 
     try:
         Grounder(folder or SHIPPED_WEIGHTS, provider)
@@ -73,7 +73,7 @@ def _models(folder: Path | None, provider: options.Provider) -> Iterator[Finding
 
 
 def _journal(data: Path | None) -> Iterator[Finding]:
-    from agent.journal import Journal
+    from agent.runs.journal import Journal
 
     try:
         journal = Journal(data)

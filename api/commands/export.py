@@ -30,7 +30,7 @@ def export(
 ) -> None:
     """Write runs as JSON lines of screen-action pairs, for replay and training."""
     from agent.export import succeeded_runs, task_of
-    from agent.journal import Journal
+    from agent.runs.journal import Journal
     from models.records.tasks import ScreenRow
 
     with ExitStack() as stack:

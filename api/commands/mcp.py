@@ -21,8 +21,8 @@ def mcp(
     from api.mcp import Tools, create_server
     from api.startup import open_service
     from models.extractor import Extractor
-    from models.grounder import Grounder
-    from models.runtime import SHIPPED_WEIGHTS
+    from models.grounder.grounder import Grounder
+    from models.runtime.sessions import SHIPPED_WEIGHTS
 
     weights, known = models or SHIPPED_WEIGHTS, options.secret_values(secrets)
     with open_service([device] if device else [], data, Grounder(weights, provider)) as service:

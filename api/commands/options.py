@@ -65,7 +65,7 @@ def is_marked_up(file: Path) -> bool:
 
 def how_to(text: str | None, file: Path | None, extractor: "Extractor") -> tuple[str, Sequence["Step"]]:
     """The text and its steps. A Markdown or HTML file must hold exactly one procedure."""
-    from agent.planning import plan
+    from agent.runs.planning import plan
 
     if text is not None or file is None or not is_marked_up(file):
         return (whole := instruction(text, file)), plan(extractor, whole)

@@ -24,7 +24,7 @@ def plan(
 ) -> None:
     """Show the steps of a how-to, or of each procedure in a Markdown or HTML file. It needs no device."""
     from models.extractor import Extractor
-    from models.runtime import SHIPPED_WEIGHTS
+    from models.runtime.sessions import SHIPPED_WEIGHTS
 
     extractor = Extractor(models or SHIPPED_WEIGHTS, provider)
     if file and text is None and options.is_marked_up(file):
@@ -60,7 +60,7 @@ def _plan_article(file: Path, extractor: "Extractor", *, as_json: bool) -> None:
 
 
 def _dumped(steps: Sequence[Step]) -> list[dict[str, object]]:
-    from agent.record import PlannedStep
+    from agent.runs.record import PlannedStep
 
     return [PlannedStep.of(step).model_dump() for step in steps]
 

@@ -50,16 +50,16 @@ def replay(
     provider: options.Provider = "auto",
 ) -> None:
     """Score recorded tasks on their own screens, or compare them with a phone."""
-    from agent.order import Order
-    from agent.planning import plan
     from agent.replay import offline, online
     from agent.replay.report import LiveReport, RecordedReport
     from agent.replay.sources import Sources
-    from agent.unattended import Unattended
+    from agent.runs.planning import plan
+    from agent.runs.request import Order
+    from agent.runs.unattended import Unattended
     from models.extractor import Extractor
-    from models.grounder import Grounder
+    from models.grounder.grounder import Grounder
     from models.records.files import read_vocabulary
-    from models.runtime import SHIPPED_WEIGHTS
+    from models.runtime.sessions import SHIPPED_WEIGHTS
 
     if device is None and (setup or before_each or inputs or secrets):
         raise BadParameter("--setup, --before-each, --input and --secret are for live runs. Give --device too.")

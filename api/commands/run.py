@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from agent.errors import BadAnswerError, StaleQuestionError
-from agent.order import Confirm, Order
+from agent.runs.request import Confirm, Order
 from api.commands import options
 from api.commands.display import say
 
 if TYPE_CHECKING:
-    from agent.record import Event, Question, Run, RunAction
-    from agent.service import Service
+    from agent.runs.record import Event, Question, Run, RunAction
+    from agent.runs.service import Service
 
 _NO_DEVICE_CODES = ("device_unavailable", "unknown_device", "no_device")
 
@@ -36,9 +36,9 @@ def run(
     """Carry out one how-to, with questions at the prompt."""
     from api.startup import open_service
     from models.extractor import Extractor
-    from models.grounder import Grounder
-    from models.policy import load_policy
-    from models.runtime import SHIPPED_WEIGHTS
+    from models.grounder.grounder import Grounder
+    from models.policy.policy import load_policy
+    from models.runtime.sessions import SHIPPED_WEIGHTS
 
     weights = models or SHIPPED_WEIGHTS
     instruction, steps = options.how_to(text, file, Extractor(weights, provider))

@@ -30,9 +30,9 @@ def serve(
     from api.server import Server
     from api.startup import open_service
     from models.extractor import Extractor
-    from models.grounder import Grounder
-    from models.policy import load_policy
-    from models.runtime import SHIPPED_WEIGHTS
+    from models.grounder.grounder import Grounder
+    from models.policy.policy import load_policy
+    from models.runtime.sessions import SHIPPED_WEIGHTS
 
     if not token and not is_loopback(host):
         raise BadParameter(f"Anyone who reaches {host} could drive the phone. Set a token in TAPWISE_TOKEN.")

@@ -41,13 +41,13 @@ def worker(
     from agent.fleet.messages import MAX_LABELS
     from agent.fleet.temporal import Temporal
     from agent.fleet.worker import FleetWorker
-    from agent.service import NO_DEVICE, Service
+    from agent.runs.service import NO_DEVICE, Service
     from api.link import LinkServer
     from api.listening import listen, url
     from api.startup import open_service
-    from models.grounder import Grounder
-    from models.policy import load_policy
-    from models.runtime import SHIPPED_WEIGHTS
+    from models.grounder.grounder import Grounder
+    from models.policy.policy import load_policy
+    from models.runtime.sessions import SHIPPED_WEIGHTS
 
     if len(marks := options.input_values(labels, "--label")) > MAX_LABELS:
         raise BadParameter(f"A worker may have at most {MAX_LABELS} labels.", param_hint="--label")

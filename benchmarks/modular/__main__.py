@@ -17,13 +17,13 @@ import torch
 import typer
 
 from agent.export import demonstration_of
-from agent.journal import Journal
-from agent.record import Run
+from agent.runs.journal import Journal
+from agent.runs.record import Run
 from benchmarks.modular.chains import Chain, Family, chain_of
 from benchmarks.modular.looks import Look, looks_of
 from benchmarks.modular.trials import Handset, Route, Unguarded, goals_reached, guarded
-from models.grounder import Grounder
-from models.policy import MODULES, Policy
+from models.grounder.grounder import Grounder
+from models.policy.policy import MODULES, Policy
 from models.training.grounding.corpus import Corpus
 from models.training.modular.alfred import score_on_alfred
 from models.training.modular.recipe import train

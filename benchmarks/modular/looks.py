@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from emulator.geometry import Box
 from emulator.screen import Screen
-from models.objects import ScreenObject, objects_of
+from models.screen.objects import ScreenObject, objects_of
 from models.training.rows import Row
 from models.wording import wording
 

@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from agent.journal import Journal
-from agent.learned import scroll
-from agent.live import LiveRun
-from agent.loop import Loop
-from agent.order import Order
-from agent.person import Person
-from agent.phone import Phone
-from agent.record import Run
-from agent.scrolling import stroke
+from agent.finding.scrolling import stroke
+from agent.runs.control import LiveRun
+from agent.runs.journal import Journal
+from agent.runs.phone import Phone
+from agent.runs.questions import Person
+from agent.runs.record import Run
+from agent.runs.request import Order
+from agent.steps.learned import scroll
+from agent.steps.loop import Loop
 from benchmarks.modular.chains import Chain, Goal
 from emulator.action import Action
 from emulator.clock import SimulatedClock
@@ -20,8 +20,8 @@ from emulator.device import Receipt
 from emulator.screen import Screen
 from emulator.virtual import VirtualPhone
 from emulator.virtual.views import View, Window, dump
-from models.grounder import Grounder
-from models.policy import START, Decision, Policy
+from models.grounder.grounder import Grounder
+from models.policy.policy import START, Decision, Policy
 
 Route = list[list[Action]]
 """The actions of each step that was begun."""

@@ -9,7 +9,7 @@ from lxml import etree
 from emulator.geometry import Box
 from models.records.dumps import Element, add_view
 from models.records.example import Example
-from models.windows import around
+from models.screen.windows import around
 
 MAX_LEAVES = 2_000
 CLASSES = (

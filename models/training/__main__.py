@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from emulator.errors import TapwiseError
-from models.runtime import SHIPPED_WEIGHTS
+from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.training import extraction, grounding, released
 from models.training.encoder import write_tokens
 

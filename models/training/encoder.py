@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-from models.tokens import ROW, TABLE_FILE, TOKENIZER_FILE, WIDTH
+from models.runtime.tokens import ROW, TABLE_FILE, TOKENIZER_FILE, WIDTH
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 MAX_POSITIONS = 512

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from agent.phone import Phone
+from agent.runs.phone import Phone
 from api.cli import main
 from emulator.clock import SimulatedClock
 from emulator.virtual import DEMO_APPS, AdbServer, VirtualPhone

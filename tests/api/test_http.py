@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
-from agent.order import MAX_CHARACTERS
+from agent.runs.request import MAX_CHARACTERS
 from api.schemas import EXAMPLE, MAX_BODY
 from emulator.screen import MAX_DEPTH, MAX_NODES
 from emulator.virtual.pages import Page, Switch

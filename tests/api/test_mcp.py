@@ -8,8 +8,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from agent.errors import StopError
-from agent.journal import Journal
-from agent.service import Service
+from agent.runs.journal import Journal
+from agent.runs.service import Service
 from api.mcp import DATA_NOT_ORDERS, Tools, create_server
 from emulator.clock import REAL_TIME
 from emulator.virtual.pages import Field, Page, Row, Switch
@@ -115,7 +115,7 @@ async def test_the_screen_is_a_list_of_data_without_secrets(tapwise, connect):
 
 
 def test_the_screen_is_not_read_while_another_holds_the_phone(tapwise, monkeypatch, tmp_path):
-    monkeypatch.setattr("agent.queues.LOOK_PATIENCE", 0.2)
+    monkeypatch.setattr("agent.runs.queues.LOOK_PATIENCE", 0.2)
     started = tapwise()
     assert started.do(ERASE)["status"] == "waiting"
     phones = [queue.phone for queue in started.service.queues().values()]

@@ -19,8 +19,9 @@ from emulator.errors import (
     UnknownDeviceError,
 )
 from emulator.geometry import Point
-from emulator.virtual import AdbServer, VirtualPhone, shell, uiautomator
+from emulator.virtual import AdbServer, VirtualPhone
 from emulator.virtual.pages import App, Field, Frame, Page, Scripted
+from emulator.virtual.wire import shell, uiautomator
 from tests.emulator.conftest import SETTINGS
 
 LOST_REPLIES = ["drop", "http_500", "dead_object", "disconnect"]

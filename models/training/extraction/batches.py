@@ -10,10 +10,10 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from models.extractor.decoding import CONVENTIONS, KINDS, SLOTS, WHENS, anchor_fields, written_order
+from models.extractor.text.pieces import Window, read
+from models.runtime.tokens import Tokens
 from models.step import Convention, Span, Step
-from models.text.decoding import CONVENTIONS, KINDS, SLOTS, WHENS, anchor_fields, written_order
-from models.text.pieces import Window, read
-from models.tokens import Tokens
 from models.training.extraction.examples import Example, spans_of
 
 PLACE, SLOT, KIND, WHEN, INPUT, MOVED, SPANS = range(7)

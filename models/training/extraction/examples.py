@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from models.extractor.decoding import FIELDS
 from models.step import Convention, Kind, Span, Step
-from models.text.decoding import FIELDS
 from models.training.rows import Row, read_rows
 
 KIND_OF_ACTION: dict[str, Kind] = {

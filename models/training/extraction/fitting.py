@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from models.text.decoding import CONVENTIONS, EARLY, NEEDS_INPUT, WHENS
-from models.tokens import Tokens
+from models.extractor.decoding import CONVENTIONS, EARLY, NEEDS_INPUT, WHENS
+from models.runtime.tokens import Tokens
 from models.training.extraction.batches import INPUT, KIND, MOVED, PLACE, SLOT, SPANS, WHEN, Batch
 from models.training.extraction.network import Head, Network
 

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 
 from models.extractor import EXTRACTOR_FILE
-from models.text.decoding import CONVENTIONS, FIELDS, FLAGS, KINDS, SLOTS
-from models.text.pieces import SHAPES
-from models.tokens import WIDTH
+from models.extractor.decoding import CONVENTIONS, FIELDS, FLAGS, KINDS, SLOTS
+from models.extractor.text.pieces import SHAPES
+from models.runtime.tokens import WIDTH
 from models.training.encoder import Encoder
 from models.training.export import export
 

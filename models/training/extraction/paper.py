@@ -8,10 +8,10 @@ from typing import get_args
 import torch
 
 from models.extractor import Extractor
-from models.runtime import SHIPPED_WEIGHTS
+from models.extractor.text.pieces import read
+from models.runtime.sessions import SHIPPED_WEIGHTS
+from models.runtime.tokens import load_tokens
 from models.step import Convention, Step
-from models.text.pieces import read
-from models.tokens import load_tokens
 from models.training.extraction.batches import batches
 from models.training.extraction.evaluation import Extract, Figures, tuple_match
 from models.training.extraction.examples import paper_examples, span_of

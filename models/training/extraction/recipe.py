@@ -10,11 +10,11 @@ from pathlib import Path
 import torch
 
 from models.extractor import EXTRACTOR_FILE, Extractor, find_steps
-from models.runtime import SHIPPED_WEIGHTS
+from models.extractor.decoding import CONVENTIONS, Scores, in_order
+from models.extractor.text.pieces import Window, read
+from models.runtime.sessions import SHIPPED_WEIGHTS
+from models.runtime.tokens import Tokens, load_tokens
 from models.step import Convention, Step
-from models.text.decoding import CONVENTIONS, Scores, in_order
-from models.text.pieces import Window, read
-from models.tokens import Tokens, load_tokens
 from models.training.encoder import Encoder, pretrained_encoder
 from models.training.export import restore
 from models.training.extraction.batches import batches

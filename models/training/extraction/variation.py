@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from models.extractor.text.edited import Edit
 from models.step import Span, Step
-from models.text.edited import Edit
 from models.training.extraction.examples import Example, span_of, spans_of, with_spans
 from models.training.extraction.fillers import is_one_label
 from models.training.extraction.grammar import Fillers, write

@@ -8,7 +8,7 @@ import numpy as np
 
 from emulator.geometry import Box
 from emulator.screen import Screen
-from models.grounding import Grounding
+from models.grounder.grounding import Grounding
 from models.step import Step, words
 from models.training.grounding.corpus import Case, Corpus, Planner
 from models.training.rows import Row

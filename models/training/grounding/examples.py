@@ -14,17 +14,17 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from emulator.geometry import Box
-from models.features import contenders, features_of
-from models.names import NAMES_FILE, Names
-from models.objects import ScreenObject, objects_of
-from models.placement import Floats
-from models.query import Query, query_of
+from models.grounder.features import contenders, features_of
+from models.grounder.names import NAMES_FILE, Names
+from models.grounder.placement import Floats
+from models.grounder.query import Query, query_of
+from models.grounder.verdict import touch_point
+from models.screen.objects import ScreenObject, objects_of
+from models.screen.windows import windows_of
 from models.training.grounding.corpus import Case, Corpus
 from models.training.grounding.synthesis import Synthesiser
 from models.training.grounding.vocabulary import Vocabulary
 from models.training.rows import Row
-from models.verdict import touch_point
-from models.windows import windows_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,10 +10,10 @@ from typing import TypeVar
 import torch
 from torch import Tensor, nn
 
-from models.features import Features
-from models.matching import MEASURES, SYNONYM_MEASURES
-from models.names import Names
-from models.placement import Floats
+from models.grounder.features import Features
+from models.grounder.matching import MEASURES, SYNONYM_MEASURES
+from models.grounder.names import Names
+from models.grounder.placement import Floats
 from models.training.export import export
 from models.training.grounding.examples import Example, batch_of
 from models.training.grounding.network import GroundingNetwork

@@ -7,7 +7,7 @@ import torch
 from PIL import Image, ImageDraw, ImageOps
 from torch import Tensor
 
-from models.features import GRID
+from models.grounder.features import GRID
 from models.training.grounding.network import ObjectEmbedding
 from models.training.grounding.paper_networks import PaperGrounder
 

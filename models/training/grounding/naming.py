@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from models.names import token_ids
-from models.synonyms import groups, senses
-from models.tokens import WIDTH, Tokens
+from models.english.synonyms import groups, senses
+from models.grounder.names import token_ids
+from models.runtime.tokens import WIDTH, Tokens
 from models.training.export import export
 from models.training.grounding.corpus import fold_of
 from models.training.grounding.fitting import batches_of, optimise

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from models.features import GRID, ROLES
-from models.tokens import WIDTH
+from models.grounder.features import GRID, ROLES
+from models.runtime.tokens import WIDTH
 from models.training.encoder import Encoder, Layer, padding_bias
 
 STEP_MEASURES, OBJECT_MEASURES = 43, 145

@@ -13,12 +13,13 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from emulator.screen import Screen
-from models.features import MOST_OBJECTS, boxes_of, cells_of
-from models.grounding import Candidate, Grounding
-from models.objects import ScreenObject, objects_of
-from models.runtime import SHIPPED_WEIGHTS
+from models.grounder.features import MOST_OBJECTS, boxes_of, cells_of
+from models.grounder.grounding import Candidate, Grounding
+from models.runtime.sessions import SHIPPED_WEIGHTS
+from models.runtime.tokens import load_tokens
+from models.screen.objects import ScreenObject, objects_of
+from models.screen.windows import windows_of
 from models.step import Kind, Step, words
-from models.tokens import load_tokens
 from models.training.extraction.paper import load_tuples, tuple_extract
 from models.training.extraction.tuples import TupleExtractor
 from models.training.grounding import ricosca
@@ -35,7 +36,6 @@ from models.training.grounding.paper_networks import (
     tree_distances,
 )
 from models.training.rows import Row
-from models.windows import windows_of
 from models.wording import wording
 
 GROUNDERS = ("heuristic", *get_args(Encoding))

@@ -10,10 +10,11 @@ from pathlib import Path
 import torch
 
 from models.extractor import EXTRACTOR_FILE, Extractor
-from models.grounder import GROUNDER_FILE, ground_with
-from models.names import NAMES_FILE, Names
-from models.runtime import SHIPPED_WEIGHTS
-from models.tokens import TABLE_FILE, TOKENIZER_FILE, load_tokens
+from models.grounder.grounder import GROUNDER_FILE, ground_with
+from models.grounder.names import NAMES_FILE, Names
+from models.grounder.verdict import Thresholds
+from models.runtime.sessions import SHIPPED_WEIGHTS
+from models.runtime.tokens import TABLE_FILE, TOKENIZER_FILE, load_tokens
 from models.training.encoder import pretrained_encoder
 from models.training.export import restore
 from models.training.grounding.corpus import Case, Corpus, Planner, fold_of
@@ -24,7 +25,6 @@ from models.training.grounding.naming import export_names, tune_names
 from models.training.grounding.network import MEMBERS, GroundingNetwork, NameEncoder
 from models.training.grounding.vocabulary import Vocabulary
 from models.training.rows import Row, read_file
-from models.verdict import Thresholds
 
 log = logging.getLogger(__name__)
 

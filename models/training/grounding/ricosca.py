@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from random import Random
 
 from emulator.geometry import Box
-from models.grouping import Role
-from models.objects import ScreenObject
+from models.screen.grouping import Role
+from models.screen.objects import ScreenObject
 from models.step import Kind
 from models.wording import wording
 

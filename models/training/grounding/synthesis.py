@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from models.query import SWITCH_KINDS, THINGS
+from models.english.synonyms import groups
+from models.grounder.query import SWITCH_KINDS, THINGS
 from models.step import Kind, Step, words
-from models.synonyms import groups
 from models.training.grounding import ricosca
 from models.training.grounding.ricosca import TYPE_WORDS, is_named
 from models.training.grounding.staging import Command, Stage, relabelled, span_of

@@ -6,9 +6,9 @@ from itertools import pairwise
 from pathlib import Path
 from random import Random
 
-from models.objects import ScreenObject, objects_of
+from models.english.synonyms import Group, groups
+from models.screen.objects import ScreenObject, objects_of
 from models.step import Step, words
-from models.synonyms import Group, groups
 from models.training.grounding.corpus import Corpus, labelled_step
 from models.training.rows import Row
 from models.wording import identifier_words, word_set, wording

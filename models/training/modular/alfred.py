@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from models.controller import Segment
-from models.runtime import SHIPPED_WEIGHTS
-from models.tokens import load_tokens
+from models.policy.controller import Segment
+from models.runtime.sessions import SHIPPED_WEIGHTS
+from models.runtime.tokens import load_tokens
 from models.training.modular.tagging import Labelled, exact_match, fit_tagger
 from models.training.rows import read_file
 

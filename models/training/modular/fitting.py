@@ -11,9 +11,9 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad
 from torch.nn.utils.rnn import pad_sequence
 
-from models.observation import ENCODED, FACTS
-from models.policy import MEMORY
-from models.tokens import WIDTH
+from models.policy.observation import ENCODED, FACTS
+from models.policy.policy import MEMORY
+from models.runtime.tokens import WIDTH
 from models.training.export import export_recurrent
 from models.training.modular.network import PolicyNetwork
 from models.training.modular.trajectories import NO_OBJECT, Trajectory

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from models.observation import ENCODED, FACTS
-from models.policy import MEMORY, MODULES, OPERATIONS
+from models.policy.observation import ENCODED, FACTS
+from models.policy.policy import MEMORY, MODULES, OPERATIONS
 from models.training.grounding.network import Member
 from models.training.modular.tagging import Reader
 

@@ -10,14 +10,14 @@ from typing import cast
 
 import torch
 
-from models.controller import Segment
-from models.grounder import GROUNDER_FILE
-from models.names import NAMES_FILE
-from models.observation import SCREEN_FILE, Observer
-from models.policy import CONTROLLER_FILE, KINDS, MODULES
+from models.grounder.grounder import GROUNDER_FILE
+from models.grounder.names import NAMES_FILE
+from models.policy.controller import Segment
+from models.policy.observation import SCREEN_FILE, Observer
+from models.policy.policy import CONTROLLER_FILE, KINDS, MODULES
 from models.records.tasks import Task
-from models.runtime import SHIPPED_WEIGHTS
-from models.tokens import TABLE_FILE, TOKENIZER_FILE, WIDTH, load_tokens
+from models.runtime.sessions import SHIPPED_WEIGHTS
+from models.runtime.tokens import TABLE_FILE, TOKENIZER_FILE, WIDTH, load_tokens
 from models.training.export import export, restore
 from models.training.grounding.corpus import Corpus
 from models.training.grounding.network import OBJECT_MEASURES, STEP_MEASURES, GroundingNetwork, Member

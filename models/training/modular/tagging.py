@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from models.controller import Segment, pieces_of, segments_of, tags_of, viterbi
-from models.tokens import WIDTH, Tokens
+from models.policy.controller import Segment, pieces_of, segments_of, tags_of, viterbi
+from models.runtime.tokens import WIDTH, Tokens
 from models.training.export import export_recurrent
 
 Labelled = tuple[str, list[Segment]]

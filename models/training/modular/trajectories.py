@@ -8,11 +8,11 @@ import torch
 from torch import Tensor
 
 from emulator.screen import Screen
-from models.controller import pieces_of
-from models.observation import Observation, Observer
-from models.policy import MODULES, OPERATIONS, Operation, last_action, own_pieces
+from models.policy.controller import pieces_of
+from models.policy.observation import Observation, Observer
+from models.policy.policy import MODULES, OPERATIONS, Operation, last_action, own_pieces
 from models.records.tasks import RecordedAction, Task
-from models.tokens import Tokens
+from models.runtime.tokens import Tokens
 from models.training.grounding.corpus import labelled_step
 
 NO_OBJECT = -100

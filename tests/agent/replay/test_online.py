@@ -2,10 +2,10 @@ import sys
 
 import pytest
 
-from agent.order import Order
-from agent.planning import plan
 from agent.replay.online import replay
-from agent.unattended import PreparationError, Unattended
+from agent.runs.planning import plan
+from agent.runs.request import Order
+from agent.runs.unattended import PreparationError, Unattended
 from emulator.virtual import NEWER_APPS
 from models.records.pixelhelp import pixelhelp_task
 from models.records.tasks import Task

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emulator.geometry import Box
-from models.objects import objects_of
 from models.records.errors import BadRecordError
 from models.records.example import Example, serialised
 from models.records.pixelhelp import pixelhelp_task
 from models.records.subtokens import Vocabulary, place_of
 from models.records.tfrecord import framed, payloads
+from models.screen.objects import objects_of
 from tests.models.records import writing as w
 
 VOCABULARY = Vocabulary(io.BytesIO(w.VOCABULARY))

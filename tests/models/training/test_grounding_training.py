@@ -8,11 +8,12 @@ import torch
 from PIL import Image
 
 from emulator.geometry import Box
-from models.grounder import GROUNDER_FILE, Grounder, ground_with
-from models.names import NAMES_FILE, Names
-from models.objects import objects_of
-from models.runtime import SHIPPED_WEIGHTS
-from models.tokens import load_tokens
+from models.grounder.grounder import GROUNDER_FILE, Grounder, ground_with
+from models.grounder.names import NAMES_FILE, Names
+from models.grounder.verdict import Thresholds
+from models.runtime.sessions import SHIPPED_WEIGHTS
+from models.runtime.tokens import load_tokens
+from models.screen.objects import objects_of
 from models.training.encoder import Encoder
 from models.training.export import restore
 from models.training.extraction.tuples import TupleExtractor
@@ -23,7 +24,6 @@ from models.training.grounding.fitting import in_torch
 from models.training.grounding.naming import encode
 from models.training.grounding.network import GroundingNetwork, NameEncoder
 from models.training.grounding.paper_networks import bleu, tree_distances
-from models.verdict import Thresholds
 from tests.models.screens import WHOLE, field, icon, page, row, rows, step, switch, text
 
 LABELS = ("Battery", "Storage", "Display", "Sound")

@@ -8,18 +8,18 @@ import numpy as np
 import pytest
 import torch
 
-from agent.journal import Journal
+from agent.runs.journal import Journal
 from benchmarks.modular.__main__ import chains, demonstrate
 from benchmarks.modular.chains import chain_of
 from benchmarks.modular.looks import Look
 from benchmarks.modular.trials import goals_reached, guarded
 from emulator.geometry import Box
-from models.controller import Segment, pieces_of, segments_of, tags_of, viterbi
-from models.observation import SCREEN_FILE, Observer
-from models.policy import MEMORY, MODULES
+from models.policy.controller import Segment, pieces_of, segments_of, tags_of, viterbi
+from models.policy.observation import SCREEN_FILE, Observer
+from models.policy.policy import MEMORY, MODULES
 from models.records.tasks import Task
-from models.runtime import SHIPPED_WEIGHTS, Graph
-from models.tokens import WIDTH, load_tokens
+from models.runtime.sessions import SHIPPED_WEIGHTS, Graph
+from models.runtime.tokens import WIDTH, load_tokens
 from models.training.export import restore
 from models.training.grounding.network import OBJECT_MEASURES, STEP_MEASURES, Member
 from models.training.modular.fitting import export_policy, fit, loss_of

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from emulator.screen import Screen
-from models.objects import objects_of
 from models.records.errors import BadRecordError
 from models.records.subtokens import Vocabulary
+from models.screen.objects import objects_of
 from models.training.released import convert
 from tests.models.records import writing as w
 

@@ -1,0 +1,1 @@
+"""Bringing a step's target into reach."""

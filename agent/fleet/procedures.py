@@ -1,0 +1,126 @@
+"""Spreads the procedures of a check over a fleet's phones."""
+
+import asyncio
+import time
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Sequence
+from contextlib import aclosing, asynccontextmanager, suppress
+from functools import partial
+from typing import TypeVar
+
+from anyio.from_thread import start_blocking_portal
+from pydantic import TypeAdapter
+
+from agent.articles.checking import unchecked
+from agent.articles.procedures import Procedure
+from agent.articles.results import Checked
+from agent.errors import FleetError, StopError
+from agent.fleet.encryption import Seal
+from agent.fleet.following import LOST
+from agent.fleet.link import Link
+from agent.fleet.messages import Task, Trial, Verdict
+from agent.fleet.run_mirror import WORKER_LOST
+from agent.fleet.temporal import Temporal
+from agent.fleet.workers import GRACE, PHONES_GONE, Roster
+from agent.fleet.workflow import Job
+from agent.runs.record import RunSummary
+from agent.runs.request import Order
+from emulator.errors import NoDeviceError, TapwiseError
+
+T = TypeVar("T")
+
+_ASK_EVERY = 1.0
+_LAST_CALLS = 10
+_AHEAD = 2
+"""Jobs in Temporal for each phone: enough that none idles, and few to run on if this process is killed."""
+_VERDICT = TypeAdapter[Verdict | None](Verdict | None)
+
+
+class FleetChecker:
+    """`settings` is an order without steps, as for `Checker`. Its labels and the device choose the phones."""
+
+    def __init__(self, address: str, seal: Seal, device: str | None, settings: Order, setup: Order | None) -> None:
+        self._address, self._seal, self._device = address, seal, device
+        self._settings, self._setup, self._id = settings, setup, uuid.uuid4().hex
+        self.unused_inputs = {*settings.inputs, *settings.secrets}
+        self.devices: set[str] = set()
+        """Those that took part."""
+
+    def check(self, procedures: Sequence[Procedure]) -> Generator[Checked, None, None]:
+        """In the order of the procedures. Closing it early cancels the rest."""
+        with start_blocking_portal() as portal, portal.wrap_async_context_manager(self._trying(procedures)) as trials:
+            for trial in trials:
+                yield portal.call(asyncio.wait_for, trial, None)
+
+    @asynccontextmanager
+    async def _trying(self, procedures: Sequence[Procedure]) -> AsyncIterator[list[asyncio.Task[Checked]]]:
+        temporal, labels = await Temporal.connect(self._address, self._seal), self._settings.labels
+        async with aclosing(Link(self._seal)) as link:
+            roster = Roster(temporal, link)
+            route = await roster.route(self._device, labels)
+            room = asyncio.Semaphore(_AHEAD * len(roster.matching(self._device, labels)))
+
+            async def in_turn(procedure: Procedure) -> Checked:
+                async with room:
+                    try:
+                        job = temporal.job(self._task(procedure), route)
+                        await _see_through(job, temporal, roster)
+                        verdict = await _verdict(job, roster, link)
+                    except TapwiseError as error:
+                        return unchecked(procedure, self._settings, error)
+                self.unused_inputs &= verdict.unused_inputs
+                self.devices.add(verdict.device)
+                return verdict.result
+
+            trials = [asyncio.create_task(in_turn(procedure)) for procedure in procedures]
+            tasks = [*trials, asyncio.create_task(roster.watch(_ASK_EVERY))]
+            try:
+                yield trials
+            finally:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.wait(tasks)
+
+    def _task(self, procedure: Procedure) -> Task:
+        return Task(
+            accepted=RunSummary(id=uuid.uuid4().hex, device=self._device or ""),
+            order=self._settings,
+            trial=Trial(check=self._id, procedure=procedure, setup=self._setup),
+        )
+
+
+async def _see_through(job: Job, temporal: Temporal, roster: Roster) -> None:
+    """Returns once a phone has had the job."""
+    if roster.deserted([job.queue]):
+        raise NoDeviceError(PHONES_GONE)
+    try:
+        await _patiently(partial(temporal.start, job))
+        while (ending := await _patiently(partial(temporal.ending, job.id))) == "open":
+            if roster.deserted([job.queue]):
+                await _patiently(partial(temporal.withdraw, job.id, "no_device"))
+            await asyncio.sleep(_ASK_EVERY)
+    except asyncio.CancelledError:
+        with suppress(FleetError):
+            await temporal.withdraw(job.id, "cancelled")
+        raise
+    if ending in ("no_device", "timeout"):
+        raise NoDeviceError(PHONES_GONE)
+
+
+async def _patiently(call: Callable[[], Awaitable[T]]) -> T:
+    """Sits out a short outage of Temporal."""
+    deadline = time.monotonic() + GRACE
+    while time.monotonic() < deadline:
+        with suppress(FleetError):
+            return await call()
+        await asyncio.sleep(_ASK_EVERY)
+    return await call()
+
+
+async def _verdict(job: Job, roster: Roster, link: Link) -> Verdict:
+    for _ in range(_LAST_CALLS):
+        for worker in [worker for worker, stock in roster.stocks.items() if job.id in stock.verdicts]:
+            if verdict := await link.call(worker, "verdict", _VERDICT, job.id):
+                return verdict
+        await asyncio.sleep(_ASK_EVERY)
+    raise StopError(WORKER_LOST, LOST)

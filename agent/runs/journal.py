@@ -1,0 +1,264 @@
+"""Every run, with its screen-action pairs and events, in SQLite."""
+
+import hashlib
+import json
+import sqlite3
+import threading
+import uuid
+import zlib
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from platformdirs import user_data_path
+
+from agent.errors import JournalError, RunActiveError, UnknownRunError, UnknownScreenError
+from agent.runs.record import Event, Problem, Run, RunSummary, Status
+
+VERSION = 1
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS runs (
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, key TEXT UNIQUE, created REAL NOT NULL, status TEXT NOT NULL,
+    owner TEXT, summary TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS live_runs ON runs (owner) WHERE owner IS NOT NULL;
+CREATE INDEX IF NOT EXISTS runs_by_status ON runs (status);
+CREATE TABLE IF NOT EXISTS parts (
+    run TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE, part TEXT NOT NULL, number INTEGER NOT NULL,
+    body TEXT NOT NULL, PRIMARY KEY (run, part, number)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS screens (id TEXT PRIMARY KEY, content BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS sightings (
+    run TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE, screen TEXT NOT NULL, PRIMARY KEY (run, screen)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS sightings_by_screen ON sightings (screen);
+CREATE TRIGGER IF NOT EXISTS forget_screen AFTER DELETE ON sightings
+WHEN NOT EXISTS (SELECT 1 FROM sightings WHERE screen = old.screen)
+BEGIN DELETE FROM screens WHERE id = old.screen; END;
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+_PICTURE = ".jpg"
+_LISTS = ("steps", "actions", "departures")
+_SUMMARY = set(RunSummary.model_fields)
+FLEET = "fleet"
+"""The owner of a front service's open runs, which go on whichever process dies."""
+INTERRUPTED = "tapwise stopped during this run. Nothing was repeated. Look at the phone before you go on."
+
+
+class Entry:
+    """Writes to one run, inside a transaction. Each part is a row, so a long run costs no more per step."""
+
+    def __init__(self, db: sqlite3.Connection, run: Run) -> None:
+        self._db, self._run = db, run
+
+    def summary(self) -> None:
+        run = self._run
+        self._db.execute(
+            "UPDATE runs SET status = ?, summary = ?, owner = iif(?, NULL, owner) WHERE id = ?",
+            (run.status, run.model_dump_json(include=_SUMMARY), run.ended_at is not None, run.id),
+        )
+
+    def item(self, part: str, number: int) -> None:
+        self._put(part, number, getattr(self._run, part)[number].model_dump_json())
+
+    def drop_action(self, number: int) -> None:
+        self._db.execute("DELETE FROM parts WHERE run = ? AND part = 'actions' AND number = ?", (self._run.id, number))
+
+    def event(self, event: Event) -> None:
+        self._put("events", event.id, event.model_dump_json())
+
+    def screenshot(self, picture: bytes) -> str:
+        picture_id = hashlib.sha256(picture).hexdigest()[:24]
+        self.screen(picture_id + _PICTURE, picture)
+        return picture_id
+
+    def screen(self, screen_id: str, content: bytes) -> None:
+        if not self._db.execute("SELECT 1 FROM screens WHERE id = ?", (screen_id,)).fetchone():
+            self._db.execute("INSERT INTO screens VALUES (?, ?)", (screen_id, zlib.compress(content, 3)))
+        self._db.execute("INSERT OR IGNORE INTO sightings VALUES (?, ?)", (self._run.id, screen_id))
+
+    def rewrite_screens(self, rewrite: Callable[[str], str]) -> None:
+        """The run's hierarchies keep their ids. Its pictures can't be rewritten, and are dropped."""
+        run = self._run.id
+        self._db.execute("DELETE FROM sightings WHERE run = ? AND screen LIKE ?", (run, f"%{_PICTURE}"))
+        query = "SELECT id, content FROM screens JOIN sightings ON screen = id WHERE run = ?"
+        for screen_id, content in self._db.execute(query, (run,)).fetchall():
+            xml = rewrite(zlib.decompress(content).decode())
+            self._db.execute("UPDATE screens SET content = ? WHERE id = ?", (zlib.compress(xml.encode()), screen_id))
+
+    def whole(self) -> None:
+        self.summary()
+        self._put("rest", 0, self._run.model_dump_json(exclude={*_SUMMARY, *_LISTS}))
+        for part in _LISTS:
+            for number in range(len(getattr(self._run, part))):
+                self.item(part, number)
+
+    def _put(self, part: str, number: int, body: str) -> None:
+        self._db.execute("INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?)", (self._run.id, part, number, body))
+
+
+class Journal:
+    """Several processes may share one. Each holds a lock file for life, which tells its runs from a dead one's."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder = folder or user_data_path("tapwise")
+        self._lock = threading.RLock()
+        self._owner = uuid.uuid4().hex
+        path = folder / "journal.sqlite"
+        with self._reporting():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # SQLite gives its write-ahead log the permissions of this file.
+            path.touch(mode=0o600)
+            self._db = sqlite3.connect(path, timeout=10, check_same_thread=False, isolation_level=None)
+            version = self._db.execute("PRAGMA user_version").fetchone()[0]
+            if version > VERSION:
+                raise JournalError(f"The journal in {folder} was written by a newer tapwise. Upgrade tapwise.")
+            self._db.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+                f"PRAGMA secure_delete = ON; {'' if version else _SCHEMA}"
+            )
+            self._alive = self._life_of(self._owner)
+            self._alive.acquire()
+        self.recover()
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+        self._bury(self._alive)
+
+    def add(self, run: Run, key: str | None, owner: str | None = None) -> None:
+        with self.writing(run) as entry:
+            self._db.execute(
+                "INSERT INTO runs (id, key, created, status, owner, summary) VALUES (?, ?, ?, '', ?, '')",
+                (run.id, key, run.created_at.timestamp(), owner or self._owner),
+            )
+            entry.whole()
+
+    @contextmanager
+    def writing(self, run: Run, *, durable: bool = False) -> Iterator[Entry]:
+        """Any commit outlives the process. A durable one outlives a power cut too, at the cost of a sync."""
+        with self._lock, self._reporting():
+            self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                yield Entry(self._db, run)
+
+    def scrub(self) -> None:
+        """Empty the write-ahead log, which keeps old versions of rows that were rewritten or deleted."""
+        self._query("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def run(self, run_id: str) -> Run:
+        with self._lock:
+            found = self._query("SELECT summary FROM runs WHERE id = ?", run_id)
+            parts = self._query(
+                "SELECT part, body FROM parts WHERE run = ? AND part != 'events' ORDER BY 1, number", run_id
+            )
+        if not found:
+            raise UnknownRunError("There is no run with that id. GET /runs lists them.")
+        fields = json.loads(found[0][0]) | {part: [] for part in _LISTS}
+        for part, body in parts:
+            if part == "rest":
+                fields |= json.loads(body)
+            else:
+                fields[part].append(json.loads(body))
+        return Run.model_validate(fields)
+
+    def run_with_key(self, key: str) -> str | None:
+        return next((run_id for (run_id,) in self._query("SELECT id FROM runs WHERE key = ?", key)), None)
+
+    def fleet_runs(self) -> list[str]:
+        return [run_id for (run_id,) in self._query("SELECT id FROM runs WHERE owner = ?", FLEET)]
+
+    def relayed_runs(self) -> dict[str, int]:
+        """How many events each run has that a worker keeps for a front service. Such a run's key is its id."""
+        last = "SELECT ifnull(max(number), 0) FROM parts WHERE run = runs.id AND part = 'events'"
+        query = f"SELECT id, ({last}) FROM runs WHERE key > '' AND key = id AND (owner IS NULL OR owner = ?)"
+        return {run_id: int(count) for run_id, count in self._query(query, self._owner)}
+
+    def runs(self, limit: int, before: str | None = None, status: Status | None = None) -> list[RunSummary]:
+        """The newest first. `before` is the last run of the previous page."""
+        conditions = {"number < (SELECT number FROM runs WHERE id = ?)": before, "status = ?": status}
+        given = {condition: value for condition, value in conditions.items() if value}
+        query = f"SELECT summary FROM runs WHERE {' AND '.join(['1', *given])} ORDER BY number DESC LIMIT ?"
+        return [RunSummary.model_validate_json(row[0]) for row in self._query(query, *given.values(), limit)]
+
+    def events(self, run_id: str, after: int = 0) -> list[Event]:
+        query = "SELECT body FROM parts WHERE run = ? AND part = 'events' AND number > ? ORDER BY number"
+        return [Event.model_validate_json(body) for (body,) in self._query(query, run_id, after)]
+
+    def screen(self, screen_id: str) -> str:
+        return self._content(screen_id.partition(".")[0]).decode()
+
+    def screenshot(self, picture_id: str) -> bytes:
+        return self._content(picture_id + _PICTURE)
+
+    def _content(self, screen_id: str) -> bytes:
+        with self._lock, self._reporting():
+            row = self._db.execute("SELECT content FROM screens WHERE id = ?", (screen_id,)).fetchone()
+        if not row:
+            raise UnknownScreenError("There is no screen with that id. Each action of a run names its screen.")
+        return zlib.decompress(row[0])
+
+    def delete_ended(self, run_ids: Collection[str]) -> None:
+        listed = "SELECT value FROM json_each(?)"
+        self._query(f"DELETE FROM runs WHERE owner IS NULL AND id IN ({listed})", json.dumps(list(run_ids)))
+        self.scrub()
+
+    def delete(self, run_id: str) -> None:
+        """Its screens go with it, unless another run saw them too."""
+        if self.run(run_id).ended_at is None:
+            raise RunActiveError("That run has not ended. Cancel it first.")
+        self.delete_ended([run_id])
+
+    def delete_older(self, moment: datetime) -> int:
+        deleted = self._query("DELETE FROM runs WHERE owner IS NULL AND created < ? RETURNING id", moment.timestamp())
+        self.scrub()
+        return len(deleted)
+
+    def recover(self) -> None:
+        """Mark the runs of processes that have died as interrupted."""
+        for (owner,) in self._query(
+            "SELECT DISTINCT owner FROM runs WHERE owner IS NOT NULL AND owner NOT IN (?, ?)", self._owner, FLEET
+        ):
+            life = self._life_of(owner)
+            try:
+                life.acquire(blocking=False)
+            except Timeout:
+                continue
+            for (run_id,) in self._query("SELECT id FROM runs WHERE owner = ?", owner):
+                self.end(self.run(run_id), "interrupted", Problem(code="interrupted", message=INTERRUPTED))
+            self._bury(life)
+
+    def end(self, run: Run, status: Status, problem: Problem) -> None:
+        """End a run that nobody is carrying out."""
+        problem.step = next((index for index, step in enumerate(run.steps) if step.status == "running"), None)
+        run.end(status, problem)
+        number = len(self.events(run.id)) + 1
+        with self.writing(run) as entry:
+            entry.whole()
+            entry.event(Event(id=number, type="status", status=status, step=problem.step, message=problem.message))
+
+    def _life_of(self, owner: str) -> FileLock:
+        return FileLock(self.folder / f"{owner}.alive", mode=0o600, thread_local=False)
+
+    @staticmethod
+    def _bury(life: FileLock) -> None:
+        life.release()
+        Path(life.lock_file).unlink(missing_ok=True)
+
+    def _query(self, query: str, *values: object) -> list[tuple[str, ...]]:
+        with self._lock, self._reporting():
+            return self._db.execute(query, values).fetchall()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            raise JournalError(
+                f"The journal in {self.folder} can't be used: {error}. Free some space, or give another --data folder."
+            ) from error

@@ -1,0 +1,26 @@
+"""A device, with what runs have learned about it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from agent.safety.secrets import Secrets
+from emulator.clock import REAL_TIME, Clock
+from emulator.device import Device
+
+
+@dataclass(slots=True)
+class Phone:
+    device: Device
+    clock: Clock = REAL_TIME
+    packages: dict[str, str] = field(default_factory=dict)
+    """Apps by the names that how-tos have used for them."""
+    main_pages: dict[str, object] = field(default_factory=dict)
+    secrets: Secrets = field(default_factory=lambda: Secrets(keep=200))
+    """What earlier runs typed in secret, which the screens of a later one may show."""
+    wireless: bool = False
+    """Whether switching off a radio may cut the link to it."""
+    may_act: Callable[[], bool] = lambda: True
+    """Asked before each action. In a fleet it turns false once the worker may have been given up for dead."""
+
+    def __post_init__(self) -> None:
+        self.wireless = self.wireless or ":" in self.device.name or "._adb" in self.device.name

@@ -1,0 +1,158 @@
+"""A run as the journal stores it and callers read it. Secrets are masked before they get here."""
+
+from datetime import UTC, datetime
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field
+
+from emulator.action import Op
+from models.grounder.grounding import Candidate
+from models.step import Kind, PolicyName, Span, Step, When
+
+Status = Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled", "interrupted"]
+StepStatus = Literal["pending", "running", "done", "skipped", "failed"]
+Outcome = Literal["changed", "unchanged", "unknown"]
+QuestionKind = Literal["approve", "choose", "text", "manual"]
+EventType = Literal["status", "step", "action", "departure", "question", "guide"]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class PlannedStep(BaseModel):
+    kind: Kind
+    when: When = "always"
+    needs_input: bool = False
+    verb: Span | None = None
+    target: Span | None = None
+    argument: Span | None = None
+    context: Span | None = None
+    option: Span | None = Field(
+        None, exclude_if=lambda span: not span, description="Only in a list of alternatives: the one it belongs to."
+    )
+    unless: Span | None = Field(
+        None, exclude_if=lambda span: not span, description='Only after "If you don\'t see X": the X.'
+    )
+
+    @classmethod
+    def of(cls, step: Step) -> Self:
+        return cls.model_validate(step, from_attributes=True)
+
+    def to_step(self) -> Step:
+        return Step(**{name: getattr(self, name) for name in PlannedStep.model_fields})
+
+
+class RunStep(PlannedStep):
+    status: StepStatus = "pending"
+    reason: str | None = None
+
+
+class RankedObject(BaseModel):
+    label: str
+    bounds: tuple[int, int, int, int]
+    point: tuple[int, int]
+    score: float
+
+    @classmethod
+    def of(cls, candidate: Candidate) -> Self:
+        thing = candidate.object
+        return cls(label=thing.label, bounds=thing.bounds, point=candidate.point, score=candidate.score)
+
+
+class RunAction(BaseModel):
+    step: int
+    op: Op
+    label: str | None
+    point: tuple[int, int] | None
+    end: tuple[int, int] | None = Field(description="Where a swipe ended.")
+    text: str | None = Field(description="The typed text, the key or the package.")
+    screen: str = Field(description="The id of the hierarchy that it was chosen on.")
+    outcome: Outcome = "unknown"
+    after: str | None = Field(None, description="The id of the hierarchy once it had settled.")
+    screenshot: str | None = Field(None, description="The id of a picture of `screen`, if those were asked for.")
+    bounds: tuple[int, int, int, int] | None
+    aside: bool = Field(description="Not in the text, but on the way: a scroll, or closing a keyboard or a pop-up.")
+    candidates: list[RankedObject]
+    at: datetime = Field(default_factory=now)
+    seconds: float | None = Field(None, description="From sending it until the screen had settled.")
+
+
+class Departure(BaseModel):
+    """A way in which the run differed from the text."""
+
+    step: int
+    code: str
+    message: str
+
+
+class Problem(BaseModel):
+    code: str
+    step: int | None = None
+    message: str
+    nearest: list[str] = Field([], description="The labels most like a target that was not found.")
+    screen: str | None = None
+
+
+class Question(BaseModel):
+    id: str
+    code: str
+    step: int
+    kind: QuestionKind
+    message: str
+    options: list[str]
+    secret: bool
+    expires_at: datetime
+    bounds: tuple[int, int, int, int] | None = Field(None, description="Of the object that awaits approval.")
+    screen: str | None = None
+
+
+class RunSummary(BaseModel):
+    id: str
+    status: Status = "queued"
+    device: str
+    title: str = Field("", description="The start of its text, or of its targets.")
+    created_at: datetime = Field(default_factory=now)
+    ended_at: datetime | None = None
+    question: Question | None = None
+    error: Problem | None = None
+
+
+class Run(RunSummary):
+    instruction: str | None
+    policy: PolicyName = Field("skills", description="What turned its steps into actions.")
+    steps: list[RunStep]
+    actions: list[RunAction] = []
+    departures: list[Departure] = []
+    unused_inputs: list[str] = Field([], description="The keys of `inputs` that answered nothing.")
+
+    def name_itself(self) -> None:
+        targets = " > ".join(step.target.text if step.target else step.kind for step in self.steps[:9])
+        self.title = " ".join((self.instruction or targets)[:240].split())[:120]
+
+    def end(self, status: Status, error: Problem | None) -> None:
+        self.status, self.error, self.question, self.ended_at = status, error, None, now()
+        for index, step in enumerate(self.steps):
+            if error and (step.status == "running" or index == error.step):
+                step.status, step.reason = "failed", error.message
+            elif step.status == "pending":
+                step.reason = "The run ended before this step."
+
+
+class DeviceState(BaseModel):
+    id: str
+    run: str | None = Field(description="The run that has it now.")
+    queued: int
+    labels: dict[str, str] = Field({}, exclude_if=lambda labels: not labels, description="Only in a fleet.")
+
+
+class Event(BaseModel):
+    id: int = Field(description="Counts from 1 within the run.")
+    type: EventType
+    status: Status
+    step: int | None
+    step_status: StepStatus | None = Field(None, description="In a `step` event.")
+    message: str = Field(description="A sentence to speak.")
+    at: datetime = Field(default_factory=now)
+    action: RunAction | None = None
+    question: Question | None = None

@@ -1,0 +1,36 @@
+"""What the HTTP routes need of whoever takes runs: the service of one host, or the front service of a fleet."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from agent.runs.journal import Journal
+from agent.runs.record import DeviceState, Event, Run, Status
+from agent.runs.request import Order
+from models.grounder.grounder import Grounder
+
+
+class Desk(Protocol):
+    @property
+    def grounder(self) -> Grounder: ...
+
+    @property
+    def journal(self) -> Journal: ...
+
+    def devices(self) -> list[DeviceState]: ...
+
+    def submit(self, order: Order, device: str | None = None, key: str | None = None) -> str: ...
+
+    def run(self, run_id: str) -> Run: ...
+
+    def live_status(self, run_id: str) -> Status | None: ...
+
+    def events(self, run_id: str, after: int) -> list[Event]: ...
+
+    def listening(self, run_id: str, listener: Callable[[], object]) -> AbstractContextManager[None]: ...
+
+    def answer(self, run_id: str, question_id: str, text: str) -> None: ...
+
+    def cancel(self, run_id: str) -> None: ...
+
+    def interrupt(self) -> None: ...

@@ -1,0 +1,81 @@
+"""Runs with nobody to ask, each from the home screen of one phone."""
+
+import os
+import subprocess
+
+from agent.errors import NoStepsError, TooManyStepsError
+from agent.runs.record import Run
+from agent.runs.request import Order
+from agent.runs.service import Service
+from emulator.errors import TapwiseError
+from models.step import Span, Step
+
+_HOME = Order([Step("key", verb=Span("Press"), target=Span("Home"))])
+_STANDARD_ERROR = 2
+
+
+class PreparationError(TapwiseError):
+    """The phone could not be brought to where runs start, so their results would mean nothing."""
+
+    code = "preparation_failed"
+
+
+class Unattended:
+    """`setup` is carried out once, before the first run. `before_each` is a shell command that resets the phone."""
+
+    def __init__(self, service: Service, device: str, setup: Order | None = None, before_each: str | None = None):
+        self.service = service
+        self._device, self._setup, self._before_each = device, setup, before_each
+
+    def run(self, order: Order) -> Run:
+        """The run at its end. One that asks is cancelled, and returned as it stood: `waiting`, with its question."""
+        if self._setup:
+            self._go_home()
+            self._require(self._setup, "The setup how-to stopped")
+            self._setup = None
+        if self._before_each:
+            self._reset(self._before_each)
+        self._go_home()
+        return self._carry_out(order)
+
+    def _go_home(self) -> None:
+        self._require(_HOME, "The phone could not be brought to its home screen")
+
+    def _require(self, order: Order, failure: str) -> None:
+        try:
+            reason = why_stopped(self._carry_out(order))
+        except (NoStepsError, TooManyStepsError) as error:
+            reason = str(error)
+        if reason:
+            raise PreparationError(f"{failure}. {reason}")
+
+    def _carry_out(self, order: Order) -> Run:
+        run_id, at_question = self.service.submit(order, self._device), None
+        for event in self.service.follow(run_id):
+            if event.question:
+                at_question = self.service.run(run_id)
+                self.service.cancel(run_id)
+        return at_question or self.service.run(run_id)
+
+    def _reset(self, command: str) -> None:
+        try:
+            status = subprocess.call(
+                command,
+                shell=True,
+                executable=os.environ.get("SHELL") if os.name == "posix" else None,
+                env=os.environ | {"ANDROID_SERIAL": self._device},
+                stdin=subprocess.DEVNULL,
+                # Standard output is for the report.
+                stdout=_STANDARD_ERROR,
+            )
+        except OSError as error:
+            raise PreparationError(f"The shell for --before-each did not start: {error}. Check SHELL.") from error
+        if status:
+            raise PreparationError(f"The --before-each command exited with status {status}. Run it by hand to see why.")
+
+
+def why_stopped(run: Run) -> str | None:
+    """None for a run that succeeded."""
+    if run.question:
+        return f"It asked, with nobody to answer: {run.question.message}"
+    return run.error.message if run.error else None

@@ -1,0 +1,135 @@
+"""Which values are secret, and how they are masked."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+
+from lxml import etree
+
+from agent.runs.inputs import bind
+from agent.runs.request import Order
+from emulator.screen import Screen
+from models.step import Step, words
+
+MASK = "•"
+_LONGEST_COMPARED = 200
+
+_NAME = r"\b(?:pass[\s_-]?(?:word|phrase|code|key)|pwd|pin|otp|cvv|code|secret|token)s?(?![^\W_])"
+_NAMES_SECRET = re.compile(_NAME, re.I)
+# Prose that states one outside any typing step: "Sign in with the password hunter2", "The PIN is 4711".
+_STATED = re.compile(
+    rf"""(?P<using>\b(?:with|using)\ (?:the\ |your\ )?)?{_NAME}[^\S\r\n]*+(?P<is>is\b|:|=)?[^\S\r\n]*+(?:
+        (?(is)|(?(using)|(?!)))["“'‘](?P<quoted>[^"”'’\r\n]{{1,200}})["”'’]
+      | ["“'‘(]?(?P<odd>(?=[^\s>]{{0,200}}[\d@\#$%^_+])[^\s>]{{3,200}}?)["”'’)]?[.,;]?(?=\s|$)
+      | (?(is)|(?(using)|(?!)))(?P<last>\w{{4,200}})(?=[.,;]|[\r\n]|$)
+    )""",
+    re.I | re.X,
+)
+
+
+def names_secret(text: str) -> bool:
+    return _NAMES_SECRET.search(text.replace("_", " ")) is not None
+
+
+def types_secret(order: Order, index: int) -> bool:
+    step = order.steps[index]
+    naming = [order.quote(index), words(step.target), words(step.context)]
+    if not step.target and index:
+        naming.append(words(order.steps[index - 1].target))
+    return step.kind == "type" and any(map(names_secret, naming))
+
+
+def planned_secrets(order: Order) -> "Secrets":
+    """Those that are known before any screen is seen."""
+    secrets = Secrets()
+    for value in _planned_values(order):
+        secrets.add(value)
+    return secrets
+
+
+def _planned_values(order: Order) -> Iterator[str]:
+    bound = bind({**order.inputs, **order.secrets}, order.steps)
+    yield from order.secrets.values()
+    yield from (value for key, value in order.inputs.items() if names_secret(key) and not _is_reply(value))
+    for index, step in enumerate(order.steps):
+        if types_secret(order, index):
+            if (value := order.inputs.get(bound.get(index, ""))) and not _is_reply(value):
+                yield value
+            if _holds_value(step):
+                yield words(step.argument)
+    for stated in _STATED.finditer(order.instruction or ""):
+        yield stated["quoted"] or stated["odd"] or stated["last"]
+
+
+def _holds_value(step: Step) -> bool:
+    """With `needs_input` the argument should only name the value. One that looks like a value is masked even so."""
+    return not step.needs_input or re.fullmatch(r"\S*[\d@#$%^_+]\S*", words(step.argument)) is not None
+
+
+def _is_reply(value: str) -> bool:
+    return value.casefold() in ("yes", "no", "skip", "done")
+
+
+class Secrets:
+    """Masks values at equal length, so that spans hold."""
+
+    def __init__(self, keep: int | None = None) -> None:
+        self._values: deque[str] = deque(maxlen=keep)
+        self._pattern: re.Pattern[str] | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self._values)
+
+    def add(self, value: str) -> bool:
+        """Whether it was new."""
+        if not value.strip(MASK + " ") or value in self._values:
+            return False
+        self._values.append(value)
+        self._pattern = None
+        return True
+
+    def begins_one(self, text: str) -> bool:
+        """A field may cut a secret short."""
+        return len(text) > 3 and any(value.startswith(text) for value in self._values)
+
+    def mask(self, text: str) -> str:
+        if not self._values:
+            return text
+        if not self._pattern:
+            self._pattern = re.compile("|".join(map(_as_shown, sorted(self._values, key=len, reverse=True))), re.I)
+        return self._pattern.sub(lambda found: MASK * len(found[0]), text)
+
+
+def _as_shown(value: str) -> str:
+    """A pattern for the value as a screen may show it: digits in groups, an emoji as two dots."""
+    digits = re.sub("[ -]", "", value)
+    value = digits if digits.isdecimal() else value
+    start = value[:_LONGEST_COMPARED]
+    characters = [f"(?:{re.escape(one)}|\\.\\.?)" if not " " <= one <= "\uffff" else re.escape(one) for one in start]
+    pattern = ("[ -]?" if value.isdecimal() else "").join(characters) + f"(?s:.){{0,{len(value) - len(start)}}}"
+    # Masking every "12" inside other words would hide nothing, and garble the rest.
+    return pattern if len(value) > 3 else rf"(?<![^\W_]){pattern}(?![^\W_])"
+
+
+def masked_xml(screen: Screen, *known: Secrets) -> str:
+    """The screen's XML without any of the secrets, nor what a password field shows in the clear."""
+
+    def mask(text: str) -> str:
+        for secrets in known:
+            text = secrets.mask(text)
+        return text
+
+    changes: list[tuple[int, str, str]] = []
+    for node in screen.nodes if any(known) else (node for node in screen.nodes if node.password):
+        cut_short = node.editable and any(secrets.begins_one(node.content) for secrets in known)
+        hidden = cut_short or (node.password and node.content and not names_secret(node.text))
+        for name, text in (("text", node.text), ("content-desc", node.description), ("hint", node.hint)):
+            if text and (masked := MASK * len(text) if hidden and name == "text" else mask(text)) != text:
+                changes.append((node.number, name, masked))
+    if not changes:
+        return screen.xml
+    root = etree.fromstring(screen.xml.strip().encode())
+    elements = list(root.iter("node"))
+    for number, name, masked in changes:
+        elements[number].set(name, masked)
+    return etree.tostring(root, encoding="unicode")

@@ -1,0 +1,1 @@
+"""The step loop, and what it does around every move."""

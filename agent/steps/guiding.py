@@ -1,0 +1,96 @@
+"""Guide mode: the run says what to touch and where, and watches until the person has done it."""
+
+from agent.errors import LookAgain, StopError
+from agent.steps.context import Turn
+from agent.steps.move import Move
+from agent.steps.settle import agree
+from agent.steps.speech import quoted
+from emulator.screen import Screen
+from models.screen.layers import visibility_of
+from models.screen.objects import ScreenObject, objects_of
+from models.screen.pages import dialog, focused_field, shows_package, title
+
+SCROLL_TIME = 15.0
+"""A list that does not move in this time is taken to be at its end."""
+
+_ROLES = {"checkbox": "a check box", "radio": "a radio button", "field": "a text field", "icon": "an icon"}
+_ROLES |= {"image": "an image", "text": "a label"}
+_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+
+
+def guide(turn: Turn, move: Move) -> bool:
+    """Returns whether the screen changed."""
+    action, before, looked = move.action, turn.screen, turn.watcher.looks
+    if _is_done(move, before):
+        return False
+    turn.run.guide(directions(move, before), move, before)
+    scrolling = action.op == "SWIPE" and move.checked
+    deadline = turn.now + (SCROLL_TIME if scrolling else turn.person.timeout)
+    while turn.await_change(deadline):
+        if agree(looked, turn.watcher.looks) or (action.op in ("TEXT", "LAUNCH") and not _is_done(move, turn.screen)):
+            continue
+        if action.op in ("CLICK", "LONG_CLICK") and move.object and _only_scrolled(move.object, before, turn.screen):
+            raise LookAgain
+        return True
+    if scrolling:
+        return False
+    raise StopError("question_expired", "I waited, but I did not see that step being done.")
+
+
+def directions(move: Move, screen: Screen) -> str:
+    action = move.action
+    if action.op == "TEXT":
+        return f"Type {quoted(action.text or '', 1000)}."
+    place = whereabouts(move.object, screen) if move.object else None
+    what = ", ".join(filter(None, [move.label and quoted(move.label), place]))
+    if action.op == "SWIPE" and action.point and action.end:
+        dx, dy = action.end.x - action.point.x, action.end.y - action.point.y
+        finger, content = {
+            (True, True): ("right", "left"),
+            (True, False): ("left", "right"),
+            (False, True): ("down", "up"),
+            (False, False): ("up", "down"),
+        }[abs(dx) > abs(dy), dx + dy > 0]
+        return f"Swipe {finger}{f' on {what}' if move.object else ''}." if action.fling else f"Scroll {content}."
+    return {
+        "CLICK": f"Tap {what}.",
+        "LONG_CLICK": f"Touch and hold {what}.",
+        "KEY": f"Press the {action.text} key.",
+        "LAUNCH": f"Open {what}.",
+    }[action.op]
+
+
+def whereabouts(thing: ScreenObject, screen: Screen) -> str:
+    """Such as "a switch, second in the list", or "an icon, at the top right"."""
+    role = _ROLES.get(thing.role, f"a {thing.role}")
+    if holder := visibility_of(screen).list_around(thing.node):
+        above = [
+            one
+            for one in objects_of(screen)
+            if one.touchable and holder.holds(one.node) and one.node.number < thing.node.number
+        ]
+        return f"{role}, {_PLACES[len(above)] if len(above) < len(_PLACES) else f'number {len(above) + 1}'} in the list"
+    (x, y), display = thing.bounds.centre, screen.bounds
+    row = ("top", "middle", "bottom")[min(3 * y // display.height, 2)]
+    column = (" left", "", " right")[min(3 * x // display.width, 2)]
+    return f"{role}, {'in' if row == 'middle' else 'at'} the {row}{column}"
+
+
+def _is_done(move: Move, screen: Screen) -> bool:
+    action, field = move.action, focused_field(screen)
+    if action.op == "TEXT" and field:
+        # A dump shows bullets for a password and dots for an emoji; the skill reads the field back exactly.
+        return len(field.content) == len((action.text or "").encode("utf-16-le")) // 2 and (
+            field.password or not (action.text or "").isascii() or field.content == action.text
+        )
+    return action.op == "LAUNCH" and shows_package(screen, action.text or "")
+
+
+def _only_scrolled(thing: ScreenObject, before: Screen, after: Screen) -> bool:
+    """Whether the person has moved the list, which is not the touch that was asked for."""
+    holder = visibility_of(before).list_around(thing.node)
+    if not holder or bool(dialog(before)) != bool(dialog(after)) or title(before) != title(after):
+        return False
+    places = {one.label: one.bounds.top for one in objects_of(before) if holder.holds(one.node)}
+    moved = [places[one.label] != one.bounds.top for one in objects_of(after) if one.label in places]
+    return bool(moved) and all(moved)

@@ -1,0 +1,106 @@
+"""Polls a phone until its screen has settled."""
+
+import re
+from collections.abc import Callable
+
+from agent.errors import StopError
+from emulator.clock import Clock
+from emulator.device import Device
+from emulator.geometry import Box
+from emulator.screen import Node, Screen
+from models.screen.layers import app_windows, keyboard_box
+
+FRAME = 0.017
+"""Two dumps within one frame of the display agree even in the middle of an animation."""
+SLOWEST_POLL = 0.1
+RESTLESS_LIMIT = 3.0
+BLANK_LIMIT = 10.0
+
+_TIME = re.compile(r"\d+(?:[:.]\d\d)+|\d+ ?%")
+_NUMBER = re.compile(r"\d+")
+
+Looks = list[tuple[str, str, str, Box | None, tuple[bool, ...]]]
+
+
+def looks(screen: Screen) -> Looks:
+    """What makes two dumps the same screen. Clocks, progress bars and the system's own bars don't count."""
+    seen: Looks = [
+        (
+            node.class_name,
+            node.resource_id,
+            text := _TIME.sub("#", words) if (words := node.text + node.description) and not node.editable else words,
+            # A running clock changes width with its digits.
+            node.bounds if text == words else None,
+            (node.checked, node.enabled, node.focused, node.selected, node.editable),
+        )
+        for window in app_windows(screen)
+        for node in screen.subtree(window)
+        if not node.class_name.endswith("ProgressBar")
+    ]
+    return [*seen, ("keyboard", "", "", keyboard_box(screen), (False,))] if seen else []
+
+
+def _tags(screen: Screen) -> list[str]:
+    """Equal for two dumps that differ only in the order of their windows."""
+    return sorted(map(str.strip, screen.xml.split("<")))
+
+
+def agree(first: Looks, second: Looks) -> bool:
+    """Whether they differ at most in numbers outside fields, which a running counter changes with no action."""
+    return len(first) == len(second) and all(
+        a == b or (a[:2] + a[3:] == b[:2] + b[3:] and not a[4][-1] and _NUMBER.sub("", a[2]) == _NUMBER.sub("", b[2]))
+        for a, b in zip(first, second, strict=True)
+    )
+
+
+class Watcher:
+    def __init__(self, device: Device, clock: Clock) -> None:
+        self._device, self._clock = device, clock
+        self.screen = self._previous = Screen("<hierarchy/>")
+        self.looks: Looks = []
+        self.steady = False
+        self.stale = True
+        """The phone has been out of sight, so it must be woken and read again before anything is done."""
+        self._dumped_at = float("-inf")
+
+    def glance(self) -> None:
+        """One dump, settled or not."""
+        self._dumped_at = self._clock.monotonic()
+        screen, self._previous = self._device.observe(), self.screen
+        if _tags(screen) == _tags(self.screen):
+            self.steady = bool(self.looks)
+            return
+        before, self.screen, self.looks = self.looks, screen, looks(screen)
+        self.steady = bool(before) and agree(before, self.looks)
+
+    def settle(self, patience: float = 0.0, meanwhile: Callable[[], object] | None = None) -> bool:
+        """Wait up to `patience` for a change, then for two dumps that agree. Tells whether the screen changed.
+
+        `meanwhile` is work on a changed screen that is done only if the next dump has to wait for a new frame anyway.
+        """
+        before, start = self.looks, self._clock.monotonic()
+        self._wait(FRAME if patience == 0 else 0)
+        while True:
+            self.glance()
+            waited, changed = self._dumped_at - start, self.looks != before
+            if not self.looks:
+                if waited > BLANK_LIMIT:
+                    raise StopError("no_screen", "The phone shows nothing that can be read. Check that it is on.")
+            elif (
+                self.steady and (waited >= patience or not agree(before, self.looks))
+            ) or waited > patience + RESTLESS_LIMIT:
+                return changed
+            elif changed and meanwhile and self._clock.monotonic() < self._dumped_at + FRAME / 2:
+                meanwhile()
+            self._wait(min(SLOWEST_POLL, max(FRAME, waited / 8)) if self.steady else FRAME)
+
+    def holds_still(self, node: Node) -> bool:
+        """On a screen that never settles, such as one with a video, it is enough that the target does."""
+        same = (node.class_name, node.resource_id, node.text, node.bounds)
+        return self.steady or any(
+            (old.class_name, old.resource_id, old.text, old.bounds) == same for old in self._previous.nodes
+        )
+
+    def _wait(self, gap: float) -> None:
+        if (remaining := self._dumped_at + gap - self._clock.monotonic()) > 0:
+            self._clock.sleep(remaining)

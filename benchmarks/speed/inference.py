@@ -1,0 +1,129 @@
+"""The ONNX models beside the same weights in PyTorch eager, with the same code around them and one thread each."""
+
+import random
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+from transformers import AutoModel, AutoTokenizer
+
+from benchmarks.errands import errand
+from benchmarks.serving import serving
+from benchmarks.timing import Row, side_by_side
+from emulator.action import Action
+from emulator.android import AndroidDevice
+from emulator.screen import Screen
+from emulator.virtual import AdbServer, VirtualPhone
+from models.extractor import EXTRACTOR_FILE, Extractor
+from models.grounder.grounder import GROUNDER_FILE, Grounder
+from models.grounder.names import NAMES_FILE
+from models.runtime.sessions import SHIPPED_WEIGHTS, Provider
+from models.screen.objects import objects_of
+from models.step import Step
+from models.training.encoder import PRETRAINED, Encoder
+from models.training.export import restore
+from models.training.extraction.network import Network
+from models.training.grounding.network import GroundingNetwork, NameEncoder
+from models.training.grounding.recipe import FULL
+from models.training.rows import read_file
+
+COUNT = 100
+Case = tuple[Step, str]
+
+
+class Eager:
+    """Stands in for a Graph."""
+
+    def __init__(self, module: torch.nn.Module, file: str, device: str) -> None:
+        restore(module, SHIPPED_WEIGHTS / file)
+        self._module, self._device = module.eval().to(device), device
+
+    @torch.inference_mode()
+    def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
+        outputs = self._module(**{name: torch.from_numpy(value).to(self._device) for name, value in inputs.items()})
+        return [output.cpu().numpy() for output in (outputs if isinstance(outputs, tuple) else [outputs])]
+
+
+def eager_models(device: str) -> tuple[Extractor, Grounder]:
+    torch.set_num_threads(1)
+    extractor: Any = Extractor(provider="cpu")
+    grounder: Any = Grounder(provider="cpu")
+    extractor._graph = Eager(Network(Encoder()), EXTRACTOR_FILE, device)
+    grounder._graph = Eager(GroundingNetwork(FULL.members), GROUNDER_FILE, device)
+    grounder._names._graph = Eager(NameEncoder(Encoder()), NAMES_FILE, device)
+    grounder._names.encode = grounder._names.encode_together
+    return extractor, grounder
+
+
+def ground(grounder: Any, case: Case, *, cached: bool) -> object:
+    """From the XML on, as POST /ground does."""
+    if not cached:
+        grounder._names.cache.clear()
+    return grounder.ground(case[0], Screen(case[1]))
+
+
+def model_rows(texts: list[str], cases: list[Case], provider: Provider = "cpu") -> Iterator[Row]:
+    extractor, grounder = Extractor(provider=provider), Grounder(provider=provider)
+    slow_extractor, slow_grounder = eager_models(provider)
+    goals = (2, 2, 2) if provider == "cuda" else (3, 3, 10)
+    ours, theirs = side_by_side(extractor.extract, slow_extractor.extract, texts)
+    yield Row("extraction, one instruction", ours, "PyTorch eager", theirs, goals[0])
+    for cached, what, goal in ((False, "all-new labels", goals[1]), (True, "an app seen before", goals[2])):
+        for case in cases if cached else ():
+            # Another step on the same screen: its labels are known, and the step's own words are not.
+            ground(grounder, (Step("tap").aimed_at("OK"), case[1]), cached=True)
+        ours, theirs = side_by_side(
+            lambda case, cached=cached: ground(grounder, case, cached=cached),
+            lambda case: ground(slow_grounder, case, cached=False),
+            cases,
+        )
+        yield Row(f"grounding, {what}", ours, "PyTorch eager, no cache", theirs, goal)
+
+
+def rows(data: Path | None) -> Iterator[Row]:
+    texts, cases = samples(data)
+    yield from model_rows(texts, cases)
+    tokenizer, bare = AutoTokenizer.from_pretrained(PRETRAINED), AutoModel.from_pretrained(PRETRAINED).eval()
+    with tempfile.TemporaryDirectory() as folder, AdbServer({}) as none, serving(none, Path(folder)) as (_, http):
+        ours, theirs = side_by_side(
+            lambda text: http.post("/plan", json={"instruction": text}).raise_for_status(),
+            torch.inference_mode()(lambda text: bare(**tokenizer(text, return_tensors="pt", truncation=True))),
+            texts,
+        )
+    yield Row("`/plan` over HTTP", ours, "one bare eager pass of MiniLM-L6", theirs, 2)
+    ours, theirs = side_by_side(
+        lambda text: subprocess.run([sys.executable, "-m", "api", "plan", text], check=True, capture_output=True),
+        lambda _: subprocess.run([sys.executable, "-c", "import torch, transformers"], check=True),
+        texts[:11],
+    )
+    yield Row("`tapwise plan`, start to answer", ours, "`import torch, transformers`", theirs, 3)
+
+
+def samples(data: Path | None) -> tuple[list[str], list[Case]]:
+    """Texts of the test split and screens of dev apps; without a data folder, those of the demo phone."""
+    chance = random.Random(0)
+    if data:
+        texts = [row["text"] for row in read_file(data / "howto/androidhowto.jsonl.gz") if row["split"] == "test"]
+        screens = read_file(data / "screens/screens.jsonl.gz")
+        dumps = chance.sample(
+            [row["xml"] for row in screens if (row["split"], row["geometry"]) == ("dev", "recorded")], COUNT
+        )
+    else:
+        texts, dumps = [errand(chance).text for _ in range(COUNT)], list(_demo_dumps())
+    labels = [[thing.label for thing in objects_of(Screen(xml)) if thing.label] or ["OK"] for xml in dumps]
+    steps = [Step("tap").aimed_at(f"{chance.choice(some)} button") for some in labels]
+    return texts[:COUNT], list(zip(steps, dumps, strict=True))
+
+
+def _demo_dumps() -> Iterator[str]:
+    with AdbServer({"demo": VirtualPhone(start="com.android.settings")}) as server:
+        device = AndroidDevice("demo", adb=server.address)
+        for row in [thing for thing in objects_of(device.observe()) if thing.role == "row" and thing.point]:
+            device.perform(Action("CLICK", row.point))
+            yield device.observe().xml
+            device.perform(Action("KEY", text="back"))

@@ -1,0 +1,1 @@
+"""From text as it is pasted to word pieces."""

@@ -1,0 +1,1 @@
+"""Finds the object on a screen that a step means."""

@@ -1,0 +1,43 @@
+"""Picks the object on a screen that a step means."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from emulator.screen import Screen
+from models.grounder.features import Features, Vectors, contenders, features_of
+from models.grounder.grounding import Grounding
+from models.grounder.names import Names
+from models.grounder.placement import Floats
+from models.grounder.query import query_of
+from models.grounder.verdict import Thresholds, verdict
+from models.runtime.sessions import SHIPPED_WEIGHTS, Graph, Provider
+from models.screen.objects import objects_of
+from models.screen.windows import windows_of
+from models.step import Step
+
+GROUNDER_FILE = "grounder.onnx"
+
+
+class Grounder:
+    def __init__(self, folder: Path = SHIPPED_WEIGHTS, provider: Provider = "auto") -> None:
+        self._names = Names(folder, provider)
+        self._graph = Graph(folder / GROUNDER_FILE, provider)
+        self.provider = self._graph.provider
+
+    def ground(self, step: Step, screen: Screen) -> Grounding:
+        return ground_with(self._probabilities, self._names.vectors, Thresholds(), step, screen)
+
+    def _probabilities(self, features: Features) -> Floats:
+        probabilities: Floats = self._graph(**features.inputs(self._names.vectors))[0][0]
+        return probabilities
+
+
+def ground_with(
+    network: Callable[[Features], Floats], vectors: Vectors, thresholds: Thresholds, step: Step, screen: Screen
+) -> Grounding:
+    query = query_of(step)
+    objects = contenders(query, objects_of(screen))
+    if not objects:
+        return Grounding("absent", ())
+    features = features_of(query, objects, windows_of(screen).display, vectors)
+    return verdict(query, features, network(features), thresholds)

@@ -1,0 +1,61 @@
+"""Vectors of names from the pretrained encoder, cached by string."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.runtime.batching import Batcher
+from models.runtime.sessions import CUDA, Graph, Provider
+from models.runtime.tokens import WIDTH, Tokens, load_tokens
+
+NAMES_FILE = "names.onnx"
+MOST_TOKENS = 16
+
+
+def token_ids(tokens: Tokens, text: str) -> list[int]:
+    ids: list[int] = tokens.tokenizer.encode(text).ids
+    return ids if len(ids) <= MOST_TOKENS else ids[: MOST_TOKENS - 1] + ids[-1:]
+
+
+class Names:
+    def __init__(self, folder: Path, provider: Provider = "auto", capacity: int = 8192) -> None:
+        self._tokens = load_tokens(folder)
+        self._graph = Graph(folder / NAMES_FILE, provider)
+        self.encode: Callable[[list[str]], list[NDArray[np.float32]]] = (
+            Batcher(self.encode_together) if self._graph.provider == CUDA else self._encode_apart
+        )
+        self._capacity = capacity
+        self._lock = threading.Lock()
+        self.cache: OrderedDict[str, NDArray[np.float32]] = OrderedDict()
+
+    def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """A unit vector for each text, and zeros for an empty one."""
+        known = {"": np.zeros(WIDTH, np.float32)}
+        with self._lock:
+            for text in texts:
+                if text in self.cache:
+                    self.cache.move_to_end(text)
+                    known[text] = self.cache[text]
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            fresh = dict(zip(new, self.encode(new), strict=True))
+            known |= fresh
+            with self._lock:
+                self.cache.update(fresh)
+                while len(self.cache) > self._capacity:
+                    self.cache.popitem(last=False)
+        return np.array([known[text] for text in texts], np.float32).reshape(-1, WIDTH)
+
+    def encode_together(self, texts: list[str]) -> list[NDArray[np.float32]]:
+        ids = [token_ids(self._tokens, text) for text in texts]
+        mask = np.arange(max(map(len, ids))) < np.array([len(one) for one in ids])[:, None]
+        padded = np.zeros(mask.shape, np.int64)
+        padded[mask] = np.concatenate(ids)
+        return list(map(np.copy, self._graph(vectors=self._tokens.vectors(padded), mask=mask.astype(np.float32))[0]))
+
+    def _encode_apart(self, texts: list[str]) -> list[NDArray[np.float32]]:
+        # In a batch, int8 rounding depends on its size, and an answer would then depend on what was asked before.
+        return [self.encode_together([text])[0] for text in texts]

@@ -1,0 +1,1 @@
+"""The learned policies of Modular Networks."""

@@ -1,0 +1,1 @@
+"""What runs the ONNX files: sessions, the token table and batching."""

@@ -1,0 +1,88 @@
+"""The one place that opens an ONNX session, and checks which provider it really got."""
+
+import ctypes
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+
+from emulator.errors import ProviderError, WeightsError
+
+# onnxruntime reads this as it is imported, and would otherwise report its use over the network.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+Provider = Literal["auto", "cuda", "cpu"]
+
+SHIPPED_WEIGHTS = Path(__file__).parents[1] / "weights"
+CUDA, CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
+
+
+class Graph:
+    """An ONNX file with int8 weights: multiplied as int8 on the CPU, and expanded to floats at load for CUDA."""
+
+    def __init__(self, path: Path, provider: Provider = "auto") -> None:
+        session = None
+        if provider != "cpu" and _has_cuda_driver():
+            session = _open(path, CUDA)
+        if session is None or session.get_providers()[0] != CUDA:
+            if provider == "cuda":
+                raise ProviderError(
+                    "CUDA was asked for, but onnxruntime could not start it. It needs an NVIDIA GPU, driver 580 or "
+                    "later, and the libraries of the extra 'cuda'. Install those, or use --provider cpu."
+                )
+            session = _open(path, CPU)
+        self._session = session
+        self.provider: str = session.get_providers()[0]
+
+    def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
+        outputs: list[NDArray[Any]] = self._session.run(None, inputs)
+        return outputs
+
+
+def session_options(provider: str) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    # Runs on different phones are parallel already, and a pool of spinning threads would only take their cores.
+    options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = False
+    if provider == CUDA:
+        # Lets constant folding turn each DequantizeLinear into a float weight, as CUDA has no fast int8 path.
+        options.add_session_config_entry("session.disable_quant_qdq", "1")
+    return options
+
+
+def _open(path: Path, provider: str) -> Any:
+    # On the CPU the fused residual-and-norm kernel is slower than the two apart.
+    unfused = ["SkipLayerNormFusion"] if provider == CPU else []
+    with loading(path):
+        return onnxruntime.InferenceSession(
+            path, session_options(provider), providers=[provider], enable_fallback=0, disabled_optimizers=unfused
+        )
+
+
+@contextmanager
+def loading(path: Path) -> Iterator[None]:
+    # onnxruntime and tokenizers raise no narrower class for a file that is missing or damaged.
+    try:
+        yield
+    except Exception as error:
+        raise WeightsError(f"{path} can't be loaded: {error} Give --models a whole folder of weights.") from error
+
+
+@cache
+def _has_cuda_driver() -> bool:
+    """onnxruntime lists CUDA on any machine, and only logs an error where it can't start."""
+    if CUDA not in onnxruntime.get_available_providers():
+        return False
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    onnxruntime.preload_dlls()
+    return True

@@ -1,0 +1,1 @@
+"""A hierarchy as a person sees it: windows, layers, objects and pages."""

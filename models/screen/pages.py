@@ -1,0 +1,102 @@
+"""What a screen is as a whole: whose it is, its title, and whether it is a dialog or still loading."""
+
+import re
+
+from emulator.screen import Node, Screen
+from models.screen.layers import app_windows
+from models.screen.objects import ScreenObject, objects_of
+from models.screen.windows import SYSTEM_UI
+from models.wording import fold
+
+_PANEL = re.compile(r":id/(parentPanel|alertTitle|buttonPanel|grant_dialog|design_bottom_sheet)$")
+_UP = re.compile(r"(navigate (up|back)|back|go back|up)( button)?")
+_HEADING_ID = re.compile(r"(toolbar|action_?bar|app_?bar|header)", re.I)
+
+
+def front_window(screen: Screen) -> Node | None:
+    """The topmost, but not what only floats beside it, as a bubble, a notice or the accessibility button does."""
+    windows = app_windows(screen)
+    for window in windows[:-1]:
+        least = 0.35 if window.package == SYSTEM_UI else 0.08
+        if window.bounds.area >= least * screen.bounds.area:
+            return window
+    return windows[-1] if windows else None
+
+
+def front_package(screen: Screen) -> str:
+    return window.package if (window := front_window(screen)) else ""
+
+
+def shows_package(screen: Screen, package: str) -> bool:
+    return any(window.package == package for window in app_windows(screen))
+
+
+def is_launcher(screen: Screen) -> bool:
+    return re.search(r"launcher|\.home$|trebuchet|lawnchair", front_package(screen)) is not None
+
+
+def dialog(screen: Screen) -> Node | None:
+    """The dialog or sheet in front, if there is one."""
+    if window := front_window(screen):
+        panel = next((node for node in screen.subtree(window) if _PANEL.search(node.resource_id)), None)
+        floats = window.bounds.top > screen.bounds.height // 8
+        if floats or (panel and not panel.resource_id.endswith("sheet")):
+            return window
+        return panel
+    return None
+
+
+def objects_in(screen: Screen, holder: Node) -> list[ScreenObject]:
+    return [thing for thing in objects_of(screen) if holder.holds(thing.node)]
+
+
+def app_objects(screen: Screen) -> list[ScreenObject]:
+    """Those of the dialog in front, or else of the app, without the system's bars and the keyboard."""
+    holder = dialog(screen)
+    return [thing for window in ([holder] if holder else app_windows(screen)) for thing in objects_in(screen, window)]
+
+
+def texts_in(screen: Screen, holder: Node) -> list[str]:
+    return [text for node in screen.subtree(holder) if not node.editable and (text := node.text or node.description)]
+
+
+def title(screen: Screen) -> str:
+    """The page's heading, if it has a bar for one at its top."""
+    if window := front_window(screen):
+        for bar in screen.subtree(window):
+            if bar.bounds.top < screen.bounds.height // 5 and (
+                _HEADING_ID.search(bar.resource_id.partition("/")[2]) or bar.class_name.endswith("Toolbar")
+            ):
+                return next(filter(None, (_heading(node, bar) for node in screen.subtree(bar))), "")
+    return ""
+
+
+def _heading(node: Node, bar: Node) -> str:
+    holder: Node | None = node
+    while holder and bar.holds(holder):
+        if holder.clickable or holder.editable:
+            return ""
+        holder = holder.parent
+    return node.text or (node.description if "toolbar" in node.resource_id else "")
+
+
+def has_up_button(screen: Screen) -> bool:
+    return any(
+        node.bounds.top < screen.bounds.height // 5 and _UP.fullmatch(fold(node.description))
+        for window in app_windows(screen)
+        for node in screen.subtree(window)
+        if node.description
+    )
+
+
+def is_loading(screen: Screen) -> bool:
+    """A long bar that has a value is as likely to show a level as progress."""
+    return any(
+        (node.class_name.endswith("ProgressBar") and (not node.text or node.bounds.width < 2 * node.bounds.height))
+        or node.text.casefold().startswith(("loading", "please wait"))
+        for node in screen.nodes
+    )
+
+
+def focused_field(screen: Screen) -> Node | None:
+    return next((node for node in screen.nodes if node.focused and node.editable), None)

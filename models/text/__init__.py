@@ -1,1 +1,0 @@
-"""From text as it is pasted to word pieces, and from the extractor's scores back to steps."""

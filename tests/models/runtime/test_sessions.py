@@ -1,0 +1,85 @@
+"""The choice of provider and graph, as far as a machine without a GPU can test it."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+from emulator.errors import ProviderError, WeightsError
+from models.grounder.names import Names
+from models.runtime import sessions as runtime
+from models.runtime.batching import Batcher
+from models.runtime.sessions import CPU, CUDA, SHIPPED_WEIGHTS, Graph
+
+FILES = sorted(SHIPPED_WEIGHTS.glob("*.onnx"))
+
+
+def operations(path, provider, tmp_path):
+    options = runtime.session_options(provider)
+    options.optimized_model_filepath = str(tmp_path / "loaded.onnx")
+    onnxruntime.InferenceSession(path, options, providers=[CPU])
+    return {node.op_type for node in onnx.load(tmp_path / "loaded.onnx").graph.node}
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+def test_the_graph_for_cuda_has_no_integer_weights_left(path, tmp_path):
+    assert not operations(path, CUDA, tmp_path) & {"DequantizeLinear", "MatMulNBits", "MatMulInteger"}
+
+
+def test_the_graph_for_the_cpu_multiplies_in_int8(tmp_path):
+    assert "MatMulNBits" in operations(SHIPPED_WEIGHTS / "names.onnx", CPU, tmp_path)
+
+
+def test_a_session_that_fell_back_is_fatal_for_cuda_and_reopened_as_int8_for_auto(monkeypatch):
+    asked = []
+
+    def falls_back(path, provider):
+        asked.append(provider)
+        return onnxruntime.InferenceSession(path, providers=[CPU])
+
+    monkeypatch.setattr(runtime, "_has_cuda_driver", lambda: True)
+    monkeypatch.setattr(runtime, "_open", falls_back)
+    with pytest.raises(ProviderError, match="--provider cpu"):
+        Graph(FILES[0], "cuda")
+    assert (Graph(FILES[0], "auto").provider, Graph(FILES[0], "cpu").provider) == (CPU, CPU)
+    assert asked == [CUDA, CUDA, CPU, CPU]
+
+
+def test_weights_that_are_missing_or_damaged_are_named(tmp_path):
+    (tmp_path / "bad.onnx").write_text("no model")
+    for name in ("bad.onnx", "none.onnx"):
+        with pytest.raises(WeightsError, match=name):
+            Graph(tmp_path / name, "cpu")
+
+
+def test_the_shipped_weights_keep_to_their_size():
+    assert sum(path.stat().st_size for path in SHIPPED_WEIGHTS.iterdir()) <= 45_000_000
+
+
+def test_names_in_a_padded_batch_are_those_of_one_by_one():
+    names, texts = Names(SHIPPED_WEIGHTS, "cpu"), ["wi-fi", "erase all data (factory reset)", "ok"]
+    assert np.allclose(names.encode_together(texts), names.vectors(texts), atol=0.01)
+
+
+def test_callers_that_wait_are_served_by_one_call():
+    calls, entered, go_on = [], threading.Event(), threading.Event()
+
+    def work(texts):
+        calls.append(sorted(texts))
+        entered.set()
+        go_on.wait()
+        return [text.upper() for text in texts]
+
+    batcher = Batcher(work)
+    with ThreadPoolExecutor(3) as pool:
+        replies = [pool.submit(batcher, ["a"])]
+        entered.wait()
+        replies += [pool.submit(batcher, ["b", "c"]), pool.submit(batcher, ["c", "d"])]
+        while len(batcher._waiting) < 2:
+            go_on.wait(0.001)
+        go_on.set()
+    assert [reply.result() for reply in replies] == [["A"], ["B", "C"], ["C", "D"]]
+    assert calls == [["a"], ["b", "c", "d"]]

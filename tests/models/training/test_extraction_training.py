@@ -1,0 +1,137 @@
+import gzip
+import json
+import random
+import re
+import shutil
+from dataclasses import astuple
+
+import numpy as np
+import pytest
+import torch
+
+from models.extractor import EXTRACTOR_FILE, Extractor
+from models.extractor.decoding import CONVENTIONS
+from models.extractor.text.pieces import read
+from models.runtime.sessions import SHIPPED_WEIGHTS
+from models.runtime.tokens import TABLE_FILE, TOKENIZER_FILE, load_tokens
+from models.step import Step, words
+from models.training.encoder import Encoder
+from models.training.export import restore
+from models.training.extraction import evaluate, fine_tune, load_tuples, paper, recipe, table_1, train, tuples
+from models.training.extraction.examples import consensus, span_of, spans_of
+from models.training.extraction.fillers import make_fillers, read_vocabulary
+from models.training.extraction.grammar import write
+from models.training.extraction.network import Network
+from models.training.extraction.variation import vary
+
+TOKENS = load_tokens(SHIPPED_WEIGHTS)
+LABELS = ["Display", "Sound", "Battery", "Storage"]
+
+
+def row(verb, label, kind="tap"):
+    spans = {"verb": [0, len(verb)], "target": [len(verb) + 1, len(verb) + 1 + len(label)]}
+    return {"text": f"{verb} {label}.", "steps": [{"kind": kind, **spans}]}
+
+
+def save(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(gzip.compress("\n".join(map(json.dumps, rows)).encode()))
+    return path
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    """On a busy machine, torch's threads spend their time waiting for each other."""
+    torch.set_num_threads(1)
+
+
+@pytest.fixture
+def data(tmp_path):
+    taps = [row("Tap", label) | {"actions": [{"op": "CLICK"}], "action": "click", "op": "CLICK"} for label in LABELS]
+    for name in ("androidhowto", "steps", "androidcontrol"):
+        save(tmp_path / f"data/howto/{name}.jsonl.gz", taps)
+    for name in ("recorded", "help", "single"):
+        save(tmp_path / f"data/tasks/{name}.jsonl.gz", taps)
+    for name in ("screens", "wordings", "icons"):
+        save(tmp_path / f"data/screens/{name}.jsonl.gz", [])
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def out(tmp_path):
+    for name in (TABLE_FILE, TOKENIZER_FILE):
+        shutil.copy(SHIPPED_WEIGHTS / name, tmp_path)
+    return tmp_path
+
+
+def assert_onnx_matches(network, folder):
+    served = Extractor(folder)
+    for text in ("Tap OK.", 'Open Notes. At the top, tap Add > List, then type "milk" in Title. ' * 4):
+        (window,) = read(text, TOKENS.tokenizer).windows
+        with torch.no_grad():
+            outputs = network.eval()(torch.from_numpy(TOKENS.vectors(window.ids)), torch.tensor(window.shapes))
+        for index, convention in enumerate(CONVENTIONS):
+            for got, expected in zip(astuple(served.score(window, convention)), outputs, strict=True):
+                assert np.linalg.norm(got - expected[index].numpy()) < 0.05 * expected[index].norm()
+
+
+def test_the_shipped_graph_matches_torch():
+    network = Network(Encoder())
+    restore(network, SHIPPED_WEIGHTS / EXTRACTOR_FILE)
+    assert_onnx_matches(network, SHIPPED_WEIGHTS)
+
+
+def test_training_learns_and_exports_what_it_learnt(data, out, monkeypatch):
+    monkeypatch.setattr(recipe, "pretrained_encoder", lambda dropout: Encoder(1, dropout))
+    monkeypatch.setattr(recipe, "PIECES", 64)
+    monkeypatch.setattr(recipe, "SHARES", recipe.SHARES | {"written": 1})
+    train(data, out, 0, checkpoints=out, updates=120)
+    network = Network(Encoder(1))
+    network.load_state_dict(torch.load(out / "extractor.pt"))
+    assert_onnx_matches(network, out)
+    assert evaluate(Extractor(out).extract, data)["steps"]["complete"] == 100
+
+
+def test_fine_tuning_learns_a_teams_own_verb_and_keeps_the_rest(out, monkeypatch):
+    monkeypatch.setattr(recipe, "PIECES", 48)
+    monkeypatch.setattr(recipe, "TUNING_SHARE", 0.5)
+    tasks = save(out / "tasks.jsonl.gz", [row("Squish", label, "hold") for label in LABELS])
+    assert [step.kind for step in Extractor().extract("Squish Privacy.")] != ["hold"]
+    fine_tune(tasks, out, 0, checkpoints=out, updates=25)
+    steps = Extractor(out).extract("Squish Privacy. Turn on Wi-Fi.")
+    assert [(step.kind, words(step.target)) for step in steps] == [("hold", "Privacy"), ("on", "Wi-Fi")]
+
+
+def test_fine_tuning_on_no_steps_says_so(out):
+    with pytest.raises(ValueError, match="no task to learn from"):
+        fine_tune(save(out / "tasks.jsonl.gz", [{"text": "Tap OK."}]), out, 0, checkpoints=out)
+
+
+def test_each_span_representation_learns_to_point(data, tmp_path, monkeypatch):
+    monkeypatch.setattr(tuples, "LAYERS", 1)
+    monkeypatch.setattr(paper, "PIECES", 24)
+    table = table_1(data, 0, checkpoints=tmp_path, updates=40)
+    assert table == {name: {"complete": 100, "partial": 100} for name in (*paper.REPRESENTATIONS, "one_pass")}
+    assert words(paper.tuple_extract(load_tuples(tmp_path))("Tap Sound.", "seq2act")[0].target) == "Sound"
+
+
+def test_a_summed_span_is_the_sum_of_its_encodings():
+    encoded, spans = tuples.TupleExtractor("sum_pooling").eval().encode(torch.arange(9)[None], torch.ones(1, 9))
+    assert torch.allclose(spans.vectors(torch.tensor([[[[2, 5]]]])).flatten(), encoded[0, 2:6].sum(0), atol=1e-4)
+
+
+def test_written_and_varied_texts_keep_their_labels_on_whole_words():
+    rng, fillers = random.Random(0), make_fillers(read_vocabulary([], None))
+    for _ in range(2000):
+        example = vary(write("text", rng, fillers), rng, fillers)
+        assert not re.search(r"¦|\[[vtac] |<(tap|type|on|off)", example.text), example.text
+        for span in (span for step in example.labels["steps"] for span in spans_of(step) if span):
+            assert span.text == example.text[span.start : span.end] == span.text.strip(), example.text
+            assert not example.text[span.end : span.end + 1].isalnum(), example.text
+
+
+def test_consensus_takes_the_majoritys_steps_and_cuts():
+    text = "Tap the Save button. Wait."
+    short, long = (Step("tap", verb=span_of(text, 0, 3), target=span_of(text, 4, end)) for end in (12, 19))
+    steps, _ = consensus([[short, Step("manual", verb=span_of(text, 21, 25))], [long], [long]])
+    assert steps == [long]
