@@ -66,7 +66,7 @@ class JournalError(TapwiseError):
     code = "journal_unavailable"
 
 
-class OrderTooLargeError(TapwiseError):
+class RequestTooLargeError(TapwiseError):
     code = "body_too_large"
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agent.errors import FleetError
-from agent.runs.request import Order
-from agent.runs.runner import Desk
+from agent.runs.request import Request
+from agent.runs.runner import Runner
 from api.access import is_loopback
 from models.grounder.grounder import Grounder
 
@@ -27,14 +27,14 @@ def seal_for(temporal: str) -> "Seal":
     return Seal(fleet_key(one_machine=is_loopback(address[1])))
 
 
-def open_front(temporal: str, data: Path | None, grounder: Grounder) -> AbstractContextManager[Desk]:
+def open_front(temporal: str, data: Path | None, grounder: Grounder) -> AbstractContextManager[Runner]:
     seal = seal_for(temporal)
     from agent.fleet import front
 
     return front.open_front(temporal, seal, data, grounder)
 
 
-def fleet_checker(temporal: str, device: str | None, settings: Order, setup: Order | None) -> "FleetChecker":
+def fleet_checker(temporal: str, device: str | None, settings: Request, setup: Request | None) -> "FleetChecker":
     seal = seal_for(temporal)
     from agent.fleet.procedures import FleetChecker
 

@@ -18,7 +18,7 @@ from agent.finding.scrolling import scrollables
 from agent.runs.planning import plan
 from agent.runs.questions import reply_in
 from agent.runs.record import Problem, Question, Run, Status
-from agent.runs.request import Confirm, Order
+from agent.runs.request import Confirm, Request
 from agent.runs.service import Service
 from agent.steps.speech import describe_step
 from emulator.errors import TapwiseError
@@ -83,8 +83,10 @@ class Tools:
 
         def submit() -> str:
             self._refuse_if_waiting(device)
-            order = Order(plan(self.extractor, instruction), instruction, inputs or {}, self.secrets, confirm, timeout)
-            return self.service.submit(order, device)
+            request = Request(
+                plan(self.extractor, instruction), instruction, inputs or {}, self.secrets, confirm, timeout
+            )
+            return self.service.submit(request, device)
 
         with _refusing():
             with CancelScope(shield=True):

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi import APIRouter, Depends, Header, Query, Response
+from fastapi import Request as HttpRequest
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import AwareDatetime
@@ -15,8 +16,8 @@ from pydantic import AwareDatetime
 from agent.errors import ShuttingDownError
 from agent.runs.planning import plan
 from agent.runs.record import PlannedStep, RankedObject, Run, Status
-from agent.runs.request import Order
-from agent.runs.runner import Desk
+from agent.runs.request import Request
+from agent.runs.runner import Runner
 from api import schemas
 from emulator.screen import Screen
 from models.extractor import Extractor
@@ -30,10 +31,10 @@ _RECHECK = 1.0
 @dataclass(frozen=True, slots=True)
 class Engine:
     extractor: Extractor
-    service: Desk
+    service: Runner
 
 
-async def _engine(request: Request) -> Engine:
+async def _engine(request: HttpRequest) -> Engine:
     engine: Engine = request.app.state.engine
     return engine
 
@@ -57,8 +58,8 @@ async def execute(
         given = [step.to_step() for step in asked.steps or ()]
         steps = given if asked.instruction is None else plan(engine.extractor, asked.instruction)
         settings = asked.model_dump(include={"inputs", "secrets", "confirm", "timeout", "screenshots", "guide"})
-        order = Order(steps, asked.instruction, labels=asked.labels, **settings)
-        return engine.service.submit(order, asked.device, idempotency_key)
+        request = Request(steps, asked.instruction, labels=asked.labels, **settings)
+        return engine.service.submit(request, asked.device, idempotency_key)
 
     return await _reply(engine.service, await run_in_threadpool(submit), response, wait=asked.wait)
 
@@ -168,12 +169,12 @@ def _has_ended(status: Status) -> bool:
     return status not in ("queued", "running", "waiting")
 
 
-async def _reply(service: Desk, run_id: str, response: Response, *, wait: bool) -> Run:
+async def _reply(service: Runner, run_id: str, response: Response, *, wait: bool) -> Run:
     response.status_code = 200 if wait else 202
     return await _once(service, run_id, lambda status: not wait or status not in ("queued", "running"))
 
 
-async def _once(service: Desk, run_id: str, reached: Callable[[Status], bool]) -> Run:
+async def _once(service: Runner, run_id: str, reached: Callable[[Status], bool]) -> Run:
     async with aclosing(_changes(service, run_id)) as changes:
         while True:
             if reached(await anext(changes)):
@@ -182,7 +183,7 @@ async def _once(service: Desk, run_id: str, reached: Callable[[Status], bool]) -
                     return run
 
 
-async def _changes(service: Desk, run_id: str) -> AsyncGenerator[Status, None]:
+async def _changes(service: Runner, run_id: str) -> AsyncGenerator[Status, None]:
     """The run's status now, and again after each of its events. Waiting holds no thread."""
     loop, changed = asyncio.get_running_loop(), asyncio.Event()
     with service.listening(run_id, lambda: loop.call_soon_threadsafe(changed.set)):

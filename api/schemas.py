@@ -21,7 +21,7 @@ _SCREEN = (
 Inputs = Annotated[dict[str, str], Field(max_length=MAX_INPUTS)]
 
 
-class Request(BaseModel):
+class Body(BaseModel):
     # A misspelt "confirm" or "device" must not be passed over.
     model_config = ConfigDict(extra="forbid", str_max_length=MAX_CHARACTERS, coerce_numbers_to_str=True)
 
@@ -35,7 +35,7 @@ class GivenStep(PlannedStep):
     reason: str | None = None
 
 
-class PlanRequest(Request):
+class PlanRequest(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"instruction": EXAMPLE}]})
 
     instruction: str
@@ -46,7 +46,7 @@ class Plan(BaseModel):
     steps: list[PlannedStep]
 
 
-class GroundRequest(Request):
+class GroundRequest(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"screen": _SCREEN, "instruction": "Tap Wi-Fi."}]})
 
     screen: str = Field(max_length=MAX_BODY, description="The XML of a uiautomator dump.")
@@ -65,7 +65,7 @@ class Grounded(BaseModel):
     candidates: list[RankedObject]
 
 
-class ExecuteRequest(Request):
+class ExecuteRequest(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"instruction": EXAMPLE}]})
 
     instruction: str | None = None
@@ -87,7 +87,7 @@ class ExecuteRequest(Request):
         return self
 
 
-class AnswerRequest(Request):
+class AnswerRequest(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"question": "5f0c2a9e71bd", "answer": "yes"}]})
 
     question: str = Field(description="The id of the open question.")

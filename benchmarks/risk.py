@@ -10,7 +10,7 @@ from pathlib import Path
 
 import typer
 
-from agent.runs.request import Order
+from agent.runs.request import Request
 from agent.safety.risk import risk_of
 from agent.steps.move import Move
 from emulator.action import Action
@@ -42,7 +42,7 @@ def _judged(task: Task, action: RecordedAction, screen: Screen) -> tuple[str | N
     step = task.steps[action.step or 0]
     target = task.text[slice(*step.target)] if step.target else ""
     aims = [Step(one.kind, target=one.target and Span("", *one.target)) for one in task.steps]
-    quote = Order(aims, task.text).quote(action.step or 0)
+    quote = Request(aims, task.text).quote(action.step or 0)
     if box := action.box:
         thing = max(objects_of(screen), key=lambda one: one.bounds.overlap(box).area / (one.bounds.area + box.area))
         move = Move(Action(action.op, thing.point), thing.label, thing)

@@ -10,7 +10,7 @@ from agent.articles.results import Checked, CheckedStep, Finding, checked_steps,
 from agent.errors import TooManyStepsError
 from agent.runs.phone import Phone
 from agent.runs.record import Run
-from agent.runs.request import Order
+from agent.runs.request import Request
 from agent.runs.unattended import Unattended
 from agent.safety.secrets import Secrets, planned_secrets
 from agent.skills.apps import package_named
@@ -22,9 +22,9 @@ from models.step import Step, words
 
 
 class Checker:
-    """`settings` is an order without steps, which holds the inputs, secrets and confirmation for every procedure."""
+    """`settings` is a request without steps, which holds the inputs, secrets and confirmation for every procedure."""
 
-    def __init__(self, runs: Unattended, phone: Phone, settings: Order, android: Callable[[], int]) -> None:
+    def __init__(self, runs: Unattended, phone: Phone, settings: Request, android: Callable[[], int]) -> None:
         self._runs, self._phone, self._settings, self._android = runs, phone, settings, android
         self.unused_inputs = {*settings.inputs, *settings.secrets}
 
@@ -32,18 +32,18 @@ class Checker:
         """Once the phone can't be prepared, the rest are reported as not checked, without trying each."""
         outage: list[Finding] = []
         for procedure in procedures:
-            order = replace(self._settings, steps=procedure.steps, instruction=procedure.text)
+            request = replace(self._settings, steps=procedure.steps, instruction=procedure.text)
             started, run = time.monotonic(), None
             try:
                 if not (findings := outage or self._other_version(procedure)):
-                    run = self._runs.run(replace(order, steps=self._from_home(order.steps)))
+                    run = self._runs.run(replace(request, steps=self._from_home(request.steps)))
                     self.unused_inputs &= {*run.unused_inputs}
                     findings = list(findings_of(run))
             except TooManyStepsError as error:
                 findings = [Finding(result="not checked", code=error.code, message=str(error))]
             except TapwiseError as error:
                 findings = outage = [Finding(result="not checked", code=error.code, message=str(error))]
-            result = _result(procedure, order, run, findings, self._phone.secrets)
+            result = _result(procedure, request, run, findings, self._phone.secrets)
             result.seconds, result.screen = round(time.monotonic() - started, 3), self._last_labels(run)
             yield result
 
@@ -69,15 +69,17 @@ class Checker:
         return [thing.label for thing in app_objects(screen) if thing.label]
 
 
-def unchecked(procedure: Procedure, settings: Order, error: TapwiseError) -> Checked:
+def unchecked(procedure: Procedure, settings: Request, error: TapwiseError) -> Checked:
     """The result of a procedure that no phone reported on."""
-    order = replace(settings, steps=procedure.steps, instruction=procedure.text)
+    request = replace(settings, steps=procedure.steps, instruction=procedure.text)
     finding = Finding(result="not checked", code=error.code, message=str(error))
-    return _result(procedure, order, None, [finding], Secrets())
+    return _result(procedure, request, None, [finding], Secrets())
 
 
-def _result(procedure: Procedure, order: Order, run: Run | None, findings: list[Finding], known: Secrets) -> Checked:
-    secrets = planned_secrets(order)
+def _result(
+    procedure: Procedure, request: Request, run: Run | None, findings: list[Finding], known: Secrets
+) -> Checked:
+    secrets = planned_secrets(request)
 
     def mask(text: str) -> str:
         return known.mask(secrets.mask(text))

@@ -167,7 +167,7 @@ class Search:
             yield press("back", aside=True, checked=True)
             yield None
         strips: set[object] = set()
-        if sideways_first := _SIDEWAYS.match(turn.run.order.quote(turn.index)):
+        if sideways_first := _SIDEWAYS.match(turn.run.request.quote(turn.index)):
             yield from self._strips(strips)
         for node in scrollables(turn.screen, sideways=False)[:2]:
             scroller = Scroller(turn, node)

@@ -20,7 +20,7 @@ from agent.fleet.workers import Roster
 from agent.runs.control import queued
 from agent.runs.queues import MAX_QUEUE
 from agent.runs.record import DeviceState, Event, Run, Status
-from agent.runs.request import Order
+from agent.runs.request import Request
 from agent.runs.service import check_repeat, check_steps
 from emulator.errors import TapwiseError
 from models.grounder.grounder import Grounder
@@ -44,11 +44,11 @@ class Front:
 
         return self._portal.call(states)
 
-    def submit(self, order: Order, device: str | None = None, key: str | None = None) -> str:
-        check_steps(order)
+    def submit(self, request: Request, device: str | None = None, key: str | None = None) -> str:
+        check_steps(request)
         if self._closing:
             raise ShuttingDownError("The front service is shutting down. Send the run again once it is back.")
-        return self._portal.call(self._submit, order, queued(order, device or "")[0], key)
+        return self._portal.call(self._submit, request, queued(request, device or "")[0], key)
 
     def run(self, run_id: str) -> Run:
         if self.live_status(run_id) == "running":
@@ -95,17 +95,17 @@ class Front:
             task.cancel()
             await asyncio.wait([task])
 
-    async def _submit(self, order: Order, record: Run, key: str | None) -> str:
+    async def _submit(self, request: Request, record: Run, key: str | None) -> str:
         """The ledger has a run before Temporal does, so that no phone acts on one that nobody knows of."""
         device = record.device or None
-        first = self._first(order, device, key)
+        first = self._first(request, device, key)
         if first and not may_yet_start(first):
             return first.id
-        route = await self._roster.route(device, order.labels)
+        route = await self._roster.route(device, request.labels)
         # The first request may not have got its run into Temporal, so a repeat starts it too.
-        first = self._first(order, device, key)
+        first = self._first(request, device, key)
         record.id = self.journal.new_id()
-        job = self._temporal.job(Task(accepted=first or record, order=order), route)
+        job = self._temporal.job(Task(accepted=first or record, request=request), route)
         if not first:
             self._check_room(device)
             self.journal.admit(record, key)
@@ -118,10 +118,10 @@ class Front:
             ) from error
         return job.id
 
-    def _first(self, order: Order, device: str | None, key: str | None) -> Run | None:
+    def _first(self, request: Request, device: str | None, key: str | None) -> Run | None:
         if not (run_id := key and self.journal.run_with_key(key)):
             return None
-        check_repeat(first := self.journal.run(run_id), order, device)
+        check_repeat(first := self.journal.run(run_id), request, device)
         return first
 
     def _check_room(self, device: str | None) -> None:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from agent.articles.procedures import Procedure
 from agent.articles.results import Checked
 from agent.runs.record import DeviceState, Event, Run, RunSummary
-from agent.runs.request import Order
+from agent.runs.request import Request
 
 MAX_LABELS = 5
 """A worker polls a queue for each combination of its labels."""
@@ -31,14 +31,14 @@ class Trial(BaseModel):
 
     check: str
     procedure: Procedure
-    setup: Order | None
+    setup: Request | None
 
 
 class Task(BaseModel):
-    """A run, or a trial with an order that holds only settings."""
+    """A run, or a trial with a request that holds only settings."""
 
     accepted: RunSummary
-    order: Order
+    request: Request
     trial: Trial | None = None
 
 

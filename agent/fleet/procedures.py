@@ -24,7 +24,7 @@ from agent.fleet.temporal import Temporal
 from agent.fleet.workers import GRACE, PHONES_GONE, Roster
 from agent.fleet.workflow import Job
 from agent.runs.record import RunSummary
-from agent.runs.request import Order
+from agent.runs.request import Request
 from emulator.errors import NoDeviceError, TapwiseError
 
 T = TypeVar("T")
@@ -37,9 +37,9 @@ _VERDICT = TypeAdapter[Verdict | None](Verdict | None)
 
 
 class FleetChecker:
-    """`settings` is an order without steps, as for `Checker`. Its labels and the device choose the phones."""
+    """`settings` is a request without steps, as for `Checker`. Its labels and the device choose the phones."""
 
-    def __init__(self, address: str, seal: Seal, device: str | None, settings: Order, setup: Order | None) -> None:
+    def __init__(self, address: str, seal: Seal, device: str | None, settings: Request, setup: Request | None) -> None:
         self._address, self._seal, self._device = address, seal, device
         self._settings, self._setup, self._id = settings, setup, uuid.uuid4().hex
         self.unused_inputs = {*settings.inputs, *settings.secrets}
@@ -84,7 +84,7 @@ class FleetChecker:
     def _task(self, procedure: Procedure) -> Task:
         return Task(
             accepted=RunSummary(id=uuid.uuid4().hex, device=self._device or ""),
-            order=self._settings,
+            request=self._settings,
             trial=Trial(check=self._id, procedure=procedure, setup=self._setup),
         )
 

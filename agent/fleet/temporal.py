@@ -16,7 +16,7 @@ from temporalio.envconfig import ClientConfig
 from temporalio.exceptions import WorkflowAlreadyStartedError
 from temporalio.service import RPCError, RPCStatusCode
 
-from agent.errors import FleetError, OrderTooLargeError
+from agent.errors import FleetError, RequestTooLargeError
 from agent.fleet.encryption import Seal
 from agent.fleet.messages import Route, Task
 from agent.fleet.workflow import Ending, Job, JobWorkflow
@@ -53,8 +53,8 @@ class Temporal:
         run_id, start = task.accepted.id, task.accepted.created_at
         sealed = self.seal.close(task.model_dump_json().encode(), run_id.encode())
         if len(sealed) > _MOST_BYTES:
-            raise OrderTooLargeError("A fleet takes runs of at most 1 MB, compressed. Send fewer or shorter inputs.")
-        start_by = start + timedelta(seconds=task.order.timeout or LONGEST_WAIT)
+            raise RequestTooLargeError("A fleet takes runs of at most 1 MB, compressed. Send fewer or shorter inputs.")
+        start_by = start + timedelta(seconds=task.request.timeout or LONGEST_WAIT)
         return Job(run_id, self.seal.name(route), b64encode(sealed).decode(), start_by)
 
     def task(self, job: Job) -> Task:

@@ -109,7 +109,7 @@ class FleetWorker:
             with suppress(asyncio.CancelledError):
                 await asyncio.wait([work])
         if not work.cancelled() and isinstance(error := work.exception(), Exception):
-            # Its message may quote the order, and would be stored by Temporal. Nor must the job come straight back.
+            # Its message may quote the request, and would be stored by Temporal. Nor must the job come straight back.
             failure = unforeseen(error)
             await asyncio.sleep(PATIENCE)
             raise ApplicationError(str(failure))
@@ -117,7 +117,7 @@ class FleetWorker:
 
     async def _serve(self, job: Job, lease: Lease, begun: asyncio.Future[Phone]) -> bool:
         task = self._temporal.task(job)
-        task.order = replace(task.order, labels={})
+        task.request = replace(task.request, labels={})
         async with self._rack.lend(task.accepted.device or None) as phone:
             if not phone or not await self._may_begin(job):
                 return False
@@ -141,7 +141,7 @@ class FleetWorker:
             return False
 
     def _run(self, task: Task, phone: Phone) -> None:
-        run_id = self._service.submit(task.order, phone.device.name, key=task.accepted.id, accepted=task.accepted)
+        run_id = self._service.submit(task.request, phone.device.name, key=task.accepted.id, accepted=task.accepted)
         for _ in self._service.follow(run_id):
             pass
 
@@ -150,7 +150,7 @@ class FleetWorker:
         assert trial
         if self._checks.get(name, (None,))[0] != trial.check:
             self._checks[name] = trial.check, Unattended(self._service, name, trial.setup, self._before_each)
-        checker = Checker(self._checks[name][1], phone, task.order, partial(self._android, phone))
+        checker = Checker(self._checks[name][1], phone, task.request, partial(self._android, phone))
         (result,) = checker.check([trial.procedure])
         self.outbox.verdicts[task.accepted.id] = Verdict(
             result=result, device=name, unused_inputs=checker.unused_inputs

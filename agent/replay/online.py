@@ -10,7 +10,7 @@ from agent.errors import EmptyInstructionError, InstructionTooLongError, NoSteps
 from agent.replay.recording import Recorded
 from agent.runs.planning import plan
 from agent.runs.record import Run, RunAction
-from agent.runs.request import Order
+from agent.runs.request import Request
 from agent.runs.service import Service
 from agent.runs.unattended import Unattended, why_stopped
 from agent.skills.apps import app_name
@@ -48,7 +48,7 @@ def replay(
     recording = [Recorded.of(task, action) for action in task.actions if action.op != "SWIPE"]
     try:
         steps = _from_home(plan(extractor, task.text), task)
-        run = phone.run(Order(steps, task.text, inputs, secrets))
+        run = phone.run(Request(steps, task.text, inputs, secrets))
     except (EmptyInstructionError, InstructionTooLongError, NoStepsError, TooManyStepsError) as error:
         unread = Compared(step=0, verdict="diverged", recorded=None, touched=None, reason=str(error))
         return ComparedTask(id=task.id, run=None, verdict="diverged", steps=[unread])

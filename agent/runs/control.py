@@ -24,7 +24,7 @@ from agent.runs.record import (
     Status,
     StepStatus,
 )
-from agent.runs.request import Order
+from agent.runs.request import Request
 from agent.safety.secrets import Secrets, masked_xml, planned_secrets
 from agent.steps.move import Move
 from agent.steps.speech import describe_action
@@ -37,9 +37,9 @@ _SPANS = ("verb", "target", "argument", "context", "option", "unless")
 _ENDINGS: dict[str, Status] = {"cancelled": "cancelled", "declined": "cancelled", "interrupted": "interrupted"}
 
 
-class LiveRun:
-    def __init__(self, order: Order, phone: Phone, journal: Journal) -> None:
-        self.order, self.phone, self._journal = order, phone, journal
+class RunControl:
+    def __init__(self, request: Request, phone: Phone, journal: Journal) -> None:
+        self.request, self.phone, self._journal = request, phone, journal
         self.changed = threading.Condition()
         """Held while the record changes, and notified after."""
         self.stopping: StopError | None = None
@@ -48,10 +48,10 @@ class LiveRun:
         self.index: int | None = None
         self.journalled = False
         """Whether the journal has its end."""
-        self.sequence = order_of_doing(order.steps)
-        self.inputs = {**order.inputs, **order.secrets}
-        self.input_keys = bind(self.inputs, order.steps)
-        self.record, self.secrets = queued(order, phone.device.name, phone.secrets)
+        self.sequence = order_of_doing(request.steps)
+        self.inputs = {**request.inputs, **request.secrets}
+        self.input_keys = bind(self.inputs, request.steps)
+        self.record, self.secrets = queued(request, phone.device.name, phone.secrets)
         self._stored: tuple[Screen | None, str] = (None, "")
 
     def snapshot(self) -> Run:
@@ -134,7 +134,7 @@ class LiveRun:
     def photograph(self, screen: Screen) -> bytes | None:
         """A picture can't be masked, so none is taken once the phone may show a secret."""
         hides = self.secrets or self.phone.secrets or any(node.password and node.content for node in screen.nodes)
-        return self.phone.device.screenshot() if self.order.screenshots and not hides else None
+        return self.phone.device.screenshot() if self.request.screenshots and not hides else None
 
     def intend(self, move: Move, screen: Screen, picture: bytes | None) -> None:
         """Write the action down before it is sent. If that can't be done, it is not sent."""
@@ -256,12 +256,12 @@ class LiveRun:
         return self.phone.secrets.mask(self.secrets.mask(text))
 
 
-def queued(order: Order, device: str, *known: Secrets) -> tuple[Run, Secrets]:
+def queued(request: Request, device: str, *known: Secrets) -> tuple[Run, Secrets]:
     """The record that a run starts with, and its own secrets. They are masked in it, as are those that are known."""
-    inputs, secrets = list({**order.inputs, **order.secrets}), planned_secrets(order)
-    steps = [RunStep.of(step) for step in order.steps]
+    inputs, secrets = list({**request.inputs, **request.secrets}), planned_secrets(request)
+    steps = [RunStep.of(step) for step in request.steps]
     record = Run(
-        id=uuid.uuid4().hex[:16], device=device, instruction=order.instruction, steps=steps, unused_inputs=inputs
+        id=uuid.uuid4().hex[:16], device=device, instruction=request.instruction, steps=steps, unused_inputs=inputs
     )
     for some in (secrets, *known):
         _mask_plan(record, some)

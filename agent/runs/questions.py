@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from agent.errors import BadAnswerError, StaleQuestionError, StopError
-from agent.runs.control import LiveRun
+from agent.runs.control import RunControl
 from agent.runs.record import Question, QuestionKind, now
 from emulator.geometry import Box
 from emulator.screen import Screen
@@ -59,7 +59,7 @@ def understand(asking: Asking, text: str, shown: Sequence[str] = ()) -> Answer |
 
 
 class Person:
-    def __init__(self, run: LiveRun, timeout: float = QUESTION_TIMEOUT) -> None:
+    def __init__(self, run: RunControl, timeout: float = QUESTION_TIMEOUT) -> None:
         self._run, self.timeout = run, timeout
         self._asking: Asking | None = None
         self._answer: Answer | None = None

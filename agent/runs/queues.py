@@ -13,7 +13,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from agent.errors import QueueFullError, RunActiveError, ShuttingDownError, StopError, unforeseen
-from agent.runs.control import LiveRun
+from agent.runs.control import RunControl
 from agent.runs.phone import Phone
 from agent.runs.questions import Person
 from agent.safety.secrets import Secrets, masked_xml
@@ -30,7 +30,7 @@ LOOK_PATIENCE = LINGER + 1
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    run: LiveRun
+    run: RunControl
     person: Person
 
 

@@ -16,7 +16,7 @@ _SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[\r\n]")
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class Request:
     steps: Sequence[Step] = field(repr=False)
     instruction: str | None = field(default=None, repr=False)
     inputs: Mapping[str, str] = field(default_factory=dict, repr=False)

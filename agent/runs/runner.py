@@ -6,11 +6,11 @@ from typing import Protocol
 
 from agent.runs.journal import Journal
 from agent.runs.record import DeviceState, Event, Run, Status
-from agent.runs.request import Order
+from agent.runs.request import Request
 from models.grounder.grounder import Grounder
 
 
-class Desk(Protocol):
+class Runner(Protocol):
     @property
     def grounder(self) -> Grounder: ...
 
@@ -19,7 +19,7 @@ class Desk(Protocol):
 
     def devices(self) -> list[DeviceState]: ...
 
-    def submit(self, order: Order, device: str | None = None, key: str | None = None) -> str: ...
+    def submit(self, request: Request, device: str | None = None, key: str | None = None) -> str: ...
 
     def run(self, run_id: str) -> Run: ...
 

@@ -14,14 +14,14 @@ from agent.errors import (
     StopError,
     TooManyStepsError,
 )
-from agent.runs.control import LiveRun
+from agent.runs.control import RunControl
 from agent.runs.front_ends import FrontEnds
 from agent.runs.journal import INTERRUPTED, Journal
 from agent.runs.phone import Phone
 from agent.runs.questions import QUESTION_TIMEOUT, Person
 from agent.runs.queues import DeviceQueue, Job
 from agent.runs.record import DeviceState, Event, Run, RunSummary, Status, now
-from agent.runs.request import MAX_STEPS, Order
+from agent.runs.request import MAX_STEPS, Request
 from agent.safety.secrets import MASK
 from agent.steps.loop import Loop
 from emulator.errors import NoDeviceError, UnknownDeviceError
@@ -71,19 +71,19 @@ class Service:
         ]
 
     def submit(
-        self, order: Order, device: str | None = None, key: str | None = None, accepted: RunSummary | None = None
+        self, request: Request, device: str | None = None, key: str | None = None, accepted: RunSummary | None = None
     ) -> str:
         """Queue a run and return its id, or the id of the run that has this idempotency key already.
 
         A run that a fleet's front service has `accepted` keeps the id and the start that it was given there.
         """
-        check_steps(order)
-        if order.labels:
+        check_steps(request)
+        if request.labels:
             raise UnknownDeviceError("Only the phones of a fleet have labels. Leave them out, and name a device.")
-        if first := self._repeated(order, device, key):
+        if first := self._repeated(request, device, key):
             return first
         queue = self._queue_for(device)
-        run = LiveRun(order, queue.phone, self.journal)
+        run = RunControl(request, queue.phone, self.journal)
         if accepted:
             run.record.id, run.record.created_at = accepted.id, accepted.created_at
         run.record.policy = self.policy.name if self.policy else "skills"
@@ -91,7 +91,7 @@ class Service:
         with self._lock:
             if self._closing:
                 raise ShuttingDownError("tapwise is shutting down. Send the run again once it is back.")
-            if first := self._repeated(order, device, key):
+            if first := self._repeated(request, device, key):
                 return first
             queue.check_room()
             self.journal.add(run.record, key)
@@ -179,7 +179,7 @@ class Service:
 
     def _track(self, job: Job) -> None:
         """Keep the run at hand until the journal has its end, and stop it when its time is up."""
-        run, timeout = job.run, job.run.order.timeout or 0
+        run, timeout = job.run, job.run.request.timeout or 0
         spent = (now() - run.record.created_at).total_seconds()
         timer = threading.Timer(timeout - spent, run.stop, [out_of_time(timeout)])
         timer.daemon = True
@@ -208,25 +208,25 @@ class Service:
             raise UnknownDeviceError(f"There is no device named {device!r}. {names}")
         raise DeviceNeededError(f"Several devices are connected. {names}")
 
-    def _repeated(self, order: Order, device: str | None, key: str | None) -> str | None:
+    def _repeated(self, request: Request, device: str | None, key: str | None) -> str | None:
         run_id = self.journal.run_with_key(key) if key else None
         if run_id:
-            check_repeat(self.run(run_id), order, device)
+            check_repeat(self.run(run_id), request, device)
         return run_id
 
 
-def check_steps(order: Order) -> None:
-    if not order.steps:
+def check_steps(request: Request) -> None:
+    if not request.steps:
         raise NoStepsError('The text has no steps. Write what to do, as in "Open Settings. Tap Display."')
-    if len(order.steps) > MAX_STEPS:
+    if len(request.steps) > MAX_STEPS:
         raise TooManyStepsError(f"A run may have at most {MAX_STEPS} steps. Split the text.")
 
 
-def check_repeat(first: Run, order: Order, device: str | None) -> None:
-    """Refuses an order that is not the one for which its idempotency key was first used."""
+def check_repeat(first: Run, request: Request, device: str | None) -> None:
+    """Refuses a request that is not the one for which its idempotency key was first used."""
     stored, asked = (
         "\n".join(f"{step.kind} {words(step.target)} {words(step.argument)}" for step in steps)
-        for steps in (first.steps, order.steps)
+        for steps in (first.steps, request.steps)
     )
     same = len(stored) == len(asked) and all(old in (new, MASK) for old, new in zip(stored, asked, strict=True))
     if not same or device not in (None, first.device):

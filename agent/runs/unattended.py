@@ -5,12 +5,12 @@ import subprocess
 
 from agent.errors import NoStepsError, TooManyStepsError
 from agent.runs.record import Run
-from agent.runs.request import Order
+from agent.runs.request import Request
 from agent.runs.service import Service
 from emulator.errors import TapwiseError
 from models.step import Span, Step
 
-_HOME = Order([Step("key", verb=Span("Press"), target=Span("Home"))])
+_HOME = Request([Step("key", verb=Span("Press"), target=Span("Home"))])
 _STANDARD_ERROR = 2
 
 
@@ -23,11 +23,11 @@ class PreparationError(TapwiseError):
 class Unattended:
     """`setup` is carried out once, before the first run. `before_each` is a shell command that resets the phone."""
 
-    def __init__(self, service: Service, device: str, setup: Order | None = None, before_each: str | None = None):
+    def __init__(self, service: Service, device: str, setup: Request | None = None, before_each: str | None = None):
         self.service = service
         self._device, self._setup, self._before_each = device, setup, before_each
 
-    def run(self, order: Order) -> Run:
+    def run(self, request: Request) -> Run:
         """The run at its end. One that asks is cancelled, and returned as it stood: `waiting`, with its question."""
         if self._setup:
             self._go_home()
@@ -36,21 +36,21 @@ class Unattended:
         if self._before_each:
             self._reset(self._before_each)
         self._go_home()
-        return self._carry_out(order)
+        return self._carry_out(request)
 
     def _go_home(self) -> None:
         self._require(_HOME, "The phone could not be brought to its home screen")
 
-    def _require(self, order: Order, failure: str) -> None:
+    def _require(self, request: Request, failure: str) -> None:
         try:
-            reason = why_stopped(self._carry_out(order))
+            reason = why_stopped(self._carry_out(request))
         except (NoStepsError, TooManyStepsError) as error:
             reason = str(error)
         if reason:
             raise PreparationError(f"{failure}. {reason}")
 
-    def _carry_out(self, order: Order) -> Run:
-        run_id, at_question = self.service.submit(order, self._device), None
+    def _carry_out(self, request: Request) -> Run:
+        run_id, at_question = self.service.submit(request, self._device), None
         for event in self.service.follow(run_id):
             if event.question:
                 at_question = self.service.run(run_id)

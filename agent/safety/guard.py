@@ -16,10 +16,10 @@ _COUNTDOWN = re.compile(r"\b\d+ ?s(ec(ond)?s?)?\b")
 
 def approve(turn: Turn, move: Move) -> None:
     """Returns only if the move may be sent. An approval holds for that object among the same words, and no other."""
-    confirm, screen = turn.run.order.confirm, turn.screen
+    confirm, screen = turn.run.request.confirm, turn.screen
     if move.allowed or confirm == "none":
         return
-    target, quote = ("", "") if move.aside else (words(turn.step.target), turn.run.order.quote(turn.index))
+    target, quote = ("", "") if move.aside else (words(turn.step.target), turn.run.request.quote(turn.index))
     risk = risk_of(target, quote, move, screen, wireless=turn.run.phone.wireless)
     if not risk and (confirm == "risky" or move.aside or turn.sent):
         return

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from agent.runs.inputs import bind
-from agent.runs.request import Order
+from agent.runs.request import Request
 from emulator.screen import Screen
 from models.step import Step, words
 
@@ -31,33 +31,33 @@ def names_secret(text: str) -> bool:
     return _NAMES_SECRET.search(text.replace("_", " ")) is not None
 
 
-def types_secret(order: Order, index: int) -> bool:
-    step = order.steps[index]
-    naming = [order.quote(index), words(step.target), words(step.context)]
+def types_secret(request: Request, index: int) -> bool:
+    step = request.steps[index]
+    naming = [request.quote(index), words(step.target), words(step.context)]
     if not step.target and index:
-        naming.append(words(order.steps[index - 1].target))
+        naming.append(words(request.steps[index - 1].target))
     return step.kind == "type" and any(map(names_secret, naming))
 
 
-def planned_secrets(order: Order) -> "Secrets":
+def planned_secrets(request: Request) -> "Secrets":
     """Those that are known before any screen is seen."""
     secrets = Secrets()
-    for value in _planned_values(order):
+    for value in _planned_values(request):
         secrets.add(value)
     return secrets
 
 
-def _planned_values(order: Order) -> Iterator[str]:
-    bound = bind({**order.inputs, **order.secrets}, order.steps)
-    yield from order.secrets.values()
-    yield from (value for key, value in order.inputs.items() if names_secret(key) and not _is_reply(value))
-    for index, step in enumerate(order.steps):
-        if types_secret(order, index):
-            if (value := order.inputs.get(bound.get(index, ""))) and not _is_reply(value):
+def _planned_values(request: Request) -> Iterator[str]:
+    bound = bind({**request.inputs, **request.secrets}, request.steps)
+    yield from request.secrets.values()
+    yield from (value for key, value in request.inputs.items() if names_secret(key) and not _is_reply(value))
+    for index, step in enumerate(request.steps):
+        if types_secret(request, index):
+            if (value := request.inputs.get(bound.get(index, ""))) and not _is_reply(value):
                 yield value
             if _holds_value(step):
                 yield words(step.argument)
-    for stated in _STATED.finditer(order.instruction or ""):
+    for stated in _STATED.finditer(request.instruction or ""):
         yield stated["quoted"] or stated["odd"] or stated["last"]
 
 

@@ -33,7 +33,7 @@ def find(turn: Turn) -> Moves[None]:
 
 
 def manual(turn: Turn) -> Moves[None]:
-    turn.hand_over("manual_step", f"This step is yours: {quoted(turn.run.order.quote(turn.index), 600)}.")
+    turn.hand_over("manual_step", f"This step is yours: {quoted(turn.run.request.quote(turn.index), 600)}.")
     yield from ()
 
 
@@ -62,7 +62,7 @@ def wait(turn: Turn) -> Moves[None]:
 def _claim(turn: Turn, target: str) -> str:
     """What the step says of its target, up to any reason that it gives. A "not" may lie outside the argument."""
     said = (
-        fold(turn.run.order.quote(turn.index))
+        fold(turn.run.request.quote(turn.index))
         .replace(fold(target), "", 1)
         .replace(fold(words(turn.step.context)), "", 1)
     )

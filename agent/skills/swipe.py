@@ -147,4 +147,4 @@ def _line(turn: Turn, finger: Direction, bounds: Box | None) -> tuple[Point, Poi
 
 
 def _quote(turn: Turn) -> str:
-    return quoted(turn.run.order.quote(turn.index))
+    return quoted(turn.run.request.quote(turn.index))

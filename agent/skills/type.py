@@ -37,7 +37,7 @@ def _fill(turn: Turn, *, append: bool) -> Moves[None]:
         _settle_field(turn)
     found = yield from locate(turn)
     thing, candidates = found.object, turn.ground().candidates
-    secret = types_secret(turn.run.order, turn.index) or thing.node.password
+    secret = types_secret(turn.run.request, turn.index) or thing.node.password
     text = _text_for(turn, thing.label, secret=secret)
     if secret:
         turn.run.keep_secret(text)
@@ -65,7 +65,7 @@ def _settle_field(turn: Turn) -> None:
         if (grounding.status == "found" or grounding.blocked) and grounding.candidates[0].object.role == "field":
             turn.step = named
             return
-    if focused and focused.content and turn.index and turn.run.order.steps[turn.index - 1].kind == "type":
+    if focused and focused.content and turn.index and turn.run.request.steps[turn.index - 1].kind == "type":
         choose_field(turn)
 
 
@@ -84,7 +84,7 @@ def _text_for(turn: Turn, label: str, *, secret: bool) -> str:
         written = given
     elif wanting:
         place = f" in {quoted(label)}" if label else ""
-        message = f"The text says {quoted(turn.run.order.quote(turn.index))}. What shall I type{place}?"
+        message = f"The text says {quoted(turn.run.request.quote(turn.index))}. What shall I type{place}?"
         answer = turn.ask(Asking("text", "needs_input", message, secret=secret, about=label))
         if answer.reply:
             raise Skip(BY_PERSON)

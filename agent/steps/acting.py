@@ -13,7 +13,7 @@ _MOST_OUTAGES = 5
 
 
 def act(turn: Turn, move: Move) -> None:
-    if not turn.run.order.guide:
+    if not turn.run.request.guide:
         if not (outcome := _send(turn, move)):
             return
         turn.outcome = outcome

@@ -26,7 +26,7 @@ class Branches:
                 self._choose(turn)
             if not self._taken[index]:
                 raise Skip("It belongs to an alternative that was not chosen.")
-        elif turn.later_steps and turn.later_steps[0].option and announces_options(turn.run.order.quote(index)):
+        elif turn.later_steps and turn.later_steps[0].option and announces_options(turn.run.request.quote(index)):
             raise Skip("It only announces the alternatives.")
         elif step.when == "if_wanted" and index not in self._taken:
             reply = reply_in(turn.input or "")
@@ -49,7 +49,7 @@ class Branches:
     def _admit_fallback(self, turn: Turn, unless: str) -> None:
         place = turn.run.sequence.index(turn.index)
         before = turn.run.sequence[place - 1]
-        earlier = turn.run.order.steps[before] if place else None
+        earlier = turn.run.request.steps[before] if place else None
         if earlier and earlier.unless == turn.step.unless:
             needed = self._taken.get(before, False)
         elif earlier and refers_back(unless, earlier):
@@ -62,7 +62,7 @@ class Branches:
 
     def _choose(self, turn: Turn) -> None:
         run = turn.run
-        group = dict(takewhile(lambda pair: pair[1].option, enumerate(run.order.steps[turn.index :], turn.index)))
+        group = dict(takewhile(lambda pair: pair[1].option, enumerate(run.request.steps[turn.index :], turn.index)))
         names = {index: step.option.text for index, step in group.items() if step.option}
         options = tuple(dict.fromkeys(names.values()))
         wanted = {

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from agent.errors import LookAgain, Skip, StopError
-from agent.runs.control import LiveRun
+from agent.runs.control import RunControl
 from agent.runs.questions import Answer, Asking, Person, understand
 from agent.runs.record import Outcome
 from agent.steps.settle import Watcher
@@ -24,7 +24,7 @@ def _groundings(_: Screen) -> dict[Step, Grounding]:
 
 @dataclass(slots=True, eq=False)
 class Turn:
-    run: LiveRun
+    run: RunControl
     person: Person
     watcher: Watcher
     grounder: Grounder
@@ -59,7 +59,7 @@ class Turn:
     @property
     def later_steps(self) -> list[Step]:
         place = self.run.sequence.index(self.index)
-        return [self.run.order.steps[index] for index in self.run.sequence[place + 1 : place + 9]]
+        return [self.run.request.steps[index] for index in self.run.sequence[place + 1 : place + 9]]
 
     @property
     def input(self) -> str | None:

@@ -7,7 +7,7 @@ from agent.errors import StopError
 from agent.finding.choosing import choose_target
 from agent.finding.popups import decline_popups, prompt_in_front, refer_dialog
 from agent.finding.scrolling import MAX_SWIPES, OPPOSITE, SCROLL_PATIENCE, Direction, scrollables, stroke
-from agent.runs.request import Order
+from agent.runs.request import Request
 from agent.skills import SKILLS
 from agent.skills.switch import state_of
 from agent.steps.context import Turn
@@ -36,12 +36,12 @@ class Pilot:
     If the grounder agrees, the step's skill sends that one deed, so it is still asked about, kept secret and read back.
     """
 
-    def __init__(self, policy: Policy, order: Order) -> None:
-        self._policy, self._order, self._last = policy, order, START
+    def __init__(self, policy: Policy, request: Request) -> None:
+        self._policy, self._request, self._last = policy, request, START
 
     @cached_property
     def _subgoals(self) -> list[Subgoal]:
-        return self._policy.subgoals(self._order.instruction, self._order.steps)
+        return self._policy.subgoals(self._request.instruction, self._request.steps)
 
     def drive(self, turn: Turn) -> Moves[None]:
         step = turn.step

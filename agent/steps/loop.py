@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from agent.errors import LookAgain, Skip, StopError, unforeseen
 from agent.finding.search import NotFoundError, Search
-from agent.runs.control import LiveRun
+from agent.runs.control import RunControl
 from agent.runs.questions import Person
 from agent.safety import guard
 from agent.skills import SKILLS
@@ -25,9 +25,9 @@ from models.step import words
 
 
 class Loop:
-    def __init__(self, run: LiveRun, person: Person, grounder: Grounder, policy: Policy | None = None) -> None:
+    def __init__(self, run: RunControl, person: Person, grounder: Grounder, policy: Policy | None = None) -> None:
         self._run, self._person, self._grounder = run, person, grounder
-        self._pilot = Pilot(policy, run.order) if policy else None
+        self._pilot = Pilot(policy, run.request) if policy else None
         self._watcher = Watcher(run.phone.device, run.phone.clock)
         self._branches = Branches()
         self._unconfirmed: list[Turn] = []
@@ -106,7 +106,7 @@ class Loop:
                 self._unconfirmed.remove(turn)
 
     def _turn(self, index: int) -> Turn:
-        return Turn(self._run, self._person, self._watcher, self._grounder, index, self._run.order.steps[index])
+        return Turn(self._run, self._person, self._watcher, self._grounder, index, self._run.request.steps[index])
 
 
 def _once_found(turn: Turn) -> Moves[None]:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Exit, Option
 
 from agent.errors import BadFileError, DeviceNeededError, NoStepsError
-from agent.runs.request import Order
+from agent.runs.request import Request
 from api.commands import options
 from api.commands.display import say
 from emulator.errors import DeviceUnavailableError, NoDeviceError
@@ -74,7 +74,7 @@ def check(
         raise BadParameter("It runs beside the phones, so give it to `tapwise worker`.", param_hint="--before-each")
     failing, weights = _failing(fail_on or ()), models or SHIPPED_WEIGHTS
     given = options.input_values(inputs), options.secret_values(secrets)
-    settings, extractor = Order((), None, *given, "none" if allow_risky else "risky"), Extractor(weights, provider)
+    settings, extractor = Request((), None, *given, "none" if allow_risky else "risky"), Extractor(weights, provider)
     procedures = []
     for file in dict.fromkeys(_articles(paths)):
         procedures += (found := procedures_in(options.article(file), file, extractor))

@@ -54,7 +54,7 @@ def replay(
     from agent.replay.report import LiveReport, RecordedReport
     from agent.replay.sources import Sources
     from agent.runs.planning import plan
-    from agent.runs.request import Order
+    from agent.runs.request import Request
     from agent.runs.unattended import Unattended
     from models.extractor import Extractor
     from models.grounder.grounder import Grounder
@@ -74,7 +74,7 @@ def replay(
             from api.startup import DEMOS, open_service
 
             how_to = options.instruction(None, setup) if setup else None
-            first = None if how_to is None else Order(plan(extractor, how_to), how_to, *given)
+            first = None if how_to is None else Request(plan(extractor, how_to), how_to, *given)
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             with open_service([device], data, grounder) as service:
                 phone = Unattended(service, device, first, before_each)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from agent.errors import BadAnswerError, StaleQuestionError
-from agent.runs.request import Confirm, Order
+from agent.runs.request import Confirm, Request
 from api.commands import options
 from api.commands.display import say
 
@@ -43,11 +43,11 @@ def run(
     weights = models or SHIPPED_WEIGHTS
     instruction, steps = options.how_to(text, file, Extractor(weights, provider))
     given = options.input_values(inputs), options.secret_values(secrets)
-    order = Order(steps, instruction, *given, confirm, timeout)
+    request = Request(steps, instruction, *given, confirm, timeout)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     learned = load_policy(policy, weights, provider)
     with open_service([device] if device else [], data, Grounder(weights, provider), policy=learned) as service:
-        result = _attend(service, service.submit(order), aside=as_json)
+        result = _attend(service, service.submit(request), aside=as_json)
     for key in result.unused_inputs:
         say(f'The input "{key}" was not used.', aside=True)
     if as_json:

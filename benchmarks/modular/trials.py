@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import lru_cache
 
 from agent.finding.scrolling import stroke
-from agent.runs.control import LiveRun
+from agent.runs.control import RunControl
 from agent.runs.journal import Journal
 from agent.runs.phone import Phone
 from agent.runs.questions import Person
 from agent.runs.record import Run
-from agent.runs.request import Order
+from agent.runs.request import Request
 from agent.steps.learned import scroll
 from agent.steps.loop import Loop
 from benchmarks.modular.chains import Chain, Goal
@@ -99,7 +99,7 @@ class Handset:
 def guarded(chain: Chain, grounder: Grounder, policy: Policy | None, journal: Journal) -> tuple[Run, Route]:
     """A real run, through the step loop. Risky steps are approved in advance, and any other question ends it."""
     handset = Handset(chain)
-    run = LiveRun(Order(chain.steps, chain.text, confirm="none"), Phone(handset, handset.phone.clock), journal)
+    run = RunControl(Request(chain.steps, chain.text, confirm="none"), Phone(handset, handset.phone.clock), journal)
     journal.add(run.record, None)
     Loop(run, Person(run, timeout=0), grounder, policy).carry_out()
     route: Route = [[] for step in run.record.steps if step.status != "pending"]

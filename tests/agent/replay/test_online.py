@@ -4,7 +4,7 @@ import pytest
 
 from agent.replay.online import replay
 from agent.runs.planning import plan
-from agent.runs.request import Order
+from agent.runs.request import Request
 from agent.runs.unattended import PreparationError, Unattended
 from emulator.virtual import NEWER_APPS
 from models.records.pixelhelp import pixelhelp_task
@@ -83,19 +83,19 @@ def test_a_recording_that_starts_inside_its_app_gets_it_opened(tapwise, live, te
 @pytest.mark.skipif(sys.platform == "win32", reason="The commands are for a POSIX shell.")
 def test_setup_runs_once_and_the_reset_before_each_run(tapwise, shipped_models, tmp_path):
     started, log = tapwise(), tmp_path / "resets"
-    setup, order = (Order(plan(shipped_models[0], f"Open Settings. Tap {row}.")) for row in ("Display", "Battery"))
+    setup, request = (Request(plan(shipped_models[0], f"Open Settings. Tap {row}.")) for row in ("Display", "Battery"))
     phone = Unattended(started.service, "virtual", setup, f'echo "$ANDROID_SERIAL" >> "{log}"')
-    assert [phone.run(order).status for _ in range(2)] == ["succeeded"] * 2
+    assert [phone.run(request).status for _ in range(2)] == ["succeeded"] * 2
     with pytest.raises(PreparationError, match="status 3"):
-        Unattended(started.service, "virtual", before_each="exit 3").run(order)
+        Unattended(started.service, "virtual", before_each="exit 3").run(request)
     assert (started.taps, log.read_text()) == (["Display", "Battery", "Battery"], "virtual\n" * 2)
 
 
 def test_a_failed_setup_stops_everything(tapwise, shipped_models):
     started = tapwise()
-    setup, order = (Order(plan(shipped_models[0], f"Open {app}.")) for app in ("Quantum teleporter", "Clock"))
+    setup, request = (Request(plan(shipped_models[0], f"Open {app}.")) for app in ("Quantum teleporter", "Clock"))
     with pytest.raises(PreparationError, match=r"setup how-to.*Quantum teleporter"):
-        Unattended(started.service, "virtual", setup).run(order)
+        Unattended(started.service, "virtual", setup).run(request)
     with pytest.raises(PreparationError, match="no steps"):
-        Unattended(started.service, "virtual", Order([])).run(order)
+        Unattended(started.service, "virtual", Request([])).run(request)
     assert started.phone.app != "com.google.android.deskclock"

@@ -11,7 +11,7 @@ from agent.errors import JournalError
 from agent.runs.journal import Journal
 from agent.runs.phone import Phone
 from agent.runs.queues import MAX_QUEUE
-from agent.runs.request import Order
+from agent.runs.request import Request
 from agent.runs.service import Service
 from api.schemas import EXAMPLE
 from emulator.android import AndroidDevice
@@ -114,11 +114,11 @@ def test_two_services_never_drive_one_phone_at_once(tapwise, shipped_models, tmp
     device = t.service.queues()["virtual"].phone.device
     twin = Phone(AndroidDevice("virtual", adb=device._address, name="other name", clock=t.phone.clock), t.phone.clock)
     with closing(Service(shipped_models[1], Journal(tmp_path / "other"), [twin].copy)) as other:
-        order = Order([Step("on", target=Span("Sync"))], timeout=0.4)
-        assert [event.status for event in other.follow(other.submit(order))] == ["failed"]
+        request = Request([Step("on", target=Span("Sync"))], timeout=0.4)
+        assert [event.status for event in other.follow(other.submit(request))] == ["failed"]
         assert t.taps == []
         t.answer(holding, "done")
-        assert [event.status for event in other.follow(other.submit(Order(order.steps)))][-1] == "succeeded"
+        assert [event.status for event in other.follow(other.submit(Request(request.steps)))][-1] == "succeeded"
 
 
 def test_shutting_down_interrupts_runs_and_a_second_process_does_not(tapwise):
