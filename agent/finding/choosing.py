@@ -28,7 +28,7 @@ def choose_target(turn: Turn) -> None:
     named = {fold(part) for part in re.split(r",|\bor\b|/", words(turn.step.target))}
     offered = [label for label in labels if fold(label) in named]
     options = tuple((offered if len(offered) > 1 else labels)[:_MOST_OPTIONS])
-    message = f"The text says {quoted(turn.run.order.quote(turn.index))}. Which one? {_spoken(options)}"
+    message = f"The text says {quoted(turn.run.request.quote(turn.index))}. Which one? {_spoken(options)}"
     answer = turn.ask(Asking("choose", "needs_input", message.strip(), options))
     if answer.reply:
         raise Skip(BY_PERSON)

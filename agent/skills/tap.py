@@ -32,7 +32,7 @@ def tap(turn: Turn) -> Moves[None]:
     double = "double" in words(step.verb).casefold()
     count = repeats(words(step.argument)) if step.kind == "tap" else 1
     if count is None or (seconds(words(step.argument)) or 0) > _LONGEST_HOLD:
-        return turn.hand_over("unclear", f"I can't do this as written: {quoted(turn.run.order.quote(turn.index))}.")
+        return turn.hand_over("unclear", f"I can't do this as written: {quoted(turn.run.request.quote(turn.index))}.")
     while turn.sent < count:
         try:
             found = yield from Search(turn).locate()
