@@ -12,6 +12,7 @@ from models.extractor.decoding import CONVENTIONS, EARLY, NEEDS_INPUT, WHENS
 from models.runtime.tokens import Tokens
 from models.training.extraction.batches import INPUT, KIND, MOVED, PLACE, SLOT, SPANS, WHEN, Batch
 from models.training.extraction.network import Head, Network
+from models.training.precision import fastest_precision
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +42,7 @@ def fit(
     for update in range(1, updates + 1):
         batch = next(batches)
         module.train()
-        with torch.autocast("cpu", torch.bfloat16):
+        with fastest_precision():
             loss = loss_of(batch)
         optimiser.zero_grad()
         loss.backward()

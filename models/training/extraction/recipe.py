@@ -26,6 +26,7 @@ from models.training.extraction.grammar import Fillers, write
 from models.training.extraction.network import Network, export_network
 from models.training.extraction.self_labelling import label_commands, label_steps
 from models.training.extraction.variation import sometimes_caseless, vary
+from models.training.precision import fastest_precision
 from models.training.rows import read_file, read_rows
 
 log = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ SHARES = {"paper": 19, "steps": 21, "tasks": 7, "written": 33, "commands": 12, "
 def torch_extract(network: Network, tokens: Tokens) -> Extract:
     @torch.no_grad()
     def score(window: Window, convention: Convention) -> Scores:
-        with torch.autocast("cpu", torch.bfloat16):
+        with fastest_precision():
             outputs = network.eval()(torch.from_numpy(tokens.vectors(window.ids)), torch.tensor(window.shapes))
         return Scores(*(output[CONVENTIONS.index(convention)].float().numpy() for output in outputs))
 
