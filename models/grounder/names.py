@@ -1,11 +1,11 @@
 """Vectors of names from the pretrained encoder, cached by string."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from models.runtime.batching import Batcher
@@ -28,25 +28,19 @@ class Names:
         self.encode: Callable[[list[str]], list[NDArray[np.float32]]] = (
             Batcher(self.encode_together) if self._graph.provider == CUDA else self._encode_apart
         )
-        self._capacity = capacity
         self._lock = threading.Lock()
-        self.cache: OrderedDict[str, NDArray[np.float32]] = OrderedDict()
+        self.cache: LRUCache[str, NDArray[np.float32]] = LRUCache(capacity)
 
     def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A unit vector for each text, and zeros for an empty one."""
-        known = {"": np.zeros(WIDTH, np.float32)}
+        known, distinct = {"": np.zeros(WIDTH, np.float32)}, dict.fromkeys(texts)
         with self._lock:
-            for text in texts:
-                if text in self.cache:
-                    self.cache.move_to_end(text)
-                    known[text] = self.cache[text]
-        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known |= {text: self.cache[text] for text in distinct if text in self.cache}
+        if new := [text for text in distinct if text not in known]:
             fresh = dict(zip(new, self.encode(new), strict=True))
             known |= fresh
             with self._lock:
                 self.cache.update(fresh)
-                while len(self.cache) > self._capacity:
-                    self.cache.popitem(last=False)
         return np.array([known[text] for text in texts], np.float32).reshape(-1, WIDTH)
 
     def encode_together(self, texts: list[str]) -> list[NDArray[np.float32]]:
