@@ -10,7 +10,7 @@ _LONGEST_NAME = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class Synonyms:
     section: str
     """`icons`, `names` or `verbs`."""
     names: tuple[str, ...]
@@ -24,18 +24,18 @@ class Senses:
     """Those that list the whole text."""
     part: int
     """Those that list some run of its words."""
-    deeds: int
+    verbs: int
     """The same, among the groups of verbs. The other two leave those out."""
 
 
 @cache
-def groups() -> tuple[Group, ...]:
+def groups() -> tuple[Synonyms, ...]:
     found, section = [], ""
     for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
             section = line.strip("[]")
         elif not line.startswith("#"):
-            found.append(Group(section, tuple(line.split(" | "))))
+            found.append(Synonyms(section, tuple(line.split(" | "))))
     return tuple(found)
 
 

@@ -1,6 +1,5 @@
 """A step and a screen's objects as the arrays that the grounding network reads, in training and in serving."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
@@ -11,10 +10,11 @@ from rapidfuzz import fuzz
 
 from emulator.geometry import Box
 from models.english.synonyms import senses
+from models.english.targets import ON_BAR, ON_KEYBOARD, SIDES, Noun, Relation
 from models.grounder.conflicts import Conflict
-from models.grounder.matching import Match, leftovers, match, share
+from models.grounder.matching import WordMatch, leftovers, match, share
 from models.grounder.placement import Flags, Floats, anchor_measures, is_nth, rank_among, series, side_distance
-from models.grounder.query import SWITCH_KINDS, Noun, Query, Relation
+from models.grounder.query import SWITCH_KINDS, Query
 from models.screen.grouping import Role
 from models.screen.objects import ScreenObject
 from models.wording import wording
@@ -40,16 +40,12 @@ _NOUN_ROLES: dict[Noun, tuple[Role, ...]] = {
 }
 _KIND_GROUPS = (("open",), ("hold",), ("type",), SWITCH_KINDS, ("find", "check", "wait", "swipe"))
 _SOURCES = ("text", "description", "caption", "identifier", "none")
-_ON_KEYBOARD = re.compile(
-    r"\b(?:on|in|from|of) (?:\w+ )?(?:on-?screen |virtual )?keyboard|\bkeyboard(?:'s)? \w+ key|\w key$"
-)
-_ON_BAR = re.compile(r"\b(?:status|notification|navigation|nav|system) ?bar")
 
 
 @dataclass(frozen=True, slots=True)
 class Features:
     objects: tuple[ScreenObject, ...]
-    matches: tuple[Match, ...]
+    matches: tuple[WordMatch, ...]
     suited: Flags
     """Whether each object is of the sort that the step's kind and type noun ask for."""
     anchors: Floats
@@ -76,8 +72,8 @@ def contenders(query: Query, objects: Sequence[ScreenObject]) -> list[ScreenObje
     """The objects that the step might mean, few enough for the network."""
     said = f"{query.context.plain} {query.whole.plain}"
     keys = {reading.name.key for reading in query.readings}
-    on_keyboard = [found for found in objects if found.place == "keyboard"] if _ON_KEYBOARD.search(said) else []
-    places = ("app", "bar") if _ON_BAR.search(said) else ("app",)
+    on_keyboard = [found for found in objects if found.place == "keyboard"] if ON_KEYBOARD.search(said) else []
+    places = ("app", "bar") if ON_BAR.search(said) else ("app",)
     kept = on_keyboard or [found for found in objects if found.place in places]
     # What is hidden counts only if it is named, and nothing in plain view has the same name.
     in_view = {wording(found.label).key for found in kept if found.point and found.touchable}
@@ -132,7 +128,7 @@ def features_of(query: Query, objects: Sequence[ScreenObject], display: Box, vec
         *(query.kind in kinds for kinds in _KIND_GROUPS),
         *(query.noun == noun for noun in get_args(Noun)),
         *(query.relation == relation for relation in get_args(Relation)),
-        *(side in query.sides for side in ("top", "bottom", "left", "right", "centre")),
+        *(side in query.sides for side in SIDES),
         query.ordinal != 0,
         query.ordinal == 1,
         not query.cores,
@@ -197,7 +193,7 @@ def _meanings(query: Query, objects: Sequence[ScreenObject], vectors: Vectors) -
     return np.column_stack([core[:, 0], cosines[:, 0, :5], others, unshared, neighbours])
 
 
-def _traits(query: Query, found: ScreenObject, matched: Match) -> list[float]:
+def _traits(query: Query, found: ScreenObject, matched: WordMatch) -> list[float]:
     node, label = found.node, wording(found.label)
     ours, theirs = map(wording, matched.leftovers)
     return [
@@ -217,8 +213,8 @@ def _traits(query: Query, found: ScreenObject, matched: Match) -> list[float]:
         matched.conflict is Conflict.CONTRARY,
         matched.typed,
         share(query.verb.stems, label.stems),
-        bool(senses(query.verb.stems).deeds & senses(label.stems).deeds),
-        bool(senses(query.verb.stems).deeds & senses(wording(found.identifier).stems).deeds),
+        bool(senses(query.verb.stems).verbs & senses(label.stems).verbs),
+        bool(senses(query.verb.stems).verbs & senses(wording(found.identifier).stems).verbs),
         bool(ours.words),
         bool(theirs.words),
         bool(senses(ours.stems).part & senses(theirs.stems).part),

@@ -1,26 +1,27 @@
 """How the words of a step compare, letter by letter, with the words of one object."""
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 
 from rapidfuzz import fuzz
 
+from models.english.labels import FIELD_SORTS
+from models.english.sentences import SMALL_WORDS
 from models.english.synonyms import section_mask, senses
+from models.english.targets import THINGS
 from models.grounder.conflicts import Conflict, conflict, is_action
-from models.grounder.query import THINGS, Query
+from models.grounder.query import Query
 from models.screen.objects import ScreenObject
-from models.wording import Wording, word_set, wording
+from models.wording import Wording, wording
 
 MOST_DETAILS = 4
-_SMALL_WORDS = word_set("a an of to for in on at by with your my you is it this that or from")
 _NO_MATCH = (0.0,) * 13
 SYNONYM_MEASURES = slice(9, 13)
 MEASURES = len(_NO_MATCH)
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class WordMatch:
     strictness: int
     """That of the strictest reading which is the object's name, or -1."""
     conflict: Conflict
@@ -50,13 +51,13 @@ class Match:
     def swapped(self) -> bool:
         """Whether target and label are alike but for a word that has another meaning in each."""
         ours, theirs = (wording(text).stems for text in self.leftovers)
-        telling = [stem for stem in ours if stem not in _SMALL_WORDS and stem not in THINGS]
-        if not telling or _SMALL_WORDS.issuperset(theirs) or self.synonym or self.strictness >= 0 or self.overall > 0.8:
+        telling = [stem for stem in ours if stem not in SMALL_WORDS and stem not in THINGS]
+        if not telling or SMALL_WORDS.issuperset(theirs) or self.synonym or self.strictness >= 0 or self.overall > 0.8:
             return False
         return not (senses(ours).part & senses(theirs).part or share(ours, theirs))
 
 
-def match(query: Query, found: ScreenObject) -> Match:
+def match(query: Query, found: ScreenObject) -> WordMatch:
     label = wording(found.label)
     details = [wording(detail) for detail in found.details[:MOST_DETAILS]]
     content = wording(found.node.content if found.role == "field" and not found.node.password else "")
@@ -76,25 +77,17 @@ def match(query: Query, found: ScreenObject) -> Match:
     by_icon, by_name, by_part = (any(channel[SYNONYM_MEASURES][i] for channel in channels[:3]) for i in range(3))
     synonym = by_name or ((by_icon or by_part) and (found.source != "text" or query.noun != ""))
     against = _conflict(query, found, own, rest) if strictness < 1 else Conflict.NONE
-    return Match(strictness, against, typed, cued, leftovers(query, own), synonym, overall, channels)
-
-
-_SORTS = (
-    (re.compile(r"\S+@\S+"), re.compile(r"mail")),
-    (re.compile(r"https?://\S+|www\.\S+|[\w.-]+\.(?:com|org|net|edu)\S*"), re.compile(r"url|address|web|link")),
-    (re.compile(r"\+?[\d ()-]{7,}"), re.compile(r"phone|number|mobile")),
-    (re.compile(r"[\d.,]{1,8}"), re.compile(r"amount|sum|price|value|quantity|bill")),
-)
+    return WordMatch(strictness, against, typed, cued, leftovers(query, own), synonym, overall, channels)
 
 
 def _same_sort(text: str, name: str, content: str) -> bool:
     """Whether the text to type is the sort of thing, an address or a number, that a field asks for or holds."""
-    return any(sort.fullmatch(text) and (cue.search(name) or sort.fullmatch(content[:80])) for sort, cue in _SORTS)
+    return any(sort.fullmatch(text) and (cue.search(name) or sort.fullmatch(content[:80])) for sort, cue in FIELD_SORTS)
 
 
 def leftovers(query: Query, label: Wording) -> tuple[str, str]:
     for name in query.cores:
-        if len(label.stems) <= 6 and set(name.stems) & set(label.stems) - _SMALL_WORDS:
+        if len(label.stems) <= 6 and set(name.stems) & set(label.stems) - SMALL_WORDS:
             return _words_not_in(name, label), _words_not_in(label, name)
     return "", ""
 
@@ -157,7 +150,7 @@ def _measures(name_text: str, strictness: int, other_text: str) -> tuple[float, 
 @lru_cache(maxsize=16_384)
 def share(stems: tuple[str, ...], others: tuple[str, ...]) -> float:
     """How much of one text's words the other has. A word that only starts the same counts for less."""
-    telling = [stem for stem in stems if stem not in _SMALL_WORDS] or stems
+    telling = [stem for stem in stems if stem not in SMALL_WORDS] or stems
     total = 0.0
     for stem in telling:
         if stem in others:

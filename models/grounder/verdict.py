@@ -1,13 +1,14 @@
 """From the network's probabilities to an answer, with the guarantees that hold whatever the network says."""
 
 import math
-import re
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from emulator.geometry import Point
+from models.english.sentences import VAGUE_REFERENCE
+from models.english.verbs import MAIN_SWITCH_VERBS
 from models.grounder.conflicts import Conflict
 from models.grounder.features import Features
 from models.grounder.grounding import Candidate, Grounding
@@ -17,7 +18,6 @@ from models.screen.objects import ScreenObject
 from models.wording import wording
 
 MOST_CANDIDATES = 5
-_VAGUE = re.compile(r"\b(the|your?|an?|each|any|it|its)\b")
 _LOOKING_KINDS = ("find", "wait", "check")
 
 
@@ -129,7 +129,7 @@ def _bearers(query: Query, features: Features) -> list[int]:
         switches = [index for index in range(len(objects)) if features.suited[index]]
         main = {
             f"{verb}{reading.name.key}"
-            for verb in ("use", "enable")
+            for verb in MAIN_SWITCH_VERBS
             for reading in query.readings
             if reading.strictness
         }
@@ -163,7 +163,7 @@ def _in_another_row(query: Query, features: Features, index: int) -> bool:
     in_a_row = any(o.label and o.node is not node and o.node.holds(node) for o in features.objects)
     if on_screen >= SURE_ANCHOR:
         return in_a_row or features.placed
-    return in_a_row and not _VAGUE.search(query.context.plain)
+    return in_a_row and not VAGUE_REFERENCE.search(query.context.plain)
 
 
 def _above_its_heading(query: Query, features: Features, index: int) -> bool:

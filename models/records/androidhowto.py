@@ -1,7 +1,7 @@
 """An AndroidHowTo record: one annotator's phrase tuples for one instruction."""
 
-from models.records.example import Example
-from models.records.subtokens import Place, Vocabulary, place_of
+from models.records.example import TfExample
+from models.records.subtokens import Place, SubtokenVocabulary, place_of
 
 Label = dict[str, str | Place | None]
 
@@ -9,8 +9,8 @@ _ACTIONS = {2: "click", 3: "input", 4: "swipe", 5: "check", 6: "uncheck", 7: "lo
 _SPANS = {"verb": "verb_str_position_seq", "target": "obj_desc_position_seq", "argument": "input_str_position_seq"}
 
 
-def labelling(payload: bytes, vocabulary: Vocabulary) -> tuple[str, list[Label]]:
-    example = Example(payload, "AndroidHowTo")
+def labelling(payload: bytes, vocabulary: SubtokenVocabulary) -> tuple[str, list[Label]]:
+    example = TfExample(payload, "AndroidHowTo")
     (text,), verbs = example.strings("instruction_str", 1), example.integers("verb_id_seq")
     places = vocabulary.places(text, example.integers("instruction_word_id_seq"))
     return text, [
@@ -19,7 +19,7 @@ def labelling(payload: bytes, vocabulary: Vocabulary) -> tuple[str, list[Label]]
     ]
 
 
-def phrase_spans(example: Example, count: int) -> list[dict[str, Place]]:
+def phrase_spans(example: TfExample, count: int) -> list[dict[str, Place]]:
     """The verb, target and argument of each step, in subtokens."""
     columns = [example.pairs(feature, count) for feature in _SPANS.values()]
     return [dict(zip(_SPANS, spans, strict=True)) for spans in zip(*columns, strict=True)]

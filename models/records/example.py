@@ -35,7 +35,7 @@ _Message: Any = message_factory.GetMessages([text_format.Parse(_SCHEMA, descript
 ]
 
 
-class Example:
+class TfExample:
     """`dataset` names what the record is taken for. A list is asked for with the length that it must have, if known."""
 
     def __init__(self, payload: bytes, dataset: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from models.records.errors import at
-from models.records.subtokens import Vocabulary
+from models.records.subtokens import SubtokenVocabulary
 from models.records.tfrecord import HEADER, is_header
 
 
@@ -21,6 +21,6 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
         yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if zipped else stream
 
 
-def read_vocabulary(path: Path) -> Vocabulary:
+def read_vocabulary(path: Path) -> SubtokenVocabulary:
     with opened(path) as stream:
-        return Vocabulary(stream)
+        return SubtokenVocabulary(stream)

@@ -8,7 +8,7 @@ from lxml import etree
 
 from emulator.geometry import Box
 from models.records.dumps import Element, add_view
-from models.records.example import Example
+from models.records.example import TfExample
 from models.screen.windows import around
 
 MAX_LEAVES = 2_000
@@ -42,7 +42,7 @@ class LeafScreen:
     """For each slot that is not padding, its node in the dump and the box of its row."""
 
 
-def leaf_screens(example: Example, count: int, display: Box) -> list[LeafScreen]:
+def leaf_screens(example: TfExample, count: int, display: Box) -> list[LeafScreen]:
     names = example.strings("ui_obj_str_seq")
     total, slots = len(names), len(names) // count
     if total % count or not 0 < slots <= MAX_LEAVES:

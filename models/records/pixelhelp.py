@@ -2,9 +2,9 @@
 
 from emulator.action import Op
 from emulator.geometry import Box
-from models.records.example import Example
+from models.records.example import TfExample
 from models.records.leaves import leaf_screens
-from models.records.subtokens import Vocabulary, place_of
+from models.records.subtokens import SubtokenVocabulary, place_of
 from models.records.tasks import PIXELHELP, RecordedAction, Task
 
 _DISPLAY = Box(0, 0, 540, 960)
@@ -13,9 +13,9 @@ _KEYS = {9: "home", 10: "back"}
 _OPS: dict[int, Op] = {2: "CLICK", 3: "TEXT", 4: "SWIPE", 5: "CLICK", 6: "CLICK", 7: "LONG_CLICK", 8: "CLICK"}
 
 
-def pixelhelp_task(payload: bytes, vocabulary: Vocabulary | None = None) -> Task:
+def pixelhelp_task(payload: bytes, vocabulary: SubtokenVocabulary | None = None) -> Task:
     """Typed text is a span of subtokens, so without the vocabulary it stays unknown."""
-    example = Example(payload, "PixelHelp")
+    example = TfExample(payload, "PixelHelp")
     (text,), verbs = example.strings("instruction_str", 1), example.integers("verb_id_seq")
     if not 0 < len(verbs) <= _MOST_STEPS:
         raise example.fault(f"It has {len(verbs)} steps, and a task has 1 to {_MOST_STEPS}.")
@@ -37,7 +37,7 @@ def pixelhelp_task(payload: bytes, vocabulary: Vocabulary | None = None) -> Task
     return Task(id="".join(names[:1]), text=text, actions=actions, source=PIXELHELP, screens=xml)
 
 
-def _typed(example: Example, text: str, steps: int, vocabulary: Vocabulary) -> dict[int, str]:
+def _typed(example: TfExample, text: str, steps: int, vocabulary: SubtokenVocabulary) -> dict[int, str]:
     if "input_str_position_seq" not in example:
         return {}
     ids = example.integers("instruction_word_id_seq") if "instruction_word_id_seq" in example else ()

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from emulator.action import Op
 from emulator.geometry import Box
 from models.records.androidhowto import phrase_spans
-from models.records.example import Example
+from models.records.example import TfExample
 from models.records.leaves import leaf_screens
-from models.records.subtokens import Place, Vocabulary, place_of
+from models.records.subtokens import Place, SubtokenVocabulary, place_of
 from models.records.tasks import LabelledStep
 from models.step import Kind
 
@@ -22,7 +22,7 @@ _WHERE = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Command:
+class RicoScaCommand:
     text: str
     op: Op
     step: LabelledStep
@@ -30,9 +30,9 @@ class Command:
     box: Box
 
 
-def commands(payload: bytes, vocabulary: Vocabulary) -> tuple[str, list[Command]]:
+def commands(payload: bytes, vocabulary: SubtokenVocabulary) -> tuple[str, list[RicoScaCommand]]:
     """The screen's XML, and its commands."""
-    example = Example(payload, "RicoSCA")
+    example = TfExample(payload, "RicoSCA")
     texts, (screen,) = example.strings("instruction_str"), leaf_screens(example, 1, _DISPLAY)
     columns = (
         example.integers(name, len(texts)) for name in ("verb_id_seq", "ui_target_id_seq", "instruction_rule_id")
@@ -47,7 +47,7 @@ def commands(payload: bytes, vocabulary: Vocabulary) -> tuple[str, list[Command]
         said = {name: place_of(span, places, text) for name, span in spans[index].items()}
         name, where = _cut(text, said["target"], placed=rule in _PLACING_RULES)
         step = LabelledStep(kind=kind, verb=said["verb"], target=name, argument=said["argument"], context=where)
-        found.append(Command(text, op, step, *screen.targets[target]))
+        found.append(RicoScaCommand(text, op, step, *screen.targets[target]))
     return screen.xml, found
 
 

@@ -16,7 +16,7 @@ _ESCAPED = {"_": r"\u", "\\": r"\\"}
 Place = tuple[int, int]
 
 
-class Vocabulary:
+class SubtokenVocabulary:
     def __init__(self, stream: IO[bytes]) -> None:
         lines = [line.strip() for line in stream.read(_MOST_BYTES).decode("utf-8-sig", "replace").rstrip().split("\n")]
         for number, line in enumerate(lines, 1):

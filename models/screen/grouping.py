@@ -7,11 +7,11 @@ from typing import Literal
 
 from emulator.geometry import Box
 from emulator.screen import Node
+from models.english.labels import SWITCH_STATE
 from models.screen.layers import takes_touches
 
 Role = Literal["row", "button", "icon", "field", "switch", "checkbox", "radio", "tab", "slider", "image", "text"]
 
-_STATE = re.compile(r"on|off|checked|unchecked|not checked|(not )?selected", re.I)
 _GLYPH = re.compile(r"[\ue000-\uf8ff\ufffc]")
 """A picture from an icon font."""
 LETTERS = re.compile(r"[^\W\d_]{2}")
@@ -64,7 +64,7 @@ def is_picture(node: Node) -> bool:
 def shown_text(node: Node) -> str:
     if node.editable or kind_of(node) in ("SeekBar", "ProgressBar", "RatingBar"):
         return ""
-    return "" if _is_switch(node) and _STATE.fullmatch(node.text) else _GLYPH.sub("", node.text).strip()
+    return "" if _is_switch(node) and SWITCH_STATE.fullmatch(node.text) else _GLYPH.sub("", node.text).strip()
 
 
 def _groups(nodes: list[Node], display: Box) -> list[Group]:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from emulator.geometry import Box, Point
 from emulator.screen import Node, Screen
+from models.english.labels import SPOKEN_TAB
 from models.screen.grouping import (
     LETTERS,
     SWITCHES,
@@ -146,7 +147,7 @@ def _role(group: Group, worded: bool) -> Role:
     if not group.touchable:
         return "text" if worded or "Text" in kind else "image"
     hints = [node, *group.parts[1:4], *filter(None, [node.parent, node.parent and node.parent.parent])]
-    if "Tab " in node.description or any(_TAB.search(f"{kind_of(n)} {n.resource_id}") for n in hints):
+    if SPOKEN_TAB in node.description or any(_TAB.search(f"{kind_of(n)} {n.resource_id}") for n in hints):
         return "tab"
     if not worded:
         return "icon" if node.bounds.width < 2.5 * node.bounds.height or is_picture(node) else "button"

@@ -3,13 +3,13 @@
 import re
 
 from emulator.screen import Node, Screen
+from models.english.labels import LOADING, UP_BUTTON
 from models.screen.layers import app_windows
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.windows import SYSTEM_UI
 from models.wording import fold
 
 _PANEL = re.compile(r":id/(parentPanel|alertTitle|buttonPanel|grant_dialog|design_bottom_sheet)$")
-_UP = re.compile(r"(navigate (up|back)|back|go back|up)( button)?")
 _HEADING_ID = re.compile(r"(toolbar|action_?bar|app_?bar|header)", re.I)
 
 
@@ -82,7 +82,7 @@ def _heading(node: Node, bar: Node) -> str:
 
 def has_up_button(screen: Screen) -> bool:
     return any(
-        node.bounds.top < screen.bounds.height // 5 and _UP.fullmatch(fold(node.description))
+        node.bounds.top < screen.bounds.height // 5 and UP_BUTTON.fullmatch(fold(node.description))
         for window in app_windows(screen)
         for node in screen.subtree(window)
         if node.description
@@ -93,7 +93,7 @@ def is_loading(screen: Screen) -> bool:
     """A long bar that has a value is as likely to show a level as progress."""
     return any(
         (node.class_name.endswith("ProgressBar") and (not node.text or node.bounds.width < 2 * node.bounds.height))
-        or node.text.casefold().startswith(("loading", "please wait"))
+        or node.text.casefold().startswith(LOADING)
         for node in screen.nodes
     )
 

@@ -17,7 +17,7 @@ from models.records.errors import BadRecordError, at
 from models.records.files import opened, read_vocabulary
 from models.records.rico import rico_screen
 from models.records.ricosca import commands
-from models.records.subtokens import Vocabulary
+from models.records.subtokens import SubtokenVocabulary
 from models.records.tfrecord import payloads
 
 T = TypeVar("T")
@@ -74,14 +74,14 @@ def _files(paths: Sequence[Path], pattern: str) -> list[Path]:
     return files
 
 
-def _records(path: Path, read: Callable[[bytes, Vocabulary], T], vocabulary: Vocabulary) -> Iterator[T]:
+def _records(path: Path, read: Callable[[bytes, SubtokenVocabulary], T], vocabulary: SubtokenVocabulary) -> Iterator[T]:
     with opened(path) as stream:
         for place, payload in payloads(stream):
             with at(place):
                 yield read(payload, vocabulary)
 
 
-def _howto_rows(paths: Sequence[Path], vocabulary: Vocabulary) -> Rows:
+def _howto_rows(paths: Sequence[Path], vocabulary: SubtokenVocabulary) -> Rows:
     """As in the paper, shard 0 is `test`, and `dev` is drawn from the texts whose annotators all agree."""
     versions: dict[str, list[list[Label]]] = defaultdict(list)
     tested = set()
@@ -96,7 +96,7 @@ def _howto_rows(paths: Sequence[Path], vocabulary: Vocabulary) -> Rows:
         yield "howto/androidhowto", {"id": f"h{_digest(text)}", "text": text, "labellings": labellings, "split": split}
 
 
-def _ricosca_rows(paths: Sequence[Path], vocabulary: Vocabulary) -> Rows:
+def _ricosca_rows(paths: Sequence[Path], vocabulary: SubtokenVocabulary) -> Rows:
     seen: dict[str, int] = {}
     for xml, found in (record for path in paths for record in _records(path, commands, vocabulary)):
         screen = f"ricosca-{_digest(xml)}"

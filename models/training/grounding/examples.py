@@ -23,12 +23,12 @@ from models.screen.objects import ScreenObject, objects_of
 from models.screen.windows import windows_of
 from models.training.grounding.corpus import Case, Corpus
 from models.training.grounding.synthesis import Synthesiser
-from models.training.grounding.vocabulary import Vocabulary
+from models.training.grounding.vocabulary import LabelVocabulary
 from models.training.rows import Row
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class Exercise:
     set: str
     split: str
     group: str
@@ -39,7 +39,7 @@ class Problem:
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class EncodedExercise:
     set: str
     split: str
     group: str
@@ -66,7 +66,7 @@ def stored_names(folder: Path, checkpoints: Path) -> Iterator[Names]:
         path.write_bytes(pickle.dumps((list(names.cache), np.array(list(names.cache.values())))))
 
 
-def real_problems(cases: Sequence[Case]) -> Iterator[Problem]:
+def real_exercises(cases: Sequence[Case]) -> Iterator[Exercise]:
     for case in cases:
         steps = [case.step]
         if case.step.context and case.set == "task_steps":
@@ -77,12 +77,12 @@ def real_problems(cases: Sequence[Case]) -> Iterator[Problem]:
             points = [touch_point(query, found) for found in objects]
             right = [bool(case.box and point and case.box.holds(point)) for point in points]
             if objects and (any(right) or case.box is None):
-                yield Problem(case.set, case.split, case.group, query, objects, windows_of(case.screen).display, right)
+                yield Exercise(case.set, case.split, case.group, query, objects, windows_of(case.screen).display, right)
 
 
-def synthetic_problems(
-    corpus: Corpus, screens: list[Row], vocabulary: Vocabulary, per_screen: int, seed: int
-) -> Iterator[Problem]:
+def synthetic_exercises(
+    corpus: Corpus, screens: list[Row], vocabulary: LabelVocabulary, per_screen: int, seed: int
+) -> Iterator[Exercise]:
     for row in screens:
         screen = corpus.screen(row["id"])
         display = windows_of(screen).display
@@ -93,20 +93,20 @@ def synthetic_problems(
             objects = contenders(query, command.objects)
             right = [found is command.target for found in objects]
             if objects and (any(right) or command.target is None):
-                yield Problem("synthetic", "train", corpus.groups[row["id"]], query, objects, display, right)
+                yield Exercise("synthetic", "train", corpus.groups[row["id"]], query, objects, display, right)
 
 
-def examples_of(problems: Sequence[Problem], names: Names) -> list[Example]:
+def examples_of(exercises: Sequence[Exercise], names: Names) -> list[EncodedExercise]:
     examples = []
-    for p in problems:
+    for p in exercises:
         features = features_of(p.query, p.objects, p.display, names.vectors)
         arrays = features.step, features.measures.astype(np.float16), features.cells
         answers = np.array([not any(p.right), *p.right])
-        examples.append(Example(p.set, p.split, p.group, *arrays, (features.target, *features.labels), answers))
+        examples.append(EncodedExercise(p.set, p.split, p.group, *arrays, (features.target, *features.labels), answers))
     return examples
 
 
-def batch_of(examples: Sequence[Example], names: Names) -> tuple[dict[str, Tensor], Tensor]:
+def batch_of(examples: Sequence[EncodedExercise], names: Names) -> tuple[dict[str, Tensor], Tensor]:
     """The network's arguments, and the right answers."""
     length = max(len(example.cells) for example in examples)
 

@@ -15,8 +15,9 @@ from models.grounder.matching import MEASURES, SYNONYM_MEASURES
 from models.grounder.names import Names
 from models.grounder.placement import Floats
 from models.training.export import export
-from models.training.grounding.examples import Example, batch_of
+from models.training.grounding.examples import EncodedExercise, batch_of
 from models.training.grounding.network import GroundingNetwork
+from models.training.precision import fastest_precision
 
 T = TypeVar("T")
 
@@ -33,7 +34,7 @@ def optimise(module: nn.Module, batches: Sequence[T], loss_of: Callable[[T], Ten
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda done: min(15 * (done + 1), count - done) / count)
     module.train()
     for done, batch in enumerate(batches, 1):
-        with torch.autocast("cpu", torch.bfloat16):
+        with fastest_precision():
             loss = loss_of(batch)
         optimiser.zero_grad()
         loss.backward()
@@ -58,7 +59,7 @@ def batches_of(
 
 
 def fit(
-    network: GroundingNetwork, examples: Sequence[Example], names: Names, epochs: int, seed: int, rate: float
+    network: GroundingNetwork, examples: Sequence[EncodedExercise], names: Names, epochs: int, seed: int, rate: float
 ) -> None:
     repeated = [example for example in examples for _ in range(REPEATS.get(example.set, REAL_REPEATS))]
     random = Random(seed)
@@ -67,7 +68,7 @@ def fit(
         optimise(member, list(batches), partial(_loss, member, names), rate)
 
 
-def _loss(network: nn.Module, names: Names, batch: list[Example]) -> Tensor:
+def _loss(network: nn.Module, names: Names, batch: list[EncodedExercise]) -> Tensor:
     inputs, answers = batch_of(batch, names)
     _hide_some(inputs)
     logits: Tensor = network(**inputs)
@@ -96,7 +97,7 @@ def in_torch(network: GroundingNetwork, names: Names) -> Callable[[Features], Fl
     return probabilities
 
 
-def export_network(network: GroundingNetwork, example: Example, names: Names, path: Path) -> None:
+def export_network(network: GroundingNetwork, example: EncodedExercise, names: Names, path: Path) -> None:
     inputs = {name: tensor.contiguous() for name, tensor in batch_of([example], names)[0].items()}
     axes = {name: {1: "objects"} for name in ("measures", "cells", "names", "mask")}
     export(network, inputs, axes, ["probabilities"], path)

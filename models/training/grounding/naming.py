@@ -15,7 +15,7 @@ from models.training.export import export
 from models.training.grounding.corpus import fold_of
 from models.training.grounding.fitting import batches_of, optimise
 from models.training.grounding.network import NameEncoder
-from models.training.grounding.vocabulary import Vocabulary
+from models.training.grounding.vocabulary import LabelVocabulary
 from models.wording import wording
 
 _BATCH = 48
@@ -36,7 +36,7 @@ def is_unseen(label: str) -> bool:
     return fold_of(label, _UNSEEN_ONE_IN) == 0
 
 
-def triples_of(vocabulary: Vocabulary, random: Random) -> list[Triple]:
+def triples_of(vocabulary: LabelVocabulary, random: Random) -> list[Triple]:
     pairs = [(name, value) for value, names in vocabulary.icons.items() for name in names]
     pairs += [
         (name, random.choice([other for other in group.names[:4] if other != name]))
@@ -64,7 +64,9 @@ def encode(encoder: NameEncoder, tokens: Tokens, texts: list[str]) -> Tensor:
     return vectors.float()
 
 
-def tune_names(encoder: NameEncoder, tokens: Tokens, vocabulary: Vocabulary, epochs: int, seed: int) -> NameEncoder:
+def tune_names(
+    encoder: NameEncoder, tokens: Tokens, vocabulary: LabelVocabulary, epochs: int, seed: int
+) -> NameEncoder:
     random = Random(seed)
 
     def loss_of(batch: list[Triple]) -> Tensor:

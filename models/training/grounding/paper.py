@@ -49,7 +49,7 @@ class Shown:
 
     objects: list[ScreenObject]
     inputs: tuple[Tensor, Tensor, Tensor, Tensor]
-    commands: list[ricosca.Command]
+    commands: list[ricosca.RuleCommand]
 
 
 class Paper:
@@ -112,7 +112,7 @@ class Paper:
         batches = batches_of(self._screens, lambda shown: len(shown.objects), SCREENS, epochs, self._random)
         optimise(module, list(batches), loss_of, RATE)
 
-    def _draw(self, batch: Sequence[Shown]) -> tuple[list[ricosca.Command], Tensor]:
+    def _draw(self, batch: Sequence[Shown]) -> tuple[list[ricosca.RuleCommand], Tensor]:
         """Commands for each screen, and the sums over their verb and object spans once stitched into sequences."""
         commands = [command for shown in batch for command in self._random.choices(shown.commands, k=COMMANDS)]
         ids: list[int] = []

@@ -19,11 +19,17 @@ from models.training.encoder import pretrained_encoder
 from models.training.export import restore
 from models.training.grounding.corpus import Case, Corpus, Planner, fold_of
 from models.training.grounding.evaluation import Figure, Marks, figures, mark_cases, mark_tasks
-from models.training.grounding.examples import Example, examples_of, real_problems, stored_names, synthetic_problems
+from models.training.grounding.examples import (
+    EncodedExercise,
+    examples_of,
+    real_exercises,
+    stored_names,
+    synthetic_exercises,
+)
 from models.training.grounding.fitting import export_network, fit, in_torch
 from models.training.grounding.naming import export_names, tune_names
 from models.training.grounding.network import MEMBERS, GroundingNetwork, NameEncoder
-from models.training.grounding.vocabulary import Vocabulary
+from models.training.grounding.vocabulary import LabelVocabulary
 from models.training.rows import Row, read_file
 
 log = logging.getLogger(__name__)
@@ -50,7 +56,7 @@ def train(data: Path, out: Path, seed: int, *, checkpoints: Path, effort: Effort
     _supply(out, SHIPPED_WEIGHTS, TOKENIZER_FILE, TABLE_FILE)
     corpus = Corpus.in_folder(data)
     screens = _training_screens(corpus)
-    vocabulary = Vocabulary(corpus, screens)
+    vocabulary = LabelVocabulary(corpus, screens)
     if effort.name_epochs:
         log.info("Tuning the name encoder")
         encoder = NameEncoder(pretrained_encoder())
@@ -78,7 +84,7 @@ def fine_tune(
     shown = _training_screens(corpus)
     names, network = Names(start, "cpu", capacity=10**7), GroundingNetwork(effort.members)
     restore(network, start / GROUNDER_FILE)
-    examples = _examples(corpus, cases, shown, Vocabulary(corpus, shown), names, effort, seed)
+    examples = _examples(corpus, cases, shown, LabelVocabulary(corpus, shown), names, effort, seed)
     _supply(out, start, TOKENIZER_FILE, TABLE_FILE)
     if out.resolve() != start.resolve():
         shutil.copyfile(start / NAMES_FILE, out / NAMES_FILE)
@@ -101,7 +107,7 @@ def cross_validate(
     screens, cases = _training_screens(corpus), corpus.cases(plan)
     marks: dict[Thresholds, Marks] = {setting: {} for setting in thresholds}
     with stored_names(folder, checkpoints) as names:
-        examples = _examples(corpus, cases, screens, Vocabulary(corpus, screens), names, effort, seed)
+        examples = _examples(corpus, cases, screens, LabelVocabulary(corpus, screens), names, effort, seed)
     for fold in range(folds):
         network = GroundingNetwork(effort.members)
         fit(network, [e for e in examples if fold_of(e.group, folds) != fold], names, effort.epochs, seed, effort.rate)
@@ -133,19 +139,19 @@ def _examples(
     corpus: Corpus,
     cases: list[Case],
     screens: list[Row],
-    vocabulary: Vocabulary,
+    vocabulary: LabelVocabulary,
     names: Names,
     effort: Effort,
     seed: int,
-) -> list[Example]:
-    real = list(real_problems(cases))
-    made = list(synthetic_problems(corpus, screens, vocabulary, effort.commands_per_screen, seed))
+) -> list[EncodedExercise]:
+    real = list(real_exercises(cases))
+    made = list(synthetic_exercises(corpus, screens, vocabulary, effort.commands_per_screen, seed))
     log.info("Computing the features of %d real and %d synthesised commands", len(real), len(made))
     return examples_of(real + made, names)
 
 
 def _fit_and_export(
-    network: GroundingNetwork, examples: list[Example], names: Names, effort: Effort, seed: int, out: Path
+    network: GroundingNetwork, examples: list[EncodedExercise], names: Names, effort: Effort, seed: int, out: Path
 ) -> None:
     fit(network, examples, names, effort.epochs, seed, effort.rate)
     export_network(network, max(examples, key=lambda example: len(example.cells)), names, out / GROUNDER_FILE)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from emulator.geometry import Box
+from models.english.verbs import OPENING, TAPPING, TURNING, TYPING, TYPING_LOOSELY
 from models.screen.grouping import Role
 from models.screen.objects import ScreenObject
 from models.step import Kind
@@ -28,13 +29,13 @@ _CELLS = (
     ("on the left", "at the center", "on the right"),
     ("at the bottom left corner", "at the bottom", "at the bottom right corner"),
 )
-_CLICKING = ("click", "tap", "choose", "press", "select", "launch", "open", "turn on", "turn off")
-_TYPING = ("type", "enter", "input", "put", "write")
+_CLICKING = (*TAPPING, *OPENING, *TURNING)
+_TYPING = (*TYPING, *TYPING_LOOSELY)
 _SWIPING = ("swipe", "flip", "scroll", "jump")
 
 
 @dataclass(frozen=True, slots=True)
-class Command:
+class RuleCommand:
     operation: Kind
     verb: str
     argument: str
@@ -97,7 +98,7 @@ def by_neighbour(found: ScreenObject, objects: Sequence[ScreenObject], random: R
     return f"{random.choice(TYPE_WORDS[found.role])} {side} {short_name(other)}"
 
 
-def commands(objects: Sequence[ScreenObject], display: Box, random: Random) -> list[Command]:
+def commands(objects: Sequence[ScreenObject], display: Box, random: Random) -> list[RuleCommand]:
     """Whole commands, as in RicoSCA."""
     made = []
     for index, found in enumerate(objects):
@@ -110,10 +111,12 @@ def commands(objects: Sequence[ScreenObject], display: Box, random: Random) -> l
             if found.role == "field":
                 typed = short_name(random.choice(objects))
                 made.append(
-                    Command("type", random.choice(_TYPING), f"{typed} {random.choice(('in', 'into'))}", phrase, index)
+                    RuleCommand(
+                        "type", random.choice(_TYPING), f"{typed} {random.choice(('in', 'into'))}", phrase, index
+                    )
                 )
             else:
-                made.append(Command("tap", random.choice(_CLICKING), "", phrase, index))
+                made.append(RuleCommand("tap", random.choice(_CLICKING), "", phrase, index))
         if named and random.random() < 0.25:
-            made.append(Command("swipe", random.choice(_SWIPING), random.choice(("to", "until")), named, index))
+            made.append(RuleCommand("swipe", random.choice(_SWIPING), random.choice(("to", "until")), named, index))
     return made

@@ -10,7 +10,7 @@ from models.screen.objects import ScreenObject
 from models.step import Kind, Span, Step
 from models.training.grounding import ricosca
 from models.training.grounding.ricosca import TYPE_WORDS, is_named
-from models.training.grounding.vocabulary import Vocabulary
+from models.training.grounding.vocabulary import LabelVocabulary
 from models.wording import wording
 
 _LOOKS = ("round", "big", "small", "blue", "green", "red")
@@ -37,7 +37,12 @@ class Stage:
     """One real screen, and the dice."""
 
     def __init__(
-        self, objects: list[ScreenObject], display: Box, row: dict[str, str], vocabulary: Vocabulary, random: Random
+        self,
+        objects: list[ScreenObject],
+        display: Box,
+        row: dict[str, str],
+        vocabulary: LabelVocabulary,
+        random: Random,
     ) -> None:
         self.objects, self.display, self.vocabulary, self.random = objects, display, vocabulary, random
         self.app_labels = vocabulary.labels.get(row.get("package", "")) or vocabulary.all_labels

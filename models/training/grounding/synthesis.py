@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from models.english.numbers import ORDINAL_WORDS
 from models.english.synonyms import groups
-from models.grounder.query import SWITCH_KINDS, THINGS
+from models.english.targets import THINGS
+from models.grounder.query import SWITCH_KINDS
 from models.step import Kind, Step, words
 from models.training.grounding import ricosca
 from models.training.grounding.ricosca import TYPE_WORDS, is_named
 from models.training.grounding.staging import Command, Stage, relabelled, span_of
 from models.wording import wording
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_ORDINALS = ORDINAL_WORDS[:6]
 _THINGS = sorted(THINGS)
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from random import Random
 
-from models.english.synonyms import Group, groups
+from models.english.synonyms import Synonyms, groups
 from models.screen.objects import ScreenObject, objects_of
 from models.step import Step, words
 from models.training.grounding.corpus import Corpus, labelled_step
@@ -34,7 +34,7 @@ def own_wordings() -> list[Row]:
     ]
 
 
-class Vocabulary:
+class LabelVocabulary:
     def __init__(self, corpus: Corpus, screens: list[Row]) -> None:
         self.labels: dict[str, list[str]] = defaultdict(list)
         """Of the things that can be touched, by app."""
@@ -61,7 +61,7 @@ class Vocabulary:
             value = identifier_words(row["value"]) if row["attribute"] == "resource-id" else row["value"]
             if value and wording(value).key in seen:
                 self.icons.setdefault(wording(value).plain, []).extend(row["names"])
-        self._groups: dict[tuple[str, str], list[Group]] = defaultdict(list)
+        self._groups: dict[tuple[str, str], list[Synonyms]] = defaultdict(list)
         for group in groups():
             for rank, name in enumerate(group.names):
                 self._groups[wording(name).key, group.section] += [group] * (4 if rank == 0 else 1)

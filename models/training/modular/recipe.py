@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Effort:
+class PolicyEffort:
     controller_epochs: int = 5
     first_epochs: int = 10
     """Of the monolithic network, which both policies then start from."""
@@ -39,10 +39,10 @@ class Effort:
     """Of each policy on its own, so that neither has had more training than the other."""
 
 
-FULL = Effort()
+FULL = PolicyEffort()
 
 
-def train(corpus: Corpus, demonstrations: Path, folders: Sequence[Path], effort: Effort = FULL) -> list[float]:
+def train(corpus: Corpus, demonstrations: Path, folders: Sequence[Path], effort: PolicyEffort = FULL) -> list[float]:
     """Fill each folder from a seed of its own. Gives each controller's exact match on the `dev` how-tos."""
     first, *others = folders
     first.mkdir(parents=True, exist_ok=True)

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 
 from emulator.geometry import Box
 from models.records.errors import BadRecordError
-from models.records.example import Example, serialised
+from models.records.example import TfExample, serialised
 from models.records.pixelhelp import pixelhelp_task
-from models.records.subtokens import Vocabulary, place_of
+from models.records.subtokens import SubtokenVocabulary, place_of
 from models.records.tfrecord import framed, payloads
 from models.screen.objects import objects_of
 from tests.models.records import writing as w
 
-VOCABULARY = Vocabulary(io.BytesIO(w.VOCABULARY))
+VOCABULARY = SubtokenVocabulary(io.BytesIO(w.VOCABULARY))
 
 
 def read(content):
@@ -54,7 +54,7 @@ def test_a_huge_length_allocates_nothing(length):
 def test_features_come_back(integers, strings):
     features = {"i": integers, "s": strings, "f": [0.5, -2.0]}
     for payload in (w.example(features), serialised(features)):
-        example = Example(payload, "tests")
+        example = TfExample(payload, "tests")
         assert [list(example.integers("i")), example.strings("s"), list(example.floats("f"))] == [*features.values()]
 
 

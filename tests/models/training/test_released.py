@@ -6,12 +6,12 @@ import pytest
 
 from emulator.screen import Screen
 from models.records.errors import BadRecordError
-from models.records.subtokens import Vocabulary
+from models.records.subtokens import SubtokenVocabulary
 from models.screen.objects import objects_of
 from models.training.released import convert
 from tests.models.records import writing as w
 
-encode = Vocabulary(io.BytesIO(w.VOCABULARY)).encode
+encode = SubtokenVocabulary(io.BytesIO(w.VOCABULARY)).encode
 
 
 @pytest.fixture

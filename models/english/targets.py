@@ -1,0 +1,75 @@
+"""How a step describes its target: by its sort, its looks, its side of the screen and its neighbours."""
+
+import re
+from typing import Literal
+
+from models.wording import word_set
+
+Noun = Literal["", "icon", "button", "field", "switch", "checkbox", "radio", "tab", "row", "image", "text", "slider"]
+Relation = Literal["", "beside", "left", "right", "above", "below", "within"]
+
+NOUNS: dict[Noun, str] = {
+    "switch": r"(toggle |on/off )?switch|toggle( button)?",
+    "checkbox": r"(check|tick)[ -]?box",
+    "radio": r"radio( button)?",
+    "field": r"((text|input|entry|edit) ?)?(field|box)|(text|input) (area|bar)|input|bar|line",
+    "icon": r"icon|symbol|sign|logo|app(lication)?",
+    "button": r"button|key|chip",
+    "tab": r"tab",
+    "row": r"(menu )?(option|item)|row|entry|link|tile|menu|drop[ -]?down",
+    "image": r"image|picture|photo|thumbnail|pic",
+    "text": r"text|label|heading|word",
+    "slider": r"slider|seek ?bar",
+}
+NOUN = re.compile("(?:^| )(?:" + "|".join(f"(?P<{noun}>{pattern})" for noun, pattern in NOUNS.items()) + ")$")
+LEADING_NOUN = re.compile(
+    r"(option|text|button|icon|tab|word|item|number|letter) (?:(?:called|named|labell?ed|that says) )?(?=\S)"
+)
+THINGS = word_set(
+    "setting section category page screen list card result suggestion album playlist song track artist folder file "
+    "note task event contact conversation chat thread story article post video filter product one choice "
+    "alarm group recording account network calendar view mode feature preference panel area block shortcut widget "
+    "record"
+)
+"""Words that say what sort of thing a label is, and that the screen may leave unsaid."""
+CALLED = re.compile(
+    r"(?:\w+ )?(?P<thing>\w+) (?:(?P<loosely>with|for|about)|called|named|labell?ed|titled) (?P<name>.+)"
+)
+LOOKS = re.compile(
+    r"\b(?:big|large|small|little|tiny|round|circular|square|floating|stacked|vertical|horizontal|shaped|colou?r(?:ed)?"
+    r"|red|green|blue|yellow|orange|purple|pink|gr[ae]y|white|black) "
+)
+UNNAMED = word_set("option item icon button box field one symbol")
+ANYWHERE = re.compile(r"(?:(?:web ?)?page|screen|app|display|window|phone|device|corner|side)?$")
+FIRST_THING = re.compile(r"(?:top|lead|main) (?:\w+ )?(?P<thing>\w+)$")
+OR = re.compile(r",? or ")
+
+SIDES = {
+    "top": r"top|upper",
+    "bottom": r"bottom|lower",
+    "left": r"left(most)?",
+    "right": r"right(most)?",
+    "centre": r"cent(er|re)|middle",
+}
+_SIDE = "|".join(SIDES.values())
+PLACE = re.compile(
+    r"(?:(?:^| )(?:at|in|on|from|near|to|towards?|along) (?:the )?(?:very |far )?"
+    rf"|^(?=(?:{_SIDE})(?:$|[ -](?:{_SIDE})\b)))(?:(?:{_SIDE}|most|hand|side|corner|edge|end|part)\b[ -]?)+"
+)
+LEADING_PLACE = re.compile(rf"(?:(?:{_SIDE})\b[ -])+(?:corner )?(?!arrow)")
+RELATIONS: dict[Relation, str] = {
+    "left": r"(?:(?:to|on|at) )?(?:the )?left(?:[ -]hand)?(?: side)? (?:of|to)|before|in front of",
+    "right": r"(?:(?:to|on|at) )?(?:the )?right(?:[ -]hand)?(?: side)? (?:of|to)|after",
+    "beside": r"next to|besides?|near|adjacent to|alongside|across from|opposite|in the (?:same )?row (?:of|as|for)",
+    "above": r"above|over|on top of",
+    "below": r"below|under(?:neath)?|beneath",
+    "within": r"in|on|from|inside|within|for|of|at|by|with",
+}
+RELATION = re.compile("(?:^| )(?:" + "|".join(f"(?P<{name}>{pattern})" for name, pattern in RELATIONS.items()) + ") ")
+WHICH_IS = re.compile(r" (?:(?:which|that) is|located|present)(?: (?:located|present|just))?(?= )| just(?= (?:ab|be))")
+ON_THE_SCREEN = re.compile(r" (?:on|of|in) (?:the )?(?:web ?)?(?:page|screen)$")
+SECTION_NOUN = re.compile(r" (?:section|card|heading|list|page|screen|group|category)$")
+ON_KEYBOARD = re.compile(
+    r"\b(?:on|in|from|of) (?:\w+ )?(?:on-?screen |virtual )?keyboard|\bkeyboard(?:'s)? \w+ key|\w key$"
+)
+ON_BAR = re.compile(r"\b(?:status|notification|navigation|nav|system) ?bar")
