@@ -13,29 +13,29 @@ from api.access import is_loopback
 from models.grounder.grounder import Grounder
 
 if TYPE_CHECKING:
-    from agent.fleet.encryption import Seal
+    from agent.fleet.encryption import Cipher
     from agent.fleet.procedures import FleetChecker
 
 
-def seal_for(temporal: str) -> "Seal":
+def cipher_for(temporal: str) -> "Cipher":
     if not all(map(find_spec, ("temporalio", "cryptography", "httpx"))):
         raise FleetError("A fleet needs the extra 'fleet'. In the checkout, run: pip install '.[fleet]'")
     if not (address := re.fullmatch(r"([^\s/]+):\d+", temporal)):
         raise FleetError("Give --temporal as HOST:PORT, such as 127.0.0.1:7233.")
-    from agent.fleet.encryption import Seal, fleet_key
+    from agent.fleet.encryption import Cipher, fleet_key
 
-    return Seal(fleet_key(one_machine=is_loopback(address[1])))
+    return Cipher(fleet_key(one_machine=is_loopback(address[1])))
 
 
 def open_front(temporal: str, data: Path | None, grounder: Grounder) -> AbstractContextManager[Runner]:
-    seal = seal_for(temporal)
+    cipher = cipher_for(temporal)
     from agent.fleet import front
 
-    return front.open_front(temporal, seal, data, grounder)
+    return front.open_front(temporal, cipher, data, grounder)
 
 
 def fleet_checker(temporal: str, device: str | None, settings: Request, setup: Request | None) -> "FleetChecker":
-    seal = seal_for(temporal)
+    cipher = cipher_for(temporal)
     from agent.fleet.procedures import FleetChecker
 
-    return FleetChecker(temporal, seal, device, settings, setup)
+    return FleetChecker(temporal, cipher, device, settings, setup)

@@ -1,4 +1,4 @@
-"""A worker's end of its link: one route, which takes sealed calls and nothing else."""
+"""A worker's end of the calls to it: one route, which takes encrypted calls and nothing else."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,8 +10,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from agent.fleet.encryption import Seal, SealError
-from agent.fleet.link import reply_to
+from agent.fleet.calls import reply_to
+from agent.fleet.encryption import Cipher, WrongKeyError
 from agent.fleet.outbox import Outbox
 from api.refusals import refusal
 
@@ -19,13 +19,13 @@ _MOST_BYTES = 1_000_000
 
 
 class LinkServer(uvicorn.Server):
-    def __init__(self, outbox: Outbox, seal: Seal) -> None:
+    def __init__(self, outbox: Outbox, cipher: Cipher) -> None:
         async def call(request: Request) -> Response:
             if int(request.headers.get("content-length", _MOST_BYTES + 1)) > _MOST_BYTES:
                 return refusal(413, "body_too_large", "A call needs a Content-Length of at most 1 MB.")
             try:
-                return Response(await run_in_threadpool(reply_to, await request.body(), seal, outbox.calls))
-            except SealError as error:
+                return Response(await run_in_threadpool(reply_to, await request.body(), cipher, outbox.calls))
+            except WrongKeyError as error:
                 return refusal(401, "fleet_key_needed", str(error))
 
         app = Starlette(routes=[Route("/", call, methods=["POST"])])

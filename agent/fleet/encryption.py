@@ -5,11 +5,25 @@ import json
 import os
 import secrets
 import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from filelock import FileLock
 from platformdirs import user_config_path
+from temporalio.api.common.v1 import Payload
+from temporalio.contrib.pydantic import pydantic_data_converter
+from temporalio.converter import (
+    ActivitySerializationContext,
+    DataConverter,
+    DefaultFailureConverterWithEncodedAttributes,
+    PayloadCodec,
+    SerializationContext,
+    WithSerializationContext,
+    WorkflowSerializationContext,
+)
 
 from agent.errors import FleetError
 
@@ -18,29 +32,58 @@ NONCE = 12
 _SHORTEST_KEY = 32
 
 
-class SealError(FleetError):
-    """It was not sealed with this key, or was changed since."""
+class WrongKeyError(FleetError):
+    """It was not encrypted with this key, or was changed since."""
 
 
-class Seal:
+class Cipher:
     def __init__(self, key: str) -> None:
-        self._cipher = AESGCM(hmac.digest(key.encode(), b"cipher", "sha256"))
+        self._aes = AESGCM(hmac.digest(key.encode(), b"cipher", "sha256"))
         self._naming = hmac.digest(key.encode(), b"names", "sha256")
 
-    def close(self, content: bytes, purpose: bytes) -> bytes:
-        """It opens only for the same purpose, so that it can't be passed off as another run's or another call's."""
+    def encrypt(self, content: bytes, purpose: bytes) -> bytes:
+        """It decrypts only for the same purpose, so that it can't be passed off as another run's or another call's."""
         nonce = secrets.token_bytes(NONCE)
-        return nonce + self._cipher.encrypt(nonce, zlib.compress(content, 1), purpose)
+        return nonce + self._aes.encrypt(nonce, zlib.compress(content, 1), purpose)
 
-    def open(self, sealed: bytes, purpose: bytes) -> bytes:
+    def decrypt(self, encrypted: bytes, purpose: bytes) -> bytes:
         try:
-            return zlib.decompress(self._cipher.decrypt(sealed[:NONCE], sealed[NONCE:], purpose))
+            return zlib.decompress(self._aes.decrypt(encrypted[:NONCE], encrypted[NONCE:], purpose))
         except (InvalidTag, ValueError) as error:
-            raise SealError(f"The hosts of a fleet must all have the same {VARIABLE}.") from error
+            raise WrongKeyError(f"The hosts of a fleet must all have the same {VARIABLE}.") from error
 
     def name(self, *parts: object) -> str:
         """A name in Temporal that tells nothing of its parts, and that a fleet with another key never uses."""
         return "tapwise-" + hmac.digest(self._naming, json.dumps(parts, sort_keys=True).encode(), "sha256").hex()[:24]
+
+
+@dataclass(frozen=True, slots=True)
+class EncryptingCodec(PayloadCodec, WithSerializationContext):
+    """Encrypts each payload for its own workflow. One that is not encrypted is refused, so only the key gives work."""
+
+    cipher: Cipher
+    purpose: bytes = b"workflow "
+
+    def with_context(self, context: SerializationContext) -> Self:
+        if isinstance(context, WorkflowSerializationContext | ActivitySerializationContext):
+            return replace(self, purpose=f"workflow {context.workflow_id}".encode())
+        return self
+
+    async def encode(self, payloads: Sequence[Payload]) -> list[Payload]:
+        contents = (self.cipher.encrypt(payload.SerializeToString(), self.purpose) for payload in payloads)
+        return [Payload(metadata={"encoding": b"binary/encrypted"}, data=content) for content in contents]
+
+    async def decode(self, payloads: Sequence[Payload]) -> list[Payload]:
+        return [Payload.FromString(self.cipher.decrypt(payload.data, self.purpose)) for payload in payloads]
+
+
+def encrypting_converter(cipher: Cipher) -> DataConverter:
+    """By default a failure's message and stack trace would pass the codec by."""
+    return replace(
+        pydantic_data_converter,
+        payload_codec=EncryptingCodec(cipher),
+        failure_converter_class=DefaultFailureConverterWithEncodedAttributes,
+    )
 
 
 def fleet_key(*, one_machine: bool) -> str:

@@ -1,23 +1,20 @@
-"""Keeps the ledger up to date: from the workers, and from Temporal for the runs that end without one."""
+"""Keeps the mirror up to date: from the workers, and from Temporal for the runs that end without one."""
 
 import asyncio
-import logging
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from datetime import timedelta
 
 from pydantic import TypeAdapter
 
-from agent.errors import JournalError, UnknownRunError, unforeseen
-from agent.fleet.link import NOTHING, Link
+from agent.errors import UnknownRunError
+from agent.fleet.calls import NOTHING, WorkerClient
 from agent.fleet.messages import News, Stock
-from agent.fleet.run_mirror import WORKER_LOST, Ledger
+from agent.fleet.run_mirror import WORKER_LOST, RunMirror
 from agent.fleet.temporal import Temporal
-from agent.fleet.workers import GRACE, PHONES_GONE, Roster
+from agent.fleet.workers import GRACE, PHONES_GONE, Workers, carrying_on
 from agent.runs.record import Run, Status, now
 from agent.runs.service import CANCELLED
-from emulator.errors import TapwiseError
 
 LOST = "Its worker was lost. Nothing was repeated. Look at the phone before you go on."
 _ASK_EVERY = 0.4
@@ -35,90 +32,78 @@ _NEWS = TypeAdapter(list[News])
 
 
 class Follower:
-    def __init__(self, ledger: Ledger, temporal: Temporal, roster: Roster, link: Link) -> None:
-        self._ledger, self._temporal, self._roster, self._link = ledger, temporal, roster, link
+    def __init__(self, mirror: RunMirror, temporal: Temporal, workers: Workers, client: WorkerClient) -> None:
+        self._mirror, self._temporal, self._workers, self._client = mirror, temporal, workers, client
         self._missed: dict[str, float] = {}
 
     async def follow(self) -> None:
         async with asyncio.TaskGroup() as group:
-            group.create_task(self._roster.watch(_ASK_EVERY, self._take_over))
+            group.create_task(self._workers.watch(_ASK_EVERY, self._take_over))
             while True:
                 started = time.monotonic()
-                with _carrying_on():
+                with carrying_on():
                     await self._sweep()
                 # A long queue takes a while to list, and must not keep Temporal busy with that.
                 await asyncio.sleep(max(_SWEEP_EVERY, min(20 * (time.monotonic() - started), 30)))
 
     async def pull(self, worker: str, seen: Mapping[str, int], *, whole: bool = False) -> None:
-        for news in await self._link.call(worker, "news", _NEWS, seen, whole):
-            if news.after and self._ledger.is_outdated(news):
+        for news in await self._client.call(worker, "news", _NEWS, seen, whole):
+            if news.after and self._mirror.is_outdated(news):
                 await self.pull(worker, {news.id: 0}, whole=True)
             else:
-                self._ledger.copy(news)
+                self._mirror.copy(news)
 
     async def _take_over(self, worker: str, stock: Stock) -> None:
         """Copy what is new, and have the worker delete the runs whose end is here. Another front's are left alone."""
-        ledger = self._ledger
-        with _carrying_on():
-            runs = ((run_id, ledger.open.get(run_id), count) for run_id, count in stock.runs.items())
+        mirror = self._mirror
+        with carrying_on():
+            runs = ((run_id, mirror.open.get(run_id), count) for run_id, count in stock.runs.items())
             if behind := [(run_id, run.seen) for run_id, run, count in runs if run and count > run.seen]:
                 await self.pull(worker, dict(behind[:_BATCH]))
-            closed = [run_id for run_id in stock.runs if ledger.issued(run_id) and run_id not in ledger.open]
+            closed = [run_id for run_id in stock.runs if mirror.issued(run_id) and run_id not in mirror.open]
             if spare := [run_id for run_id in closed[:_BATCH] if await self._has_all(worker, run_id)]:
-                await self._link.call(worker, "forget", NOTHING, spare)
+                await self._client.call(worker, "forget", NOTHING, spare)
 
     async def _has_all(self, worker: str, run_id: str) -> bool:
-        """Whether the ledger needs no more of a closed run. Of one whose worker was lost, it fetches the rest."""
+        """Whether the mirror needs no more of a closed run. Of one whose worker was lost, it fetches the rest."""
         try:
-            error = self._ledger.run(run_id).error
+            error = self._mirror.run(run_id).error
         except UnknownRunError:
             return True
         if error and error.code == WORKER_LOST:
-            (news,) = await self._link.call(worker, "news", _NEWS, {run_id: 0}, True)
+            (news,) = await self._client.call(worker, "news", _NEWS, {run_id: 0}, True)
             if not (news.record and news.record.ended_at):
                 return False
-            self._ledger.complete(news)
+            self._mirror.complete(news)
         return True
 
     async def _sweep(self) -> None:
-        ours = list(self._ledger.open)
-        jobs = await self._temporal.open_jobs() if ours else {}
-        deserted = self._roster.deserted({jobs[run_id] for run_id in ours if run_id in jobs})
-        self._missed = {run_id: since for run_id, since in self._missed.items() if run_id in self._ledger.open}
+        ours = list(self._mirror.open)
+        dispatches = await self._temporal.open_dispatches() if ours else {}
+        deserted = self._workers.deserted({dispatches[run_id] for run_id in ours if run_id in dispatches})
+        self._missed = {run_id: since for run_id, since in self._missed.items() if run_id in self._mirror.open}
         for run_id in ours:
-            if run_id not in self._ledger.open or self._roster.holder(run_id):
+            if run_id not in self._mirror.open or self._workers.holder(run_id):
                 self._missed.pop(run_id, None)
-            elif run_id not in jobs:
+            elif run_id not in dispatches:
                 await self.settle(run_id)
-            elif jobs[run_id] in deserted:
+            elif dispatches[run_id] in deserted:
                 await self._temporal.withdraw(run_id, "no_device")
 
     async def settle(self, run_id: str) -> None:
         """End a run that no worker has, if it has ended in Temporal."""
         ending = await self._temporal.ending(run_id)
-        if not (run := self._ledger.open.get(run_id)):
+        if not (run := self._mirror.open.get(run_id)):
             return
         if ending in _UNTOUCHED:
             status, message = _UNTOUCHED[ending]
-            self._ledger.give_up(run_id, status, ending, message)
+            self._mirror.give_up(run_id, status, ending, message)
         elif ending != "open" and (ending != "unknown" or not may_yet_start(run.record)):
             silence = time.monotonic() - self._missed.setdefault(run_id, time.monotonic())
-            if silence > (GRACE if ending == "done" else _LAST_WORD) and not self._roster.holder(run_id):
-                self._ledger.give_up(run_id, "interrupted", WORKER_LOST, LOST)
+            if silence > (GRACE if ending == "done" else _LAST_WORD) and not self._workers.holder(run_id):
+                self._mirror.give_up(run_id, "interrupted", WORKER_LOST, LOST)
 
 
 def may_yet_start(run: Run) -> bool:
     """A run that Temporal did not confirm can be started for a while, by a repeat of its request."""
     return run.status == "queued" and now() - run.created_at < _START_WINDOW
-
-
-@contextmanager
-def _carrying_on() -> Iterator[None]:
-    """Whatever can't be done now is tried again in the next round."""
-    try:
-        yield
-    except TapwiseError as error:
-        if error.code == JournalError.code:
-            logging.getLogger("tapwise").error("%s", error)
-    except Exception as error:
-        unforeseen(error)

@@ -10,13 +10,13 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from platformdirs import user_data_path
 
 from agent.errors import FleetError, QueueFullError, ShuttingDownError, StaleQuestionError
-from agent.fleet.encryption import Seal
+from agent.fleet.calls import NOTHING, WorkerClient
+from agent.fleet.encryption import Cipher
 from agent.fleet.following import Follower, may_yet_start
-from agent.fleet.link import NOTHING, Link
-from agent.fleet.messages import Task
-from agent.fleet.run_mirror import Ledger
+from agent.fleet.messages import Assignment
+from agent.fleet.run_mirror import RunMirror
 from agent.fleet.temporal import Temporal
-from agent.fleet.workers import Roster
+from agent.fleet.workers import Workers
 from agent.runs.control import queued
 from agent.runs.queues import MAX_QUEUE
 from agent.runs.record import DeviceState, Event, Run, Status
@@ -29,18 +29,18 @@ from models.grounder.grounder import Grounder
 class Front:
     """Its methods are called on any thread. All that they change is changed on the portal's."""
 
-    def __init__(self, grounder: Grounder, journal: Ledger, temporal: Temporal, portal: BlockingPortal) -> None:
+    def __init__(self, grounder: Grounder, journal: RunMirror, temporal: Temporal, portal: BlockingPortal) -> None:
         self.grounder, self.journal, self._temporal, self._portal = grounder, journal, temporal, portal
-        self._link = Link(temporal.seal)
-        self._roster = Roster(temporal, self._link)
-        self._follower = Follower(journal, temporal, self._roster, self._link)
+        self._client = WorkerClient(temporal.cipher)
+        self._workers = Workers(temporal, self._client)
+        self._follower = Follower(journal, temporal, self._workers, self._client)
         self._closing = False
 
     def devices(self) -> list[DeviceState]:
         def states() -> list[DeviceState]:
             records = (run.record for run in self.journal.open.values())
             waiting = Counter(record.device for record in records if record.status == "queued")
-            return [one.model_copy(update={"queued": waiting[one.id]}) for one in self._roster.devices()]
+            return [one.model_copy(update={"queued": waiting[one.id]}) for one in self._workers.devices()]
 
         return self._portal.call(states)
 
@@ -88,35 +88,35 @@ class Front:
 
     @asynccontextmanager
     async def following(self) -> AsyncIterator[None]:
-        async with aclosing(self._link):
-            await self._roster.refresh()
+        async with aclosing(self._client):
+            await self._workers.refresh()
             task = asyncio.create_task(self._follower.follow())
             yield
             task.cancel()
             await asyncio.wait([task])
 
     async def _submit(self, request: Request, record: Run, key: str | None) -> str:
-        """The ledger has a run before Temporal does, so that no phone acts on one that nobody knows of."""
+        """The mirror has a run before Temporal does, so that no phone acts on one that nobody knows of."""
         device = record.device or None
         first = self._first(request, device, key)
         if first and not may_yet_start(first):
             return first.id
-        route = await self._roster.route(device, request.labels)
+        route = await self._workers.route(device, request.labels)
         # The first request may not have got its run into Temporal, so a repeat starts it too.
         first = self._first(request, device, key)
         record.id = self.journal.new_id()
-        job = self._temporal.job(Task(accepted=first or record, request=request), route)
+        dispatch = self._temporal.dispatch(Assignment(accepted=first or record, request=request), route)
         if not first:
             self._check_room(device)
             self.journal.admit(record, key)
         try:
-            await self._temporal.start(job)
+            await self._temporal.start(dispatch)
         except FleetError as error:
             raise FleetError(
-                f"Temporal did not confirm the run {job.id}, which may still start. Send the request again with "
+                f"Temporal did not confirm the run {dispatch.id}, which may still start. Send the request again with "
                 f"the same Idempotency-Key, or read that run. {error}"
             ) from error
-        return job.id
+        return dispatch.id
 
     def _first(self, request: Request, device: str | None, key: str | None) -> Run | None:
         if not (run_id := key and self.journal.run_with_key(key)):
@@ -125,7 +125,7 @@ class Front:
         return first
 
     def _check_room(self, device: str | None) -> None:
-        runs, phones = self.journal.open.values(), 1 if device else len(self._roster.devices())
+        runs, phones = self.journal.open.values(), 1 if device else len(self._workers.devices())
         waiting = sum(run.record.device == device for run in runs) if device else len(runs)
         if waiting >= (MAX_QUEUE + 1) * phones:
             raise QueueFullError(f"{MAX_QUEUE} runs a phone are queued already. Try again when some have ended.")
@@ -137,28 +137,28 @@ class Front:
         except FleetError:
             await self._temporal.withdraw(run_id, "cancelled")
             # One may have begun it since the workers were last asked.
-            await self._roster.refresh()
+            await self._workers.refresh()
             with suppress(FleetError):
-                if self._roster.holder(run_id):
+                if self._workers.holder(run_id):
                     await self._tell_holder("cancel", run_id)
                 else:
                     await self._follower.settle(run_id)
 
     async def _tell_holder(self, call: str, run_id: str, *arguments: str) -> None:
-        if not (worker := self._roster.holder(run_id)):
+        if not (worker := self._workers.holder(run_id)):
             raise FleetError("The worker that has this run does not answer. Try again when it is back.")
-        await self._link.call(worker, call, NOTHING, run_id, *arguments)
+        await self._client.call(worker, call, NOTHING, run_id, *arguments)
         await self._refresh(run_id)
 
     async def _refresh(self, run_id: str) -> None:
-        if (run := self.journal.open.get(run_id)) and (worker := self._roster.holder(run_id)):
+        if (run := self.journal.open.get(run_id)) and (worker := self._workers.holder(run_id)):
             await self._follower.pull(worker, {run_id: run.seen}, whole=True)
 
 
 @contextmanager
-def open_front(address: str, seal: Seal, data: Path | None, grounder: Grounder) -> Iterator[Front]:
+def open_front(address: str, cipher: Cipher, data: Path | None, grounder: Grounder) -> Iterator[Front]:
     # In a folder of its own, as a worker on this host deletes its copy of a run, which has the same id.
-    with closing(Ledger((data or user_data_path("tapwise")) / "front")) as ledger, start_blocking_portal() as portal:
-        front = Front(grounder, ledger, portal.call(Temporal.connect, address, seal), portal)
+    with closing(RunMirror((data or user_data_path("tapwise")) / "front")) as mirror, start_blocking_portal() as portal:
+        front = Front(grounder, mirror, portal.call(Temporal.connect, address, cipher), portal)
         with portal.wrap_async_context_manager(front.following()):
             yield front

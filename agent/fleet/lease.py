@@ -1,4 +1,4 @@
-"""A worker's right to act on a job, which lasts only as long as Temporal confirms its heartbeats."""
+"""A worker's right to act on a dispatch, which lasts only as long as Temporal confirms its heartbeats."""
 
 import asyncio
 import time
@@ -15,7 +15,7 @@ TERM = SILENCE - 5
 
 
 class Lease:
-    """Made inside the job's activity."""
+    """Made inside the dispatch's activity."""
 
     def __init__(self, client: Client) -> None:
         self.cancelled = False
@@ -27,7 +27,7 @@ class Lease:
         return time.monotonic() < self._until
 
     async def keep(self) -> None:
-        """Returns when it is lost, or the job is cancelled."""
+        """Returns when it is lost, or the dispatch is cancelled."""
         while self.holds():
             await asyncio.sleep(min(BEAT, self._until - time.monotonic()))
             sent = time.monotonic()

@@ -1,4 +1,4 @@
-"""What the hosts of a fleet tell each other, always sealed."""
+"""What the hosts of a fleet tell each other, always encrypted."""
 
 from collections.abc import Iterator, Mapping
 from itertools import combinations
@@ -14,7 +14,7 @@ MAX_LABELS = 5
 """A worker polls a queue for each combination of its labels."""
 
 Route = tuple[str | None, tuple[tuple[str, str], ...]]
-"""Who may take a job: one device with all the labels of its worker, or any device that has these labels."""
+"""Who may take a dispatch: one device with all the labels of its worker, or any device that has these labels."""
 
 
 def route(device: str | None, labels: Mapping[str, str]) -> Route:
@@ -34,7 +34,7 @@ class Trial(BaseModel):
     setup: Request | None
 
 
-class Task(BaseModel):
+class Assignment(BaseModel):
     """A run, or a trial with a request that holds only settings."""
 
     accepted: RunSummary
@@ -51,7 +51,7 @@ class Stock(BaseModel):
     runs: dict[str, int]
     """The number of events of each run that a front service has yet to take over."""
     verdicts: set[str]
-    """The jobs of trials whose verdicts have yet to be fetched."""
+    """The dispatches of trials whose verdicts have yet to be fetched."""
 
 
 class News(BaseModel):

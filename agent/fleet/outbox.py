@@ -1,4 +1,4 @@
-"""What a worker answers over its link. Its journal keeps each run until the front service has taken it over."""
+"""What a worker answers when it is called. Its journal keeps each run until the front service has taken it over."""
 
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
@@ -11,14 +11,14 @@ class Outbox:
     def __init__(self, service: Service, labels: Mapping[str, str], offline: Collection[str]) -> None:
         self._service, self._labels, self._offline = service, dict(labels), offline
         self.verdicts: dict[str, Verdict] = {}
-        """By job. They quote the screen, so they don't go through Temporal."""
+        """By dispatch. They quote the screen, so they don't go through Temporal."""
         self.calls: dict[str, Callable[..., Any]] = {
             "stock": self._stock,
             "news": self._news,
             "forget": service.journal.delete_ended,
             "answer": service.answer,
             "cancel": service.cancel,
-            "verdict": lambda job_id: self.verdicts.pop(job_id, None),
+            "verdict": lambda dispatch_id: self.verdicts.pop(dispatch_id, None),
         }
 
     def _stock(self) -> Stock:

@@ -5,17 +5,18 @@ import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 
+from agent.errors import unforeseen
 from agent.runs.phone import Phone
 from emulator.errors import TapwiseError
 
 PATIENCE = 10.0
-"""Seconds that a job for any phone is held here while none is free, before it goes back to Temporal."""
+"""Seconds that a dispatch for any phone is held here while none is free, before it goes back to Temporal."""
 _RECHECK = 5.0
 _FRESH = 1.0
 """Seconds for which a phone's answer holds."""
 
 
-class Rack:
+class PhonePool:
     def __init__(self, phones: Mapping[str, Phone]) -> None:
         self.phones = phones
         self.offline: dict[str, asyncio.Task[None]] = {}
@@ -37,7 +38,7 @@ class Rack:
                 self.offline[taken] = asyncio.create_task(self._await_return(taken))
                 yield None
         finally:
-            # Asked now, it has answered by the time that Temporal sends the next job.
+            # Asked now, it has answered by the time that Temporal sends the next dispatch.
             self._probe(taken)
             self._free.append(taken)
             await self._notify()
@@ -65,6 +66,9 @@ class Rack:
         try:
             await asyncio.to_thread(self.phones[name].device.identity)
         except TapwiseError:
+            return False
+        except Exception as error:
+            unforeseen(error)
             return False
         return True
 

@@ -15,14 +15,14 @@ from agent.articles.checking import unchecked
 from agent.articles.procedures import Procedure
 from agent.articles.results import Checked
 from agent.errors import FleetError, StopError
-from agent.fleet.encryption import Seal
+from agent.fleet.calls import WorkerClient
+from agent.fleet.encryption import Cipher
 from agent.fleet.following import LOST
-from agent.fleet.link import Link
-from agent.fleet.messages import Task, Trial, Verdict
+from agent.fleet.messages import Assignment, Trial, Verdict
 from agent.fleet.run_mirror import WORKER_LOST
 from agent.fleet.temporal import Temporal
-from agent.fleet.workers import GRACE, PHONES_GONE, Roster
-from agent.fleet.workflow import Job
+from agent.fleet.workers import GRACE, PHONES_GONE, Workers
+from agent.fleet.workflow import Dispatch
 from agent.runs.record import RunSummary
 from agent.runs.request import Request
 from emulator.errors import NoDeviceError, TapwiseError
@@ -32,15 +32,17 @@ T = TypeVar("T")
 _ASK_EVERY = 1.0
 _LAST_CALLS = 10
 _AHEAD = 2
-"""Jobs in Temporal for each phone: enough that none idles, and few to run on if this process is killed."""
+"""Dispatches in Temporal for each phone: enough that none idles, and few to run on if this process is killed."""
 _VERDICT = TypeAdapter[Verdict | None](Verdict | None)
 
 
 class FleetChecker:
     """`settings` is a request without steps, as for `Checker`. Its labels and the device choose the phones."""
 
-    def __init__(self, address: str, seal: Seal, device: str | None, settings: Request, setup: Request | None) -> None:
-        self._address, self._seal, self._device = address, seal, device
+    def __init__(
+        self, address: str, cipher: Cipher, device: str | None, settings: Request, setup: Request | None
+    ) -> None:
+        self._address, self._cipher, self._device = address, cipher, device
         self._settings, self._setup, self._id = settings, setup, uuid.uuid4().hex
         self.unused_inputs = {*settings.inputs, *settings.secrets}
         self.devices: set[str] = set()
@@ -54,18 +56,18 @@ class FleetChecker:
 
     @asynccontextmanager
     async def _trying(self, procedures: Sequence[Procedure]) -> AsyncIterator[list[asyncio.Task[Checked]]]:
-        temporal, labels = await Temporal.connect(self._address, self._seal), self._settings.labels
-        async with aclosing(Link(self._seal)) as link:
-            roster = Roster(temporal, link)
-            route = await roster.route(self._device, labels)
-            room = asyncio.Semaphore(_AHEAD * len(roster.matching(self._device, labels)))
+        temporal, labels = await Temporal.connect(self._address, self._cipher), self._settings.labels
+        async with aclosing(WorkerClient(self._cipher)) as client:
+            workers = Workers(temporal, client)
+            route = await workers.route(self._device, labels)
+            room = asyncio.Semaphore(_AHEAD * len(workers.matching(self._device, labels)))
 
             async def in_turn(procedure: Procedure) -> Checked:
                 async with room:
                     try:
-                        job = temporal.job(self._task(procedure), route)
-                        await _see_through(job, temporal, roster)
-                        verdict = await _verdict(job, roster, link)
+                        dispatch = temporal.dispatch(self._assignment(procedure), route)
+                        await _see_through(dispatch, temporal, workers)
+                        verdict = await _verdict(dispatch, workers, client)
                     except TapwiseError as error:
                         return unchecked(procedure, self._settings, error)
                 self.unused_inputs &= verdict.unused_inputs
@@ -73,7 +75,7 @@ class FleetChecker:
                 return verdict.result
 
             trials = [asyncio.create_task(in_turn(procedure)) for procedure in procedures]
-            tasks = [*trials, asyncio.create_task(roster.watch(_ASK_EVERY))]
+            tasks = [*trials, asyncio.create_task(workers.watch(_ASK_EVERY))]
             try:
                 yield trials
             finally:
@@ -81,27 +83,27 @@ class FleetChecker:
                     task.cancel()
                 await asyncio.wait(tasks)
 
-    def _task(self, procedure: Procedure) -> Task:
-        return Task(
+    def _assignment(self, procedure: Procedure) -> Assignment:
+        return Assignment(
             accepted=RunSummary(id=uuid.uuid4().hex, device=self._device or ""),
             request=self._settings,
             trial=Trial(check=self._id, procedure=procedure, setup=self._setup),
         )
 
 
-async def _see_through(job: Job, temporal: Temporal, roster: Roster) -> None:
-    """Returns once a phone has had the job."""
-    if roster.deserted([job.queue]):
+async def _see_through(dispatch: Dispatch, temporal: Temporal, workers: Workers) -> None:
+    """Returns once a phone has had the dispatch."""
+    if workers.deserted([dispatch.queue]):
         raise NoDeviceError(PHONES_GONE)
     try:
-        await _patiently(partial(temporal.start, job))
-        while (ending := await _patiently(partial(temporal.ending, job.id))) == "open":
-            if roster.deserted([job.queue]):
-                await _patiently(partial(temporal.withdraw, job.id, "no_device"))
+        await _patiently(partial(temporal.start, dispatch))
+        while (ending := await _patiently(partial(temporal.ending, dispatch.id))) == "open":
+            if workers.deserted([dispatch.queue]):
+                await _patiently(partial(temporal.withdraw, dispatch.id, "no_device"))
             await asyncio.sleep(_ASK_EVERY)
     except asyncio.CancelledError:
         with suppress(FleetError):
-            await temporal.withdraw(job.id, "cancelled")
+            await temporal.withdraw(dispatch.id, "cancelled")
         raise
     if ending in ("no_device", "timeout"):
         raise NoDeviceError(PHONES_GONE)
@@ -117,10 +119,10 @@ async def _patiently(call: Callable[[], Awaitable[T]]) -> T:
     return await call()
 
 
-async def _verdict(job: Job, roster: Roster, link: Link) -> Verdict:
+async def _verdict(dispatch: Dispatch, workers: Workers, client: WorkerClient) -> Verdict:
     for _ in range(_LAST_CALLS):
-        for worker in [worker for worker, stock in roster.stocks.items() if job.id in stock.verdicts]:
-            if verdict := await link.call(worker, "verdict", _VERDICT, job.id):
+        for worker in [worker for worker, stock in workers.stocks.items() if dispatch.id in stock.verdicts]:
+            if verdict := await client.call(worker, "verdict", _VERDICT, dispatch.id):
                 return verdict
         await asyncio.sleep(_ASK_EVERY)
     raise StopError(WORKER_LOST, LOST)

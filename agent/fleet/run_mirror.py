@@ -24,7 +24,7 @@ class OpenRun:
     listeners: set[Callable[[], object]] = field(default_factory=set)
 
 
-class Ledger(Journal):
+class RunMirror(Journal):
     """Its runs are written from one thread."""
 
     def __init__(self, folder: Path) -> None:
@@ -43,7 +43,7 @@ class Ledger(Journal):
         self.open = {one: OpenRun(self.run(one), len(self.events(one))) for one in self.fleet_runs()}
 
     def new_id(self) -> str:
-        """It ends in this ledger's mark, which tells a run that was deleted here from another front service's."""
+        """It ends in this mirror's mark, which tells a run that was deleted here from another front service's."""
         return secrets.token_hex(8) + self._mark
 
     def issued(self, run_id: str) -> bool:

@@ -1,4 +1,4 @@
-"""Takes jobs from Temporal, and carries each out on one of this host's phones with the ordinary service."""
+"""Takes dispatches from Temporal, and carries each out on one of this host's phones with the ordinary service."""
 
 import asyncio
 import logging
@@ -18,18 +18,18 @@ from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 from agent.articles.checking import Checker
 from agent.errors import JournalError, ShuttingDownError, StopError, unforeseen
 from agent.fleet.lease import Lease
-from agent.fleet.messages import Task, Verdict, route, shared_routes
+from agent.fleet.messages import Assignment, Verdict, route, shared_routes
 from agent.fleet.outbox import Outbox
-from agent.fleet.phone_pool import PATIENCE, Rack
+from agent.fleet.phone_pool import PATIENCE, PhonePool
 from agent.fleet.temporal import Temporal
-from agent.fleet.workflow import ACTIVITY, Job, JobWorkflow
+from agent.fleet.workflow import ACTIVITY, Dispatch, DispatchWorkflow
 from agent.runs.phone import Phone
 from agent.runs.service import CANCELLED, Service
 from agent.runs.unattended import Unattended
 
 CUT_OFF = "The worker lost touch with Temporal, and stopped. Nothing was repeated. Look at the phone before you go on."
 _PHONES_TO_A_SPARE = 8
-"""Among so many, one is soon free, so a job is taken ahead for it and need not then be fetched."""
+"""Among so many, one is soon free, so a dispatch is taken ahead for it and need not then be fetched."""
 _LAST_CALL = 3.0
 """Seconds for which a worker that stops waits for the front service to take its runs over."""
 
@@ -48,15 +48,15 @@ class FleetWorker:
         self._temporal, self._service, self._labels = temporal, service, labels
         self._android, self._before_each = android, before_each
         self._queues = service.queues()
-        self._rack = Rack({name: queue.phone for name, queue in self._queues.items()})
+        self._pool = PhonePool({name: queue.phone for name, queue in self._queues.items()})
         self._checks: dict[str, tuple[str, Unattended]] = {}
         """The check that each phone was last set up for."""
-        self.outbox = Outbox(service, labels, self._rack.offline)
+        self.outbox = Outbox(service, labels, self._pool.offline)
 
     @asynccontextmanager
     async def polling(self, address: str) -> AsyncIterator[None]:
-        """`address` is where its link listens."""
-        temporal, phones = self._temporal, self._rack.phones
+        """`address` is where it listens for calls."""
+        temporal, phones = self._temporal, self._pool.phones
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(2 * len(phones) + 4))
         slots = dict.fromkeys(shared_routes(self._labels), len(phones) + len(phones) // _PHONES_TO_A_SPARE)
         slots |= {route(name, self._labels): 1 for name in phones}
@@ -64,13 +64,13 @@ class FleetWorker:
         pollers = [
             poller(
                 task_queue=temporal.workflows,
-                workflows=[JobWorkflow],
+                workflows=[DispatchWorkflow],
                 # So long does a workflow wait for the worker that last had it, which may be dead.
                 sticky_queue_schedule_to_start_timeout=timedelta(seconds=2),
             ),
             *(
                 poller(
-                    task_queue=temporal.seal.name(way),
+                    task_queue=temporal.cipher.name(way),
                     activities=[self._take],
                     max_concurrent_activities=count,
                     activity_task_poller_behavior=PollerBehaviorSimpleMaximum(min(count, 5)),
@@ -90,13 +90,15 @@ class FleetWorker:
                     await asyncio.sleep(0.1)
 
     @activity.defn(name=ACTIVITY)
-    async def _take(self, job: Job) -> bool:
-        """False hands the job back: no phone was touched."""
+    async def _take(self, dispatch: Dispatch) -> bool:
+        """False hands the dispatch back: no phone was touched."""
         lease, begun = Lease(self._temporal.client), asyncio.Future[Phone]()
-        work, keeping = asyncio.create_task(self._serve(job, lease, begun)), asyncio.create_task(lease.keep())
-        # The SDK cancels this when the job is cancelled or the worker stops. A run must still be seen to its end.
+        work, keeping = asyncio.create_task(self._serve(dispatch, lease, begun)), asyncio.create_task(lease.keep())
+        # The SDK cancels this when the dispatch is cancelled or the worker stops. A run must still be seen to its end.
         with suppress(asyncio.CancelledError):
             await asyncio.wait([work, keeping], return_when=asyncio.FIRST_COMPLETED)
+        if keeping.done() and isinstance(error := keeping.exception(), Exception):
+            unforeseen(error)
         keeping.cancel()
         if not work.done() and not begun.done():
             work.cancel()
@@ -109,22 +111,22 @@ class FleetWorker:
             with suppress(asyncio.CancelledError):
                 await asyncio.wait([work])
         if not work.cancelled() and isinstance(error := work.exception(), Exception):
-            # Its message may quote the request, and would be stored by Temporal. Nor must the job come straight back.
+            # Its message may quote the request, and the SDK would log it. Nor must the dispatch come straight back.
             failure = unforeseen(error)
             await asyncio.sleep(PATIENCE)
             raise ApplicationError(str(failure))
         return not work.cancelled() and work.result()
 
-    async def _serve(self, job: Job, lease: Lease, begun: asyncio.Future[Phone]) -> bool:
-        task = self._temporal.task(job)
-        task.request = replace(task.request, labels={})
-        async with self._rack.lend(task.accepted.device or None) as phone:
-            if not phone or not await self._may_begin(job):
+    async def _serve(self, dispatch: Dispatch, lease: Lease, begun: asyncio.Future[Phone]) -> bool:
+        assignment = Assignment.model_validate_json(dispatch.assignment)
+        assignment.request = replace(assignment.request, labels={})
+        async with self._pool.lend(assignment.accepted.device or None) as phone:
+            if not phone or not await self._may_begin(dispatch):
                 return False
             phone.may_act = lease.holds
             begun.set_result(phone)
             try:
-                await asyncio.to_thread(self._try if task.trial else self._run, task, phone)
+                await asyncio.to_thread(self._try if assignment.trial else self._run, assignment, phone)
             except ShuttingDownError:
                 return False
             except JournalError as error:
@@ -133,25 +135,27 @@ class FleetWorker:
                 return False
             return True
 
-    async def _may_begin(self, job: Job) -> bool:
-        execution = self._temporal.client.get_workflow_handle(job.id, run_id=activity.info().workflow_run_id)
+    async def _may_begin(self, dispatch: Dispatch) -> bool:
+        execution = self._temporal.client.get_workflow_handle(dispatch.id, run_id=activity.info().workflow_run_id)
         try:
-            return await execution.execute_update(JobWorkflow.begin)
+            return await execution.execute_update(DispatchWorkflow.begin)
         except (RPCError, WorkflowUpdateFailedError, WorkflowUpdateRPCTimeoutOrCancelledError):
             return False
 
-    def _run(self, task: Task, phone: Phone) -> None:
-        run_id = self._service.submit(task.request, phone.device.name, key=task.accepted.id, accepted=task.accepted)
+    def _run(self, assignment: Assignment, phone: Phone) -> None:
+        run_id = self._service.submit(
+            assignment.request, phone.device.name, key=assignment.accepted.id, accepted=assignment.accepted
+        )
         for _ in self._service.follow(run_id):
             pass
 
-    def _try(self, task: Task, phone: Phone) -> None:
-        trial, name = task.trial, phone.device.name
+    def _try(self, assignment: Assignment, phone: Phone) -> None:
+        trial, name = assignment.trial, phone.device.name
         assert trial
         if self._checks.get(name, (None,))[0] != trial.check:
             self._checks[name] = trial.check, Unattended(self._service, name, trial.setup, self._before_each)
-        checker = Checker(self._checks[name][1], phone, task.request, partial(self._android, phone))
+        checker = Checker(self._checks[name][1], phone, assignment.request, partial(self._android, phone))
         (result,) = checker.check([trial.procedure])
-        self.outbox.verdicts[task.accepted.id] = Verdict(
+        self.outbox.verdicts[assignment.accepted.id] = Verdict(
             result=result, device=name, unused_inputs=checker.unused_inputs
         )

@@ -1,31 +1,32 @@
 """The workers of a fleet and their phones: Temporal knows their addresses, and each tells what it has."""
 
 import asyncio
+import logging
 import time
-from collections.abc import Awaitable, Callable, Collection, Mapping
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 
 from pydantic import TypeAdapter
 
-from agent.errors import DeviceNeededError
+from agent.errors import DeviceNeededError, JournalError, unforeseen
+from agent.fleet.calls import WorkerClient
 from agent.fleet.encryption import VARIABLE
-from agent.fleet.link import Link
 from agent.fleet.messages import Route, Stock, route, shared_routes
 from agent.fleet.temporal import Temporal
 from agent.runs.record import DeviceState
 from emulator.errors import NoDeviceError, TapwiseError, UnknownDeviceError
 
 GRACE = 60.0
-"""Seconds for which queued jobs wait when no phone that could take them is left."""
+"""Seconds for which queued dispatches wait when no phone that could take them is left."""
 NO_WORKER = f"No worker answers. Start `tapwise worker` beside the phones, with the same --temporal and {VARIABLE}."
 PHONES_GONE = "No phone that could take this is left in the fleet. Nothing was touched."
 _ROLL_CALL = 2.0
 _STOCK = TypeAdapter(Stock)
 
 
-class Roster:
-    def __init__(self, temporal: Temporal, link: Link) -> None:
-        self._temporal, self._link = temporal, link
+class Workers:
+    def __init__(self, temporal: Temporal, client: WorkerClient) -> None:
+        self._temporal, self._client = temporal, client
         self.stocks: dict[str, Stock] = {}
         """By address, of the workers that answered when they were last asked."""
         self._unserved: dict[str, float] = {}
@@ -46,7 +47,7 @@ class Roster:
         async with asyncio.TaskGroup() as group:
             while True:
                 following = {worker: task for worker, task in following.items() if not task.done()}
-                with suppress(TapwiseError):
+                with carrying_on():
                     for worker in await self._temporal.workers() - following.keys():
                         following[worker] = group.create_task(follow(worker))
                 await asyncio.sleep(_ROLL_CALL)
@@ -77,7 +78,7 @@ class Roster:
         for stock in self.stocks.values():
             ways.update(route(one.id, stock.labels) for one in stock.devices)
             ways.update(shared_routes(stock.labels) if len(stock.offline) < len(stock.devices) else ())
-        unserved, now = set(queues) - set(map(self._temporal.seal.name, ways)), time.monotonic()
+        unserved, now = set(queues) - set(map(self._temporal.cipher.name, ways)), time.monotonic()
         self._unserved = {queue: self._unserved.get(queue, now) for queue in unserved}
         return {queue for queue, since in self._unserved.items() if now - since > GRACE}
 
@@ -86,8 +87,20 @@ class Roster:
         return [one for stock in stocks for one in stock.devices if device in (None, one.id)]
 
     async def _ask(self, worker: str) -> Stock | None:
-        try:
-            self.stocks[worker] = await self._link.call(worker, "stock", _STOCK)
-        except TapwiseError:
-            self.stocks.pop(worker, None)
-        return self.stocks.get(worker)
+        with carrying_on():
+            self.stocks[worker] = await self._client.call(worker, "stock", _STOCK)
+            return self.stocks[worker]
+        self.stocks.pop(worker, None)
+        return None
+
+
+@contextmanager
+def carrying_on() -> Iterator[None]:
+    """Whatever can't be done now is tried again in the next round. What waiting may not mend is logged."""
+    try:
+        yield
+    except TapwiseError as error:
+        if error.code == JournalError.code:
+            logging.getLogger("tapwise").error("%s", error)
+    except Exception as error:
+        unforeseen(error)

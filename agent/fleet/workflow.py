@@ -1,8 +1,8 @@
-"""The workflow of one job: it waits for a phone, lets exactly one begin, and is never tried again after that."""
+"""The workflow of one dispatch: it waits for a phone, lets exactly one begin, and is never tried again after that."""
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -18,29 +18,30 @@ Ending = Literal["done", "lost", "cancelled", "timeout", "no_device"]
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
-    """All that Temporal learns of a run."""
+class Dispatch:
+    """An assignment on its way to a phone. Temporal stores it encrypted."""
 
     id: str
     queue: str
-    sealed: str
     start_by: datetime
+    assignment: str = field(repr=False)
+    """As JSON, for the worker to parse: the SDK would log a parser's error, which quotes the secrets."""
 
 
-@workflow.defn(name="tapwise job", sandboxed=False)
-class JobWorkflow:
+@workflow.defn(name="tapwise dispatch", sandboxed=False)
+class DispatchWorkflow:
     def __init__(self) -> None:
         self._attempt: asyncio.Task[bool] | None = None
         self._begun = False
         self._withdrawn: Ending | None = None
 
     @workflow.run
-    async def run(self, job: Job) -> Ending:
+    async def run(self, dispatch: Dispatch) -> Ending:
         self._attempt = attempt = workflow.start_activity(
             ACTIVITY,
-            job,
+            dispatch,
             result_type=bool,
-            task_queue=job.queue,
+            task_queue=dispatch.queue,
             # Heartbeats show that it is alive, and the worker holds a run to its own timeout.
             start_to_close_timeout=timedelta(days=365),
             heartbeat_timeout=timedelta(seconds=SILENCE),
@@ -50,7 +51,7 @@ class JobWorkflow:
         with suppress(TimeoutError):
             await workflow.wait_condition(
                 lambda: attempt.done() or self._begun or bool(self._withdrawn),
-                timeout=max(job.start_by - workflow.now(), timedelta(milliseconds=1)),
+                timeout=max(dispatch.start_by - workflow.now(), timedelta(milliseconds=1)),
             )
         if self._begun:
             await workflow.wait_condition(lambda: attempt.done() or bool(self._withdrawn))
@@ -62,7 +63,7 @@ class JobWorkflow:
                 return "done"
         if attempt.done() and not self._withdrawn:
             # Its worker died before it began, or handed it back. A late `begin` finds this execution closed.
-            workflow.continue_as_new(job)
+            workflow.continue_as_new(dispatch)
         self._withdrawn = self._withdrawn or "timeout"
         return self._withdrawn
 

@@ -34,9 +34,9 @@ def worker(
     """Carry out a fleet's runs on the phones of this host."""
     import asyncio
 
-    from api.fleet import seal_for
+    from api.fleet import cipher_for
 
-    seal = seal_for(temporal)
+    cipher = cipher_for(temporal)
 
     from agent.fleet.messages import MAX_LABELS
     from agent.fleet.temporal import Temporal
@@ -61,8 +61,8 @@ def worker(
         loop, stopped = asyncio.get_running_loop(), asyncio.Event()
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: loop.call_soon_threadsafe(stopped.set))
-        member = FleetWorker(await Temporal.connect(temporal, seal), service, marks, android_version, before_each)
-        link = LinkServer(member.outbox, seal)
+        member = FleetWorker(await Temporal.connect(temporal, cipher), service, marks, android_version, before_each)
+        link = LinkServer(member.outbox, cipher)
         serving = asyncio.create_task(link.serve([listener]))
         async with member.polling(address):
             say(f"tapwise works for {temporal} with {', '.join(service.queues())}, and listens at {address}")

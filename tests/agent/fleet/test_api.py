@@ -12,8 +12,8 @@ import pytest
 from temporalio.client import Client
 
 from agent.errors import FleetError
-from agent.fleet.encryption import Seal, SealError, fleet_key
-from agent.fleet.link import NOTHING, Link
+from agent.fleet.calls import NOTHING, WorkerClient
+from agent.fleet.encryption import Cipher, WrongKeyError, fleet_key
 from agent.fleet.temporal import Temporal
 from agent.runs.journal import Journal
 from benchmarks.errands import errand
@@ -168,16 +168,16 @@ def test_a_worker_answers_only_those_who_have_the_key(lab):
     run = do(lab, ERASE, device="a1")
 
     async def cancel(key):
-        link = Link(Seal(key))
-        temporal = await Temporal.connect(lab.temporal, Seal(lab.key))
+        client = WorkerClient(Cipher(key))
+        temporal = await Temporal.connect(lab.temporal, Cipher(lab.key))
         for worker in await temporal.workers():
             assert refusal(httpx.post(worker, json=["cancel", [run["id"]]], trust_env=False)) == (
                 401,
                 "fleet_key_needed",
             )
             with pytest.raises(FleetError):
-                await link.call(worker, "cancel", NOTHING, run["id"])
-        await link.aclose()
+                await client.call(worker, "cancel", NOTHING, run["id"])
+        await client.aclose()
         return worker
 
     assert asyncio.run(cancel("another key"))
@@ -185,12 +185,12 @@ def test_a_worker_answers_only_those_who_have_the_key(lab):
     lab.http.post(f"/runs/{run['id']}/cancel")
 
 
-def test_a_seal_opens_only_with_its_key_and_purpose():
-    sealed = Seal("one").close(b"words", b"run 1")
-    assert Seal("one").open(sealed, b"run 1") == b"words"
-    for key, content, purpose in [("two", sealed, b"run 1"), ("one", sealed, b"run 2"), ("one", b"", b"run 1")]:
-        with pytest.raises(SealError):
-            Seal(key).open(content, purpose)
+def test_what_is_encrypted_opens_only_with_its_key_and_purpose():
+    encrypted = Cipher("one").encrypt(b"words", b"run 1")
+    assert Cipher("one").decrypt(encrypted, b"run 1") == b"words"
+    for key, content, purpose in [("two", encrypted, b"run 1"), ("one", encrypted, b"run 2"), ("one", b"", b"run 1")]:
+        with pytest.raises(WrongKeyError):
+            Cipher(key).decrypt(content, purpose)
 
 
 def test_only_a_fleet_on_one_machine_makes_its_own_key(monkeypatch, tmp_path):
@@ -205,7 +205,7 @@ def test_only_a_fleet_on_one_machine_makes_its_own_key(monkeypatch, tmp_path):
 def test_the_api_key_reaches_the_sdk(lab, monkeypatch):
     for name, value in (lab.relay.variables | {"TEMPORAL_API_KEY": "ours"}).items():
         monkeypatch.setenv(name, value)
-    assert asyncio.run(Temporal.connect(lab.relay.address, Seal(lab.key))).client.api_key == "ours"
+    assert asyncio.run(Temporal.connect(lab.relay.address, Cipher(lab.key))).client.api_key == "ours"
 
 
 def test_a_worker_without_temporal_says_so(lab, closed_port, tmp_path):
