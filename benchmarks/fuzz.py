@@ -18,13 +18,13 @@ with atheris.instrument_imports(include=["emulator", "models"]):
     from emulator.screen import Screen
     from models.records.example import serialised
     from models.records.pixelhelp import pixelhelp_task
-    from models.records.subtokens import Vocabulary
+    from models.records.subtokens import SubtokenVocabulary
     from models.records.tfrecord import framed, payloads
     from models.screen.objects import objects_of
 
 _SEEDS = 24
 _PIECES = ["<pad>_", "<EOS>_", "tap_", "type_", *string.ascii_lowercase, *string.digits, *"\\;_ ."]
-_VOCABULARY = Vocabulary(io.BytesIO("\n".join(f"'{piece}'" for piece in _PIECES).encode()))
+_VOCABULARY = SubtokenVocabulary(io.BytesIO("\n".join(f"'{piece}'" for piece in _PIECES).encode()))
 _CLASSES = ("TextView", "EditText", "Switch", "CheckBox", "ImageView", "Button", "ListView", "SeekBar", "FrameLayout")
 _FLAGS = ("clickable", "long-clickable", "checkable", "scrollable", "password", "focused")
 _IDS = ("title", "summary", "tab_home", "btnAdd", "status_bar", "inputArea", "design_bottom_sheet")

@@ -11,7 +11,7 @@ from models.records.errors import BadRecordError, at
 from models.records.files import opened
 from models.records.lines import rows
 from models.records.pixelhelp import pixelhelp_task
-from models.records.subtokens import Vocabulary
+from models.records.subtokens import SubtokenVocabulary
 from models.records.tasks import ScreenRow, Task
 from models.records.tfrecord import HEADER, is_header, payloads
 
@@ -23,7 +23,7 @@ _GIVE = "Give a PixelHelp TFRecord, or a task file of JSON lines in UTF-8."
 class Sources:
     paths: Sequence[Path]
     screens: Path | None = None
-    vocabulary: Vocabulary | None = None
+    vocabulary: SubtokenVocabulary | None = None
     split: str | None = None
     """Tasks that name another split are left out."""
     _loaded: set[Path] = field(default_factory=set)

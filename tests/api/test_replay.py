@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from api.cli import main
-from models.records.subtokens import Vocabulary
+from models.records.subtokens import SubtokenVocabulary
 from tests.models.records import writing as w
 
 XML = (
@@ -75,7 +75,7 @@ def test_failures_are_told_and_the_bar_decides_the_status(replay, monkeypatch):
 )
 def test_typed_text_is_scored_only_with_the_vocabulary(replay, end, option, complete, unscored):
     text, screen = "type hello in the name field", [w.leaf("name", (0, 100, 540, 160), "F", w.FIELD)]
-    ids = Vocabulary(io.BytesIO(w.VOCABULARY)).encode(text)
+    ids = SubtokenVocabulary(io.BytesIO(w.VOCABULARY)).encode(text)
     record = w.tfrecord(w.pixelhelp(text, (3, screen, 0), input_str_position_seq=[1, end], instruction_word_id_seq=ids))
     report = json.loads(replay(f"r --json {option}", {"r": record, "v": w.VOCABULARY})[1])
     assert (report["row"]["complete"], report["unscored_text"]) == (complete, unscored)
