@@ -20,13 +20,13 @@ from emulator.virtual import AdbServer, VirtualPhone
 
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 _ROUND = ["Tap Battery.", "Press Back.", "Tap Display.", "Press Back."]
-# From the deed until the frame after the one in which the page shows its result.
-_TIMER = """async ([deed, value, selector, count]) => {
+# From the action until the frame after the one in which the page shows its result.
+_TIMER = """async ([action, value, selector, count]) => {
   const start = performance.now();
-  if (deed === "paste") {
+  if (action === "paste") {
     const field = Object.assign(document.querySelector("textarea"), { value });
     field.dispatchEvent(new InputEvent("input", { inputType: "insertFromPaste" }));
-  } else if (deed === "open") location.hash = value;
+  } else if (action === "open") location.hash = value;
   else document.querySelector(value).click();
   const frame = () => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
   do await frame(); while (document.querySelectorAll(selector).length < count && performance.now() - start < 60000);
@@ -60,9 +60,9 @@ def measure(page: Page, http: httpx.Client, steps: int, repeats: int) -> dict[st
         page.goto(str(http.base_url))
         expect(page.locator("#runs .title").last).not_to_be_empty()
 
-    def time(name: str, *deed: object) -> None:
+    def time(name: str, *action: object) -> None:
         before = busy()
-        times[name].append(page.evaluate(_TIMER, list(deed)))
+        times[name].append(page.evaluate(_TIMER, list(action)))
         times[f"{name}: page's CPU"].append(busy() - before)
 
     for _ in range(repeats):

@@ -79,7 +79,7 @@ def check(
     for file in dict.fromkeys(_articles(paths)):
         procedures += (found := procedures_in(options.article(file), file, extractor))
         if not found:
-            say(f"{file} has no procedure.", aside=True)
+            say(f"{file} has no procedure.", to_stderr=True)
     if not procedures:
         raise NoStepsError("No procedure was found. `tapwise plan --file` shows how a file is read.")
     first = None
@@ -107,10 +107,10 @@ def check(
         for result in stack.enter_context(closing(checker.check(procedures))):
             results.append(result)
             for line in text.lines(result):
-                say(line, aside=as_json)
+                say(line, to_stderr=as_json)
     for key in sorted(checker.unused_inputs) if not setup else ():
-        say(f'The input "{key}" was not used.', aside=True)
-    say(text.summary(results), aside=as_json)
+        say(f'The input "{key}" was not used.', to_stderr=True)
+    say(text.summary(results), to_stderr=as_json)
     if as_json:
         print(json.dumps({"procedures": [result.model_dump() for result in results]}))
     if junit:

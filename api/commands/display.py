@@ -10,7 +10,7 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
-def say(text: str, *, aside: bool = False) -> None:
-    """An aside goes to standard error, which keeps the output fit for a pipe."""
-    stream = sys.stderr if aside else sys.stdout
+def say(text: str, *, to_stderr: bool = False) -> None:
+    """Remarks go to standard error, which keeps the output fit for a pipe."""
+    stream = sys.stderr if to_stderr else sys.stdout
     print(printable(text).encode(stream.encoding, "replace").decode(stream.encoding), file=stream, flush=True)

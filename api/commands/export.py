@@ -41,7 +41,7 @@ def export(
                 raise RunActiveError(f"The run {run_id} has not ended. Export it when it has.")
         tasks = filter(None, (task_of(journal, run_id, split) for run_id in runs or succeeded_runs(journal)))
         if not (task := next(tasks, None)):
-            say("There is nothing to export: no such run touched a phone. Is --data the right folder?", aside=True)
+            say("There is nothing to export: no such run touched a phone. Is --data the right folder?", to_stderr=True)
             raise Exit(2)
         write = stack.enter_context(_lines(output))
         write_screen = stack.enter_context(_lines(screens)) if screens else None
@@ -54,7 +54,7 @@ def export(
                 task.screens = {}
             write(task.model_dump_json())
             count, task = count + 1, next(tasks, None)
-    say(f"Exported {count} run{'s' * (count != 1)}.", aside=True)
+    say(f"Exported {count} run{'s' * (count != 1)}.", to_stderr=True)
 
 
 @contextmanager

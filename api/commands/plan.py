@@ -35,7 +35,7 @@ def plan(
     for index, step in enumerate(steps):
         say(_described(index, step))
     if not steps:
-        say(_NO_STEPS, aside=True)
+        say(_NO_STEPS, to_stderr=True)
     return None
 
 
@@ -56,7 +56,7 @@ def _plan_article(file: Path, extractor: "Extractor", *, as_json: bool) -> None:
         for index, (step, line) in enumerate(zip(one.steps, one.lines, strict=True)):
             say(f"{_described(index, step)}  [line {line}]")
     if not procedures:
-        say(_NO_STEPS, aside=True)
+        say(_NO_STEPS, to_stderr=True)
 
 
 def _dumped(steps: Sequence[Step]) -> list[dict[str, object]]:

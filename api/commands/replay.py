@@ -82,7 +82,7 @@ def replay(
                 report = LiveReport(device, "virtual" if device in DEMOS else "live")
                 complete = _tell(compared, count, report, as_json=as_json)
     if not complete >= min_complete:
-        say(f"{complete}% of the tasks are complete, which is below --min-complete {min_complete:g}.", aside=True)
+        say(f"{complete}% of the tasks are complete, which is below --min-complete {min_complete:g}.", to_stderr=True)
         raise Exit(1)
 
 

@@ -47,26 +47,28 @@ def run(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     learned = load_policy(policy, weights, provider)
     with open_service([device] if device else [], data, Grounder(weights, provider), policy=learned) as service:
-        result = _attend(service, service.submit(request), aside=as_json)
+        result = _attend(service, service.submit(request), to_stderr=as_json)
     for key in result.unused_inputs:
-        say(f'The input "{key}" was not used.', aside=True)
+        say(f'The input "{key}" was not used.', to_stderr=True)
     if as_json:
         print(result.model_dump_json())
     if result.status != "succeeded":
         raise Exit(2 if result.error and result.error.code in _NO_DEVICE_CODES and not result.actions else 1)
 
 
-def _attend(service: "Service", run_id: str, *, aside: bool) -> "Run":
+def _attend(service: "Service", run_id: str, *, to_stderr: bool) -> "Run":
     """Show the run's progress and put its questions. With nobody to ask, the result is the run at its question."""
     unanswered, seen = None, 0
     while True:
         try:
             for event in service.follow(run_id, seen):
                 seen = event.id
-                _show(event, aside=aside)
+                _show(event, to_stderr=to_stderr)
                 if event.question and not _put(service, run_id, event.question):
                     unanswered = service.run(run_id)
-                    say(f"Nobody is here to answer. Answer in advance with --input {event.step}=ANSWER.", aside=True)
+                    say(
+                        f"Nobody is here to answer. Answer in advance with --input {event.step}=ANSWER.", to_stderr=True
+                    )
                     service.cancel(run_id)
             return unanswered or service.run(run_id)
         except KeyboardInterrupt:
@@ -80,24 +82,24 @@ def pair(action: "RunAction") -> str:
     return f"    screen {action.screen[:8]} -> {what}: {action.outcome}"
 
 
-def _show(event: "Event", *, aside: bool) -> None:
+def _show(event: "Event", *, to_stderr: bool) -> None:
     if event.action:
-        say(pair(event.action), aside=aside)
+        say(pair(event.action), to_stderr=to_stderr)
     elif event.step_status != "done":
         indent = "    " if event.type == "departure" or event.step_status == "skipped" else ""
-        say(indent + event.message, aside=aside)
+        say(indent + event.message, to_stderr=to_stderr)
 
 
 def _put(service: "Service", run_id: str, question: "Question") -> bool:
     """Whether there was someone to ask."""
     if question.options:
-        say(f"    {' | '.join(question.options)}", aside=True)
+        say(f"    {' | '.join(question.options)}", to_stderr=True)
     while sys.stdin.isatty():
         print("> ", end="", file=sys.stderr, flush=True)
         try:
             service.answer(run_id, question.id, getpass.getpass("") if question.secret else input())
         except BadAnswerError as error:
-            say(str(error), aside=True)
+            say(str(error), to_stderr=True)
         except StaleQuestionError:
             return True
         except EOFError:

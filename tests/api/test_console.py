@@ -165,7 +165,7 @@ def test_a_run_by_keyboard_alone_is_accessible_in_every_state(console):
     web.audit()
     web.tab_to("#timeline input")
     keyboard.press("ArrowUp")
-    expect(web["#deed"]).to_have_text("Tapped “Dark theme”")
+    expect(web["#caption"]).to_have_text("Tapped “Dark theme”")
 
 
 def test_a_past_run_is_stepped_through_and_each_screen_has_an_address(console):
@@ -178,7 +178,7 @@ def test_a_past_run_is_stepped_through_and_each_screen_has_an_address(console):
     assert web.outline() == pytest.approx(first["bounds"], abs=5)
     expect(web["#candidates td"]).to_have_text([f"{one['score']:.2f}" for one in first["candidates"]])
     expect(web["#candidates tbody th"].first).to_have_text("Display (chosen)")
-    expect(web["#deed-facts"]).to_contain_text(re.compile(r"\d m?s\.\sThe screen changed"))
+    expect(web["#caption-facts"]).to_contain_text(re.compile(r"\d m?s\.\sThe screen changed"))
     web["#reading summary"].click()
     web.audit()
 
@@ -209,7 +209,7 @@ def test_markup_stays_text_and_spans_count_code_points(console):
     web.press("Yes")
     web.reaches("Succeeded")
     web["#timeline input"].first.check()
-    for place in ("#phone", "#candidates", "#deed", "#run-steps", "#words", "#spoken", "#runs"):
+    for place in ("#phone", "#candidates", "#caption", "#run-steps", "#words", "#spoken", "#runs"):
         expect(web[place]).to_contain_text(MARKUP)
     assert web["main img"].count() == web["b:text-is('Hi')"].count() == 0
 
@@ -326,7 +326,7 @@ def test_a_failure_names_its_step_and_older_runs_are_paged_in(console):
     web.open(run)
     expect(web["#run-message"]).to_have_text(f"Step 1: {run['error']['message']}")
     expect(web["#run-steps .status"]).to_have_text(["Failed", "Not reached"])
-    expect(web["#deed"]).to_have_text("Stopped on this screen")
+    expect(web["#caption"]).to_have_text("Stopped on this screen")
     expect(web["#runs a"]).to_have_count(10)
     web.audit()
     web.press("Older runs")

@@ -34,7 +34,7 @@ function navigate() {
 async function enter() {
   await persist(() => call("runs?limit=1"));
   byId("sign-in").hidden = true;
-  byId("desk").hidden = false;
+  byId("workspace").hidden = false;
   navigate();
   await refreshDevices();
 }
@@ -42,7 +42,7 @@ async function enter() {
 async function keepFresh() {
   // Asking adb for its devices costs the service more than the list of runs, and only the form shows them.
   const due = [listRuns, ...(byId("composer").hidden ? [] : [refreshDevices])];
-  if (!document.hidden && !byId("desk").hidden) await Promise.allSettled(due.map((refresh) => refresh()));
+  if (!document.hidden && !byId("workspace").hidden) await Promise.allSettled(due.map((refresh) => refresh()));
   setTimeout(keepFresh, REFRESH_MS);
 }
 
@@ -50,7 +50,7 @@ addEventListener("hashchange", navigate);
 
 addEventListener("token-needed", () => {
   viewing.abort();
-  byId("desk").hidden = true;
+  byId("workspace").hidden = true;
   byId("sign-in").hidden = false;
   byId("token").focus();
 });

@@ -93,10 +93,10 @@ function show(message) {
   listRun(run);
 }
 
-function onPress(id, failure, deed) {
+function onPress(id, failure, command) {
   byId(id).addEventListener("click", () => {
     warn();
-    deed(run.id).catch((error) => (error instanceof Offline ? warn(failure) : report(error)));
+    command(run.id).catch((error) => (error instanceof Offline ? warn(failure) : report(error)));
   });
 }
 

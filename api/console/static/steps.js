@@ -42,7 +42,7 @@ export function stepRow(step, index, ...trailing) {
     step.when === "if_wanted" && "optional",
     step.needs_input && "asks you",
   ].filter(Boolean);
-  const aside = notes.length && make("span", { className: "quiet" }, ` (${notes.join(", ")})`);
+  const remarks = notes.length && make("span", { className: "quiet" }, ` (${notes.join(", ")})`);
   const number = make("span", { className: "number" }, `${index + 1}`);
-  return make("li", {}, make("div", { className: "step" }, number, " ", make("span", {}, ...words, aside), " ", ...trailing));
+  return make("li", {}, make("div", { className: "step" }, number, " ", make("span", {}, ...words, remarks), " ", ...trailing));
 }

@@ -144,7 +144,7 @@ def test_an_unanswered_question_frees_the_device(tapwise):
 @pytest.mark.parametrize(
     ("inputs", "wanted"), [({}, False), ({"1": "yes"}, True), ({"Roaming": "yes"}, True), ({"1": "no"}, False)]
 )
-def test_an_aside_is_skipped_unless_asked_for(tapwise, inputs, wanted):
+def test_an_optional_step_is_skipped_unless_asked_for(tapwise, inputs, wanted):
     t = tapwise(OPTIONS)
     run = t.do("Turn on Sync. Optional: Turn on Roaming.", inputs=inputs)
     assert (ending(run), t.phone.state["Roaming"]) == (SUCCEEDED, wanted)
@@ -180,7 +180,7 @@ def test_a_run_that_took_no_alternative_has_not_succeeded(tapwise):
     assert t.taps == ["Roaming", "Sync"]
 
 
-def test_a_run_of_nothing_but_asides_has_not_succeeded(tapwise):
+def test_a_run_of_nothing_but_optional_steps_has_not_succeeded(tapwise):
     assert ending(tapwise(OPTIONS).do([step("on", "Sync", when="if_wanted")])) == ("failed", "nothing_done")
 
 
