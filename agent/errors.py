@@ -3,6 +3,8 @@
 import logging
 import traceback
 
+from agent.codes import Cause, Reason
+from agent.speech import describe_reason
 from emulator.errors import TapwiseError
 
 
@@ -80,23 +82,35 @@ class BadFileError(TapwiseError):
     code = "bad_file"
 
 
-class StopError(TapwiseError):
-    """Ends a run at its current step. docs/runs.md lists the codes."""
+class RelayedError(TapwiseError):
+    """Another process raised it, and only its code and message have come across."""
 
-    def __init__(self, code: str, message: str, nearest: tuple[str, ...] = ()) -> None:
+    def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
-        self.code, self.nearest = code, nearest
+        self.code = code
+
+
+class StopError(TapwiseError):
+    """Ends a run at its current step."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(describe_reason(reason))
+        self.code, self.reason = reason.cause.code, reason
+
+
+class NotFoundError(StopError):
+    """A step's target is not there. The run goes on if the step is optional or has a fallback."""
 
 
 class Skip(Exception):
-    """Ends a step that need not be done, with the reason."""
+    """Ends a step that need not be done."""
 
-
-class LookAgain(Exception):
-    """The screen may have changed behind the step's back, so its skill must start over from a new one."""
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason.cause.code)
+        self.reason = reason
 
 
 def unforeseen(error: Exception) -> StopError:
     """Its message may quote a secret, so only its type and place are logged."""
     logging.getLogger("tapwise").error("%s\n%s", type(error), "".join(traceback.format_tb(error.__traceback__)))
-    return StopError("internal_error", "tapwise itself went wrong, and has stopped. Its log says where.")
+    return StopError(Reason(Cause.INTERNAL_ERROR))

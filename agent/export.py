@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from agent.codes import Cause
 from agent.runs.journal import Journal
 from agent.runs.record import Run, RunAction, RunStep
 from agent.safety.secrets import MASK
 from emulator.action import Op
 from emulator.geometry import Point
 from emulator.screen import Node, Screen
+from models.english.instructions import TOUCHING
+from models.english.numbers import ORDINAL_WORDS
 from models.records.tasks import LabelledStep, Place, RecordedAction, Task
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.pages import focused_field, front_package, is_launcher
@@ -29,11 +32,10 @@ _KINDS: dict[Op, tuple[Kind, ...]] = {
     "LAUNCH": ("open",),
 }
 _VERBS: dict[Kind, str] = {"on": "Turn on", "off": "Turn off", "hold": "Touch and hold", "key": "Press"}
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
 @dataclass(frozen=True, slots=True)
-class _Deed:
+class _Mention:
     """An action that a text must mention, with the scrolls that led up to it."""
 
     action: RunAction
@@ -73,7 +75,7 @@ class _Deed:
     def as_written(self) -> bool:
         if self.kind != self.step.kind or self.step.needs_input:
             return False
-        if self.action.op == "LAUNCH" and fold(words(self.step.verb)) in ("tap", "touch", "click", "select"):
+        if self.action.op == "LAUNCH" and fold(words(self.step.verb)) in TOUCHING:
             return False
         if self.kind == "type":
             return self.action.text == words(self.step.argument)
@@ -92,28 +94,32 @@ def task_of(journal: Journal, run_id: str, split: str | None = None) -> Task | N
     """None for a run that did nothing but press keys. Its text is the run's own, if that says just what was done."""
     run, screen = journal.run(run_id), cache(lambda screen_id: Screen(journal.screen(screen_id)))
     chosen = _dialog_answers(journal, run)
-    renamed = {departure.step for departure in run.departures if departure.code == "renamed"}
-    deeds, scrolls = list[_Deed](), list[RunAction]()
+    renamed = {departure.step for departure in run.departures if departure.code == Cause.RENAMED.code}
+    mentions, scrolls = list[_Mention](), list[RunAction]()
     for action in run.actions:
         if action.step == (run.error and run.error.step):
             break
         if not action.aside or (action.op == "CLICK" and (action.step, action.screen) in chosen):
-            deeds.append(_Deed(action, run.steps[action.step], screen(action.screen), scrolls, action.step in renamed))
+            mentions.append(
+                _Mention(action, run.steps[action.step], screen(action.screen), scrolls, action.step in renamed)
+            )
             scrolls = []
         elif action.op == "SWIPE":
             scrolls.append(action)
-    if all(deed.action.op == "KEY" for deed in deeds):
+    if all(mention.action.op == "KEY" for mention in mentions):
         return None
-    if run.instruction and _tells_all(run, deeds):
+    if run.instruction and _tells_all(run, mentions):
         text, steps = run.instruction, [_labelled(step) for step in run.steps]
-        served = [deed.action.step for deed in deeds]
+        served = [mention.action.step for mention in mentions]
     else:
-        (text, steps), served = _retold(deeds), list(range(len(deeds)))
-    actions = [one for deed, index in zip(deeds, served, strict=True) for one in _recorded(deed, index)]
-    end = deeds[-1].action.after
+        (text, steps), served = _retold(mentions), list(range(len(mentions)))
+    actions = [one for mention, index in zip(mentions, served, strict=True) for one in _recorded(mention, index)]
+    end = mentions[-1].action.after
     seen = dict.fromkeys(filter(None, [*(action.screen for action in actions), end]))
-    apps = (deed.action.text if deed.action.op == "LAUNCH" else front_package(deed.screen) for deed in deeds)
-    homes = {front_package(deed.screen) for deed in deeds if is_launcher(deed.screen)}
+    apps = (
+        mention.action.text if mention.action.op == "LAUNCH" else front_package(mention.screen) for mention in mentions
+    )
+    homes = {front_package(mention.screen) for mention in mentions if is_launcher(mention.screen)}
     return Task(
         id=run.id,
         text=text,
@@ -131,8 +137,8 @@ def demonstration_of(journal: Journal, run_id: str) -> Task:
     """A run with its own text and steps, and every action just as it was sent, for a policy to imitate."""
     run, actions = journal.run(run_id), list[RecordedAction]()
     for action in run.actions:
-        deed = _Deed(action, run.steps[action.step], Screen(journal.screen(action.screen)), (), renamed=False)
-        actions += _recorded(deed, action.step)
+        mention = _Mention(action, run.steps[action.step], Screen(journal.screen(action.screen)), (), renamed=False)
+        actions += _recorded(mention, action.step)
     end = run.actions[-1].after
     seen = dict.fromkeys(filter(None, [*(action.screen for action in actions), end]))
     return Task(
@@ -148,7 +154,7 @@ def demonstration_of(journal: Journal, run_id: str) -> Task:
 
 def _dialog_answers(journal: Journal, run: Run) -> set[tuple[int, str]]:
     """The step and screen of each tap that a person chose in a dialog which the text does not mention."""
-    if not any(departure.code == "popup" for departure in run.departures):
+    if not any(departure.code == Cause.DIALOG_IN_THE_WAY.code for departure in run.departures):
         return set()
     chosen, buttons = set(), list[str]()
     for event in journal.events(run.id):
@@ -161,11 +167,11 @@ def _dialog_answers(journal: Journal, run: Run) -> set[tuple[int, str]]:
     return chosen
 
 
-def _tells_all(run: Run, deeds: Sequence[_Deed]) -> bool:
+def _tells_all(run: Run, mentions: Sequence[_Mention]) -> bool:
     """Whether each step is one action, as replay expects. Only a swipe may take several."""
-    swipes = {deed.action.step for deed in deeds if deed.kind == "swipe"}
-    others = [deed.action.step for deed in deeds if deed.kind != "swipe"]
-    return sorted([*swipes, *others]) == list(range(len(run.steps))) and all(deed.as_written for deed in deeds)
+    swipes = {mention.action.step for mention in mentions if mention.kind == "swipe"}
+    others = [mention.action.step for mention in mentions if mention.kind != "swipe"]
+    return sorted([*swipes, *others]) == list(range(len(run.steps))) and all(mention.as_written for mention in mentions)
 
 
 def _labelled(step: RunStep) -> LabelledStep:
@@ -173,22 +179,22 @@ def _labelled(step: RunStep) -> LabelledStep:
     return LabelledStep(kind=step.kind, when=step.when, **places)
 
 
-def _retold(deeds: Sequence[_Deed]) -> tuple[str, list[LabelledStep]]:
+def _retold(mentions: Sequence[_Mention]) -> tuple[str, list[LabelledStep]]:
     text, steps = "", []
-    for deed in deeds:
+    for mention in mentions:
         places: dict[str, Place] = {}
-        for name, before, said, after in _sentence(deed):
+        for name, before, said, after in _sentence(mention):
             text += before if name != "verb" or not text else " "
             places[name] = (len(text), len(text) + len(said))
             text += said + after
         text += "."
-        steps.append(LabelledStep.model_validate({"kind": deed.kind} | places))
+        steps.append(LabelledStep.model_validate({"kind": mention.kind} | places))
     return text, steps
 
 
-def _sentence(deed: _Deed) -> Iterator[tuple[str, str, str, str]]:
+def _sentence(mention: _Mention) -> Iterator[tuple[str, str, str, str]]:
     """Each span with its name, and what stands before and after it."""
-    action, step, kind = deed.action, deed.step, deed.kind
+    action, step, kind = mention.action, mention.step, mention.kind
     yield "verb", "", _VERBS.get(kind, kind.capitalize()), ""
     lead = {"type": " in ", "swipe": " on "}.get(kind, " ")
     if kind == "type":
@@ -197,16 +203,16 @@ def _sentence(deed: _Deed) -> Iterator[tuple[str, str, str, str]]:
         yield "argument", " ", _finger(action), ""
     if kind == "key":
         yield "target", " the ", f"{(action.text or '').replace('_', ' ').capitalize()} key", ""
-    elif deed.named_by_step or (step.target and not action.label):
+    elif mention.named_by_step or (step.target and not action.label):
         # Quotation marks would claim that a description, such as "three dots", is on the screen.
         mark = '"' * (kind != "open" and fold(words(step.target)) == fold(action.label or ""))
         yield "target", lead + mark, words(step.target), mark
         if step.context:
             yield "context", " ", step.context.text[:1].lower() + step.context.text[1:], ""
     elif action.label:
-        twins = [thing for thing in objects_of(deed.screen) if thing.label == action.label and thing.touchable]
-        if len(twins) > 1 and deed.thing in twins[: len(_ORDINALS)]:
-            yield "target", f"{lead}the ", f"{_ORDINALS[twins.index(deed.thing)]} {action.label}", ""
+        twins = [thing for thing in objects_of(mention.screen) if thing.label == action.label and thing.touchable]
+        if len(twins) > 1 and mention.thing in twins[: len(ORDINAL_WORDS)]:
+            yield "target", f"{lead}the ", f"{ORDINAL_WORDS[twins.index(mention.thing)]} {action.label}", ""
         else:
             yield "target", f'{lead}"', action.label, '"'
 
@@ -217,10 +223,10 @@ def _finger(swipe: RunAction) -> str:
     return ("left", "right")[across > 0] if abs(across) > abs(down) else ("up", "down")[down > 0]
 
 
-def _recorded(deed: _Deed, index: int) -> Iterator[RecordedAction]:
-    for scroll in deed.scrolls:
+def _recorded(mention: _Mention, index: int) -> Iterator[RecordedAction]:
+    for scroll in mention.scrolls:
         yield RecordedAction(screen=scroll.screen, op="SWIPE", direction=_finger(scroll), step=index)
-    action, node = deed.action, _touched(deed)
+    action, node = mention.action, _touched_node(mention)
     yield RecordedAction(
         screen=action.screen,
         op=action.op,
@@ -234,11 +240,11 @@ def _recorded(deed: _Deed, index: int) -> Iterator[RecordedAction]:
     )
 
 
-def _touched(deed: _Deed) -> Node | None:
+def _touched_node(mention: _Mention) -> Node | None:
     """Text goes to the focused field, which the tap that gave it the focus may have moved."""
-    if deed.action.op == "TEXT":
-        return focused_field(deed.screen)
-    thing, point = deed.thing, deed.action.point
+    if mention.action.op == "TEXT":
+        return focused_field(mention.screen)
+    thing, point = mention.thing, mention.action.point
     if thing and thing.switch and thing.switch.clickable and point and thing.switch.bounds.holds(Point(*point)):
         return thing.switch
     return thing.node if thing else None

@@ -27,15 +27,15 @@ async def be_device(socket: WebSocket, name: Annotated[str, Path(pattern=r"^[A-Z
                 await socket.send_json(await outbox.get())
 
     await socket.accept()
-    taken = await run_in_threadpool(service.queues)
+    # A run that waits for this name may call at once, and `ready` must come first.
+    outbox.put_nowait({"ready": name})
     try:
-        device = service.front_ends.connect(
-            name, lambda call: loop.call_soon_threadsafe(outbox.put_nowait, call), taken
+        device = await run_in_threadpool(
+            service.connect_front_end, name, lambda call: loop.call_soon_threadsafe(outbox.put_nowait, call)
         )
     except DeviceNameError as error:
         await socket.close(status.WS_1008_POLICY_VIOLATION, str(error))
         return
-    outbox.put_nowait({"ready": name})
     sending = asyncio.create_task(forward())
     try:
         while (message := await socket.receive())["type"] == "websocket.receive":

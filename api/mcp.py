@@ -16,13 +16,13 @@ from pydantic import BaseModel, Field
 from agent.errors import RunActiveError
 from agent.finding.scrolling import scrollables
 from agent.runs.planning import plan
-from agent.runs.questions import reply_in
 from agent.runs.record import Problem, Question, Run, Status
 from agent.runs.request import Confirm, Request
 from agent.runs.service import Service
-from agent.steps.speech import describe_step
+from agent.speech import describe_step
 from emulator.errors import TapwiseError
 from emulator.screen import Screen
+from models.english.instructions import reply_in
 from models.extractor import Extractor
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, dialog, front_package, title
@@ -120,8 +120,8 @@ class Tools:
     def _refuse_if_waiting(self, device: str | None) -> None:
         """A run queued behind the caller's own question would hang until that expired."""
         for name, queue in self.service.queues().items():
-            if device in (None, name) and (job := queue.current) and job.run.record.question:
-                raise RunActiveError(f"The run {job.run.record.id} waits for an answer. Answer or cancel it first.")
+            if device in (None, name) and (run := queue.current) and run.status == "waiting":
+                raise RunActiveError(f"The run {run.id} waits for an answer. Answer or cancel it first.")
 
     async def _attend(self, run_id: str, seen: int, context: Context[Any, Any]) -> Outcome:
         events = self.service.follow(run_id, seen)

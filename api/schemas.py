@@ -31,8 +31,9 @@ class GivenStep(PlannedStep):
 
     model_config = ConfigDict(extra="forbid", str_max_length=MAX_CHARACTERS)
 
-    status: str | None = Field(None, description="Ignored, as is `reason`.")
+    status: str | None = Field(None, description="Ignored, as are `reason` and `reason_code`.")
     reason: str | None = None
+    reason_code: str | None = None
 
 
 class PlanRequest(Body):

@@ -12,7 +12,7 @@ import typer
 
 from agent.runs.request import Request
 from agent.safety.risk import risk_of
-from agent.steps.move import Move
+from agent.steps.moves import Move
 from emulator.action import Action
 from emulator.screen import Screen
 from models.records.tasks import RecordedAction, Task
@@ -43,11 +43,12 @@ def _judged(task: Task, action: RecordedAction, screen: Screen) -> tuple[str | N
     target = task.text[slice(*step.target)] if step.target else ""
     aims = [Step(one.kind, target=one.target and Span("", *one.target)) for one in task.steps]
     quote = Request(aims, task.text).quote(action.step or 0)
+    aim = aims[action.step or 0]
     if box := action.box:
         thing = max(objects_of(screen), key=lambda one: one.bounds.overlap(box).area / (one.bounds.area + box.area))
-        move = Move(Action(action.op, thing.point), thing.label, thing)
+        move = Move(Action(action.op, thing.point), thing.label, thing, does=aim)
     else:
-        move = Move(Action("KEY", text=action.key), action.key)
+        move = Move(Action("KEY", text=action.key), action.key, does=aim)
     return move.label, risk_of(target, quote, move, screen, wireless=False)
 
 

@@ -8,13 +8,13 @@ from agent.articles.directions import covers
 from agent.articles.procedures import Procedure, sentence_around
 from agent.articles.results import Checked, CheckedStep, Finding, checked_steps, findings_of, worst
 from agent.errors import TooManyStepsError
+from agent.finding.apps import package_named
 from agent.runs.phone import Phone
 from agent.runs.record import Run
 from agent.runs.request import Request
 from agent.runs.unattended import Unattended
 from agent.safety.secrets import Secrets, planned_secrets
-from agent.skills.apps import package_named
-from agent.steps.speech import describe_step
+from agent.speech import describe_step
 from emulator.errors import TapwiseError
 from emulator.screen import Screen
 from models.screen.pages import app_objects

@@ -13,7 +13,7 @@ from agent.articles.passages import Passage, parts_of
 from agent.articles.sections import Section, sections_of
 from agent.errors import BadFileError, InstructionTooLongError
 from agent.runs.planning import plan
-from agent.skills.apps import app_name
+from models.english.instructions import app_name
 from models.extractor import Extractor
 from models.extractor.branches import announces_options
 from models.extractor.text.cleaning import ARROW

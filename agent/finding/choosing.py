@@ -1,72 +1,69 @@
 """Questions about which object is meant, with options taken from the screen."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
-from agent.errors import Skip
 from agent.runs.questions import Asking
-from agent.steps.context import Turn
-from agent.steps.speech import listed, quoted
+from agent.speech import listed, quoted
+from agent.steps.moves import (
+    Moves,
+    ask_for_value,
+    attempt,
+)
+from agent.steps.view import View
 from emulator.screen import Screen
+from models.english.instructions import CHOICE_BREAK
+from models.english.prompts import NAVIGATE_UP
 from models.grounder.grounding import Candidate, Grounding
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects
-from models.step import Span, words
 from models.wording import fold
 
 _MOST_OPTIONS = 30
 _MOST_SPOKEN = 6
-BY_PERSON = "You did it yourself."
 
 
-def choose_target(turn: Turn) -> None:
-    """For a step that leaves its target to the person: "the app you want", "Day or Night"."""
-    things = [thing for thing in app_objects(turn.screen) if thing.touchable and thing.enabled and thing.label]
-    labels = list(dict.fromkeys(thing.label for thing in things if fold(thing.label) != "navigate up"))
-    named = {fold(part) for part in re.split(r",|\bor\b|/", words(turn.step.target))}
+def with_target(view: View) -> Moves[View]:
+    """The view, aimed at the person's choice if the step leaves that to them: "the app you want", "Day or Night"."""
+    if view.step.target and not view.step.needs_input:
+        return view
+    return view.of(view.step.aimed_at((yield from attempt(_choose_target, view))))
+
+
+def _choose_target(view: View) -> Moves[str]:
+    things = [thing for thing in app_objects(view.screen) if thing.touchable and thing.enabled and thing.label]
+    labels = list(dict.fromkeys(thing.label for thing in things if fold(thing.label) != NAVIGATE_UP))
+    named = {fold(part) for part in CHOICE_BREAK.split(view.target)}
     offered = [label for label in labels if fold(label) in named]
     options = tuple((offered if len(offered) > 1 else labels)[:_MOST_OPTIONS])
-    message = f"The text says {quoted(turn.run.request.quote(turn.index))}. Which one? {_spoken(options)}"
-    answer = turn.ask(Asking("choose", "needs_input", message.strip(), options))
-    if answer.reply:
-        raise Skip(BY_PERSON)
-    turn.retarget(answer.value)
+    message = f"The text says {quoted(view.quote)}. Which one? {_spoken(options)}"
+    return (yield from ask_for_value(Asking("choose", "needs_input", message.strip(), options)))
 
 
-def choose_field(turn: Turn) -> None:
+def choose_field(view: View) -> Moves[str]:
     options = tuple(
-        dict.fromkeys(thing.label for thing in app_objects(turn.screen) if thing.role == "field" and thing.label)
+        dict.fromkeys(thing.label for thing in app_objects(view.screen) if thing.role == "field" and thing.label)
     )
     message = f"The text does not say which field this goes in. Which one? {_spoken(options)}"
-    answer = turn.ask(Asking("choose", "ambiguous", message.strip(), options), foreseen=False)
-    if answer.reply:
-        raise Skip(BY_PERSON)
-    turn.step = replace(turn.step, target=Span(answer.value))
+    return (yield from ask_for_value(Asking("choose", "ambiguous", message.strip(), options, foreseen=False)))
 
 
-def choose_among_equals(turn: Turn, grounding: Grounding) -> Candidate | None:
-    """The one that the person means, or None if they named something else, which is now the step's target."""
+def choose_among_equals(view: View, grounding: Grounding) -> Moves[Candidate | str]:
+    """The one that the person means, or the label that they named in its place."""
     best = grounding.candidates[0]
     rivals = [one for one in grounding.candidates if one.score >= best.score / 5]
     rivals.sort(key=lambda one: (one.object.bounds.top, one.object.bounds.left))
-    options = tuple(_told_apart([one.object for one in rivals], turn.screen))
-    name = quoted(words(turn.step.target)) if turn.step.target else "the field"
+    options = tuple(_told_apart([one.object for one in rivals], view.screen))
+    name = quoted(view.target) if view.step.target else "the field"
     if len(rivals) == 1:
         message = f"I am not sure that {name} means {quoted(options[0])}. Say yes, or name another."
         options += ("yes",)
     else:
         message = f"More than one thing could be {name}. Which one? {_spoken(options)}"
-    asking = Asking("choose", "ambiguous", message, options, about=options)
-    answer = turn.kept.get(asking) or turn.ask(asking, foreseen=turn.step.kind != "type")
-    if answer.reply:
-        raise Skip(BY_PERSON)
-    if answer.value in options:
-        turn.kept[asking] = answer
-        return rivals[min(options.index(answer.value), len(rivals) - 1)]
-    turn.retarget(answer.value)
-    return None
+    foreseen = view.step.kind != "type"
+    asking = Asking("choose", "ambiguous", message, options, about=options, foreseen=foreseen, lasting=True)
+    choice = yield from ask_for_value(asking)
+    return rivals[min(options.index(choice), len(rivals) - 1)] if choice in options else choice
 
 
 def _told_apart(things: Sequence[ScreenObject], screen: Screen) -> list[str]:

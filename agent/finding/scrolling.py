@@ -1,17 +1,23 @@
 """Moves lists by swiping inside them."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from agent.steps.context import Turn
-from agent.steps.move import Move, Moves
+from agent.steps.moves import (
+    NOTHING,
+    ON_THE_WAY,
+    Move,
+    Moves,
+    Result,
+)
+from agent.steps.view import View
 from emulator.action import Action
 from emulator.geometry import Box, Point
 from emulator.screen import Node, Screen
 from models.screen.layers import app_windows, free_area, is_list
 from models.screen.pages import dialog
+from models.step import Step
 
 Direction = Literal["up", "down", "left", "right"]
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
@@ -86,43 +92,37 @@ def scrollable_around(node: Node) -> Node | None:
 class Scroller:
     """One list, followed from dump to dump."""
 
-    turn: Turn
+    view: View
     node: Node
-    aside: bool = True
+    does: Step | None = ON_THE_WAY
     stride: float = STRIDE
-    moved: bool = False
 
-    def scroll(self, towards: Direction) -> Moves[None]:
-        """Show more in that direction. If no row stays in view the list has flung: go back, and take smaller steps."""
+    def scroll(self, towards: Direction) -> Moves[bool]:
+        """Show more in that direction, and tell whether the list moved."""
         before = self._rows()
-        yield from self._drag(towards, self.stride)
+        result = yield from self._drag(towards, self.stride)
         after = self._rows()
-        self.moved = bool(after) and after != before and self.turn.outcome == "changed"
+        moved = bool(after) and after != before and result.changed
         old, new = _landmarks(before), _landmarks(after)
-        if self.moved and len(old) > 2 and self.stride > 0.1 and old.isdisjoint(new):
+        # If no row stays in view the list has flung: go back, and take smaller steps.
+        if moved and len(old) > 2 and self.stride > 0.1 and old.isdisjoint(new):
             yield from self._drag(OPPOSITE[towards], self.stride)
             self.stride /= 2
+        return moved
 
-    def to_end(self, towards: Direction, limit: int = MAX_SWIPES) -> Iterator[Move | None]:
-        """Yields the moves, and None each time that something new is in view."""
-        for _ in range(limit):
-            yield from self.scroll(towards)
-            if not self.moved:
-                return
-            yield None
-
-    def _drag(self, towards: Direction, share: float) -> Moves[None]:
-        screen = self.turn.screen
+    def _drag(self, towards: Direction, share: float) -> Moves[Result]:
+        screen = self.view.screen
         node = self._current()
         if node and (area := free_area(screen, node)):
             start, end = stroke(screen, area, OPPOSITE[towards], share)
-            yield Move(Action("SWIPE", start, end), aside=self.aside, checked=True, patience=SCROLL_PATIENCE)
+            return (yield Move(Action("SWIPE", start, end), does=self.does, checked=True, patience=SCROLL_PATIENCE))
+        return NOTHING
 
     def _current(self) -> Node | None:
         old = self.node
         twins = [
             node
-            for node in self.turn.screen.nodes
+            for node in self.view.screen.nodes
             if (node.class_name, node.resource_id, node.depth) == (old.class_name, old.resource_id, old.depth)
             and is_list(node)
         ]
@@ -130,7 +130,7 @@ class Scroller:
 
     def _rows(self) -> list[tuple[str, Point]]:
         node = self._current()
-        inside = self.turn.screen.subtree(node)[1:] if node else []
+        inside = self.view.screen.subtree(node)[1:] if node else []
         return [(row.text or row.description, Point(*row.bounds[:2])) for row in inside if not row.children]
 
 

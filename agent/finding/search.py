@@ -1,62 +1,76 @@
 """Brings a step's target into reach: waits for it, scrolls to it, uncovers it, or finds that it is not there."""
 
-import re
-from collections.abc import Iterator
-
-from agent.errors import StopError
+from agent.codes import Cause, Reason
+from agent.errors import NotFoundError, StopError
 from agent.finding.choosing import choose_among_equals
 from agent.finding.popups import decline_popups, is_nagging, prompt_in_front, refer_dialog
 from agent.finding.scrolling import MAX_SWIPES, Direction, Scroller, is_sideways, scrollable_around, scrollables
-from agent.steps.context import Turn
-from agent.steps.move import Move, Moves, press
-from agent.steps.speech import listed, quoted
+from agent.steps.moves import ON_THE_WAY, Depart, Move, Moves, Settle, changes_by, press
+from agent.steps.view import View
 from emulator.action import Action
 from emulator.screen import Node, Screen
+from models.english.instructions import SIDEWAYS
+from models.english.prompts import EXPANDER, is_main_switch_of
 from models.grounder.grounding import Candidate
 from models.screen.layers import keyboard_box
 from models.screen.pages import app_objects, is_loading
-from models.step import words
 from models.wording import fold
 
 LOAD_TIME = 3.0
 SPINNER_TIME = 15.0
 OPTIONAL_TIME = 1.5
-EXPANDER = re.compile(r"advanced|(see|show|view) (all|more)|more")
 
-_MOST_ATTEMPTS = 12
-_SIDEWAYS = re.compile(r"(scroll|swipe) (to the )?(left|right|sideways)\b", re.I)
-
-
-class NotFoundError(StopError):
-    def __init__(self, message: str, nearest: tuple[str, ...]) -> None:
-        super().__init__("not_found", message + (f" The nearest are {listed(nearest)}." if nearest else ""), nearest)
+_MOST_ROUNDS = 12
 
 
 class Search:
-    def __init__(self, turn: Turn) -> None:
-        self._turn = turn
-        self._start = turn.now
+    """A skill's own search for its target. It outlasts the skill's attempts, and so keeps what they found out."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        """Its step is the one sought, which differs from the plan's once the person has named another label."""
+        self._searched = False
+        """The whole page has been searched, so a loose match that is in view is the best there is."""
+        self._begin()
+
+    def locate(self) -> Moves[Candidate]:
+        """The step's object, with a departure if the screen has other words for it."""
+        found = yield from self.reach()
+        yield from self.report_renaming(found)
+        return found
+
+    def reach(self) -> Moves[Candidate]:
+        """The step's object, still and uncovered."""
+        self._begin()
+        for _ in range(_MOST_ROUNDS):
+            if self._in_view():
+                if found := (yield from self._approach()):
+                    return found
+            elif not (yield from self._uncover()):
+                break
+        nearest = sorted(self._nearest, key=lambda label: -self._nearest[label])[:3]
+        raise NotFoundError(Reason(Cause.NOT_FOUND, target=self.view.target, nearest=tuple(nearest)))
+
+    def report_renaming(self, found: Candidate) -> Moves[None]:
+        thing, target = found.object, self.view.target
+        as_written = found.literal or is_main_switch_of(fold(thing.label), fold(target))
+        if target and not as_written and thing.label and thing.role not in ("field", "icon", "image"):
+            yield Depart(Reason(Cause.RENAMED, target=target, label=thing.label))
+
+    def forget_page(self) -> None:
+        """The phone is going to another page, which has not been searched."""
+        self._searched = False
+
+    def _begin(self) -> None:
+        self._start = self.view.now
         self._nearest: dict[str, float] = {}
         self._loose: Candidate | None = None
         self._expanded = False
 
-    def locate(self) -> Moves[Candidate]:
-        """The step's object, still and uncovered."""
-        turn = self._turn
-        for _ in range(_MOST_ATTEMPTS):
-            if self._in_view():
-                if found := (yield from self._reach()):
-                    return found
-            elif not (yield from self._uncover()):
-                break
-        name = quoted(words(turn.step.target)) if turn.step.target else "a field to type in"
-        nearest = sorted(self._nearest, key=lambda label: -self._nearest[label])[:3]
-        raise NotFoundError(f"I can't find {name} on this page.", tuple(nearest))
-
     def _in_view(self) -> bool:
         """A loose match in a list does not count until the rest of the list is known to hold no exact one."""
-        turn = self._turn
-        grounding = turn.ground()
+        view = self.view
+        grounding = view.ground()
         for one in grounding.candidates:
             if one.object.label:
                 self._nearest[one.object.label] = max(one.score, self._nearest.get(one.object.label, 0))
@@ -65,11 +79,11 @@ class Search:
         best = grounding.candidates[0]
         if best.literal and best.object.touchable:
             return True
-        if turn.step.kind in ("find", "check", "wait") and best.literal:
+        if view.step.kind in ("find", "check", "wait") and best.literal:
             return True
-        if not best.literal and is_nagging(turn):
+        if not best.literal and is_nagging(view):
             return False
-        if turn.searched:
+        if self._searched:
             return not self._loose or best.object.label == self._loose.object.label
         if best.object.role in ("field", "icon") or not (scrollable_around(best.object.node) or best.literal):
             return True
@@ -77,160 +91,156 @@ class Search:
             self._loose = best
         return False
 
-    def _reach(self) -> Moves[Candidate | None]:
+    def _approach(self) -> Moves[Candidate | None]:
         """The object, or None after doing something about what is in its way."""
-        turn = self._turn
-        grounding = turn.ground()
-        best = choose_among_equals(turn, grounding) if grounding.status == "ambiguous" else grounding.candidates[0]
-        if best is None:
-            self._loose = None
+        view = self.view
+        grounding = view.ground()
+        best: Candidate | str = grounding.candidates[0]
+        if grounding.status == "ambiguous":
+            best = yield from choose_among_equals(view, grounding)
+        if isinstance(best, str):
+            self.view, self._searched, self._loose = view.of(view.step.aimed_at(best)), False, None
             return None
-        thing, only_seen = best.object, turn.step.kind in ("find", "check")
-        name = quoted(thing.label or words(turn.step.target))
-        keyboard = keyboard_box(turn.screen)
+        thing, only_seen = best.object, view.step.kind in ("find", "check")
+        name = thing.label or view.target
+        keyboard = keyboard_box(view.screen)
         if thing.obstacle and keyboard and keyboard.overlap(thing.bounds).area:
-            yield press("back", aside=True, checked=True)
-        elif thing.obstacle or _is_behind_prompt(turn.screen, thing.node):
+            yield press("back", does=ON_THE_WAY)
+        elif thing.obstacle or _is_behind_prompt(view.screen, thing.node):
             if not (yield from self._clear_way(best)):
-                raise StopError("covered", f"{name} is there, but something covers it, so I did not touch it.")
+                raise StopError(Reason(Cause.COVERED, label=name))
         elif not thing.enabled and not only_seen:
-            if not turn.await_change(self._start + LOAD_TIME):
-                raise StopError("disabled", f"{name} is disabled, so I did not touch it.")
-        elif turn.watcher.holds_still(thing.node):
+            if not (yield from changes_by(self._start + LOAD_TIME)):
+                raise StopError(Reason(Cause.DISABLED, label=name))
+        elif view.holds_still(thing.node):
             return best
-        elif turn.now > self._start + SPINNER_TIME:
-            raise StopError("unsteady", f"{name} keeps moving, so I did not touch it.")
+        elif view.now > self._start + SPINNER_TIME:
+            raise StopError(Reason(Cause.UNSTEADY, label=name))
         else:
-            turn.watcher.settle()
+            yield Settle()
         return None
 
     def _clear_way(self, best: Candidate) -> Moves[bool]:
-        turn, thing = self._turn, best.object
-        if (yield from decline_popups(turn)):
+        view, thing = self.view, best.object
+        if (yield from decline_popups(view)):
             return True
-        if _is_behind_prompt(turn.screen, thing.node):
-            yield from refer_dialog(turn)
+        if _is_behind_prompt(view.screen, thing.node):
+            yield from refer_dialog(view)
             return True
         if holder := scrollable_around(thing.node):
             ways: tuple[Direction, Direction] = ("left", "right") if is_sideways(holder) else ("up", "down")
             axis = 0 if is_sideways(holder) else 1
-            scroller = Scroller(turn, holder, stride=0.3)
-            yield from scroller.scroll(ways[thing.bounds.centre[axis] > holder.bounds.centre[axis]])
-            if scroller.moved:
+            towards = ways[thing.bounds.centre[axis] > holder.bounds.centre[axis]]
+            if (yield from Scroller(view, holder, stride=0.3).scroll(towards)):
                 return True
-        return turn.await_change(turn.now + LOAD_TIME)
+        return (yield from changes_by(view.now + LOAD_TIME))
 
     def _uncover(self) -> Moves[bool]:
         """Try the next thing that may show the target. False once nothing is left to try."""
-        turn = self._turn
-        if (yield from decline_popups(turn)):
+        view = self.view
+        if (yield from decline_popups(view)):
             return True
-        while is_loading(turn.screen) and not self._in_view() and turn.await_change(self._start + SPINNER_TIME):
+        while is_loading(view.screen) and not self._in_view() and (yield from changes_by(self._start + SPINNER_TIME)):
             pass
         if self._in_view():
             return True
-        optional = turn.step.when == "if_shown"
-        prompt = prompt_in_front(turn.screen)
-        if not turn.searched and not prompt:
+        optional = view.step.when == "if_shown"
+        prompt = prompt_in_front(view.screen)
+        if not self._searched and not prompt:
             yield from self._sweep()
-            if self._in_view() or is_nagging(turn) or prompt_in_front(turn.screen):
+            if self._in_view() or is_nagging(view) or prompt_in_front(view.screen):
                 return True
-            turn.searched = True
+            self._searched = True
             if self._loose and not self._in_view():
                 yield from self._sweep()
             return True
-        while turn.await_change(self._start + (OPTIONAL_TIME if optional else LOAD_TIME)):
+        while (yield from changes_by(self._start + (OPTIONAL_TIME if optional else LOAD_TIME))):
             if not self._loose:
-                turn.searched = False
-            if self._in_view() or scrollables(turn.screen, sideways=False) or is_nagging(turn):
+                self._searched = False
+            if self._in_view() or scrollables(view.screen, sideways=False) or is_nagging(view):
                 return True
-        if prompt and self._loose and not turn.searched:
-            turn.searched = True
+        if prompt and self._loose and not self._searched:
+            self._searched = True
             return True
         if prompt and not optional:
-            yield from refer_dialog(turn)
-            self._start = turn.now
+            yield from refer_dialog(view)
+            self._start = view.now
             return True
         return False
 
-    def _sweep(self) -> Moves[None]:
-        for move in self._pages():
-            if move:
-                yield move
-            elif self._in_view():
-                return
-
-    def _pages(self) -> Iterator[Move | None]:
-        """The moves that show the rest of the page, with None wherever there is something new to look at."""
-        turn = self._turn
-        if keyboard_box(turn.screen) and not scrollables(turn.screen, sideways=False):
-            yield press("back", aside=True, checked=True)
-            yield None
+    def _sweep(self) -> Moves[bool]:
+        """Show the rest of the page. It stops, as do its parts, with True as soon as the target is in view."""
+        view = self.view
+        if keyboard_box(view.screen) and not scrollables(view.screen, sideways=False):
+            yield press("back", does=ON_THE_WAY)
+            if self._in_view():
+                return True
         strips: set[object] = set()
-        if sideways_first := _SIDEWAYS.match(turn.run.request.quote(turn.index)):
-            yield from self._strips(strips)
-        for node in scrollables(turn.screen, sideways=False)[:2]:
-            scroller = Scroller(turn, node)
-            yield from self._along(scroller, "down", MAX_SWIPES)
-            yield from self._expand()
-            if self._expanded:
-                yield from self._along(scroller, "down", MAX_SWIPES)
-            yield from self._strips(strips)
-            for move in self._along(scroller, "up", 2 * MAX_SWIPES):
-                yield move
-                if not move:
-                    yield from self._strips(strips)
-        yield from self._expand()
-        if not (sideways_first and strips):
-            yield from self._strips(strips)
+        sideways_first = SIDEWAYS.match(view.quote)
+        if sideways_first and (yield from self._strips(strips)):
+            return True
+        for node in scrollables(view.screen, sideways=False)[:2]:
+            scroller = Scroller(view, node)
+            if (
+                (yield from self._along(scroller, "down", MAX_SWIPES))
+                or (yield from self._expand())
+                or (self._expanded and (yield from self._along(scroller, "down", MAX_SWIPES)))
+                or (yield from self._strips(strips))
+                or (yield from self._along(scroller, "up", 2 * MAX_SWIPES, strips))
+            ):
+                return True
+        if (yield from self._expand()):
+            return True
+        return not (sideways_first and strips) and (yield from self._strips(strips))
 
-    def _along(self, scroller: Scroller, towards: Direction, limit: int) -> Iterator[Move | None]:
-        """To the end of a list, and on past a pop-up that gets in the way."""
+    def _along(
+        self, scroller: Scroller, towards: Direction, limit: int, strips: set[object] | None = None
+    ) -> Moves[bool]:
+        """To the end of a list, and on past a pop-up. With `strips`, also along each sideways list that it passes."""
+
+        def look() -> Moves[bool]:
+            return self._in_view() or (strips is not None and (yield from self._strips(strips)))
+
         for _ in range(3):
-            yield from scroller.to_end(towards, limit)
-            if not (yield from decline_popups(self._turn)):
-                return
-            yield None
+            for _ in range(limit):
+                if not (yield from scroller.scroll(towards)):
+                    break
+                if (yield from look()):
+                    return True
+            if not (yield from decline_popups(self.view)):
+                break
+            if (yield from look()):
+                return True
+        return False
 
-    def _strips(self, seen: set[object]) -> Iterator[Move | None]:
-        screen = self._turn.screen
+    def _strips(self, seen: set[object]) -> Moves[bool]:
+        screen = self.view.screen
         for node in scrollables(screen, sideways=True):
             above = [other.text for other in screen.nodes[node.parent.number if node.parent else 0 : node.number]]
             if (key := (node.resource_id, node.class_name, *list(filter(None, above))[-1:])) not in seen:
                 seen.add(key)
-                scroller = Scroller(self._turn, node)
-                yield from self._along(scroller, "right", MAX_SWIPES)
-                yield from self._along(scroller, "left", 2 * MAX_SWIPES)
+                scroller = Scroller(self.view, node)
+                if (yield from self._along(scroller, "right", MAX_SWIPES)):
+                    return True
+                if (yield from self._along(scroller, "left", 2 * MAX_SWIPES)):
+                    return True
+        return False
 
-    def _expand(self) -> Iterator[Move | None]:
+    def _expand(self) -> Moves[bool]:
         """Open a folded row whose summary lists the target."""
-        turn = self._turn
-        target = fold(words(turn.step.target))
-        for thing in app_objects(turn.screen) if target and not self._expanded else ():
+        view = self.view
+        target = fold(view.target)
+        for thing in app_objects(view.screen) if target and not self._expanded else ():
             folded = EXPANDER.fullmatch(fold(thing.label)) and any(target in fold(text) for text in thing.details)
             if folded and thing.point and thing.touchable:
                 self._expanded, self._loose = True, None
-                yield Move(Action("CLICK", thing.point), thing.label, thing, aside=True)
-                turn.run.depart("expanded", f"{quoted(words(turn.step.target))} is under {quoted(thing.label)}.")
-                yield None
-                return
+                yield Move(Action("CLICK", thing.point), thing.label, thing, does=ON_THE_WAY)
+                yield Depart(Reason(Cause.EXPANDED, target=view.target, label=thing.label))
+                return self._in_view()
+        return False
 
 
 def _is_behind_prompt(screen: Screen, node: Node) -> bool:
     """A touch beside a dialog does not reach the page: it closes the dialog."""
     prompt = prompt_in_front(screen)
     return prompt is not None and not prompt.holds(node)
-
-
-def locate(turn: Turn) -> Moves[Candidate]:
-    found = yield from Search(turn).locate()
-    report_renaming(turn, found)
-    return found
-
-
-def report_renaming(turn: Turn, found: Candidate) -> None:
-    thing, target = found.object, words(turn.step.target)
-    # Android words the main switch of a page as "Use" and the page's name.
-    as_written = found.literal or fold(thing.label) == f"use {fold(target)}"
-    if target and not as_written and thing.label and thing.role not in ("field", "icon", "image"):
-        turn.run.depart("renamed", f"The text says {quoted(target)}, and the screen says {quoted(thing.label)}.")

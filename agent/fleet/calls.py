@@ -7,7 +7,7 @@ import httpx
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
-from agent.errors import FleetError, StopError, unforeseen
+from agent.errors import FleetError, RelayedError, unforeseen
 from agent.fleet.encryption import NONCE, Cipher
 from emulator.errors import TapwiseError
 
@@ -33,7 +33,7 @@ class WorkerClient:
         refusal, _, result = self._cipher.decrypt(reply.content, request[:NONCE]).partition(b"\n")
         if refusal:
             code, message = from_json(refusal)
-            raise FleetError(message) if code == FleetError.code else StopError(code, message)
+            raise FleetError(message) if code == FleetError.code else RelayedError(code, message)
         try:
             return returns.validate_json(result)
         except ValidationError:

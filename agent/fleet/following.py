@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from pydantic import TypeAdapter
 
+from agent.codes import Cause, Reason
 from agent.errors import UnknownRunError
 from agent.fleet.calls import NOTHING, WorkerClient
 from agent.fleet.messages import News, Stock
@@ -14,9 +15,9 @@ from agent.fleet.run_mirror import WORKER_LOST, RunMirror
 from agent.fleet.temporal import Temporal
 from agent.fleet.workers import GRACE, PHONES_GONE, Workers, carrying_on
 from agent.runs.record import Run, Status, now
-from agent.runs.service import CANCELLED
+from agent.speech import describe_reason
 
-LOST = "Its worker was lost. Nothing was repeated. Look at the phone before you go on."
+LOST = describe_reason(Reason(Cause.WORKER_LOST))
 _ASK_EVERY = 0.4
 _SWEEP_EVERY = 1.0
 _BATCH = 50
@@ -24,7 +25,7 @@ _START_WINDOW = timedelta(seconds=60)
 _LAST_WORD = 5.0
 """Seconds that a worker gets to come forward with a run that Temporal has given up."""
 _UNTOUCHED: dict[str, tuple[Status, str]] = {
-    "cancelled": ("cancelled", CANCELLED),
+    "cancelled": ("cancelled", describe_reason(Reason(Cause.CANCELLED))),
     "timeout": ("failed", "The run's time was up before a phone was free. Nothing was touched."),
     "no_device": ("failed", PHONES_GONE),
 }

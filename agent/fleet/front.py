@@ -17,9 +17,9 @@ from agent.fleet.messages import Assignment
 from agent.fleet.run_mirror import RunMirror
 from agent.fleet.temporal import Temporal
 from agent.fleet.workers import Workers
-from agent.runs.control import queued
 from agent.runs.queues import MAX_QUEUE
 from agent.runs.record import DeviceState, Event, Run, Status
+from agent.runs.recorder import queued
 from agent.runs.request import Request
 from agent.runs.service import check_repeat, check_steps
 from emulator.errors import TapwiseError

@@ -14,12 +14,11 @@ from pydantic import TypeAdapter
 from agent.articles.checking import unchecked
 from agent.articles.procedures import Procedure
 from agent.articles.results import Checked
+from agent.codes import Cause, Reason
 from agent.errors import FleetError, StopError
 from agent.fleet.calls import WorkerClient
 from agent.fleet.encryption import Cipher
-from agent.fleet.following import LOST
 from agent.fleet.messages import Assignment, Trial, Verdict
-from agent.fleet.run_mirror import WORKER_LOST
 from agent.fleet.temporal import Temporal
 from agent.fleet.workers import GRACE, PHONES_GONE, Workers
 from agent.fleet.workflow import Dispatch
@@ -125,4 +124,4 @@ async def _verdict(dispatch: Dispatch, workers: Workers, client: WorkerClient) -
             if verdict := await client.call(worker, "verdict", _VERDICT, dispatch.id):
                 return verdict
         await asyncio.sleep(_ASK_EVERY)
-    raise StopError(WORKER_LOST, LOST)
+    raise StopError(Reason(Cause.WORKER_LOST))

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from agent.codes import Cause
 from agent.errors import FleetError
 from agent.fleet.messages import News
 from agent.runs.journal import FLEET, Journal
 from agent.runs.record import Problem, Run, Status
 
-WORKER_LOST = "worker_lost"
+WORKER_LOST = Cause.WORKER_LOST.code
 
 
 @dataclass(slots=True)

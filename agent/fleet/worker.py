@@ -16,7 +16,8 @@ from temporalio.service import RPCError
 from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 
 from agent.articles.checking import Checker
-from agent.errors import JournalError, ShuttingDownError, StopError, unforeseen
+from agent.codes import Cause, Reason
+from agent.errors import JournalError, ShuttingDownError, unforeseen
 from agent.fleet.lease import Lease
 from agent.fleet.messages import Assignment, Verdict, route, shared_routes
 from agent.fleet.outbox import Outbox
@@ -24,10 +25,9 @@ from agent.fleet.phone_pool import PATIENCE, PhonePool
 from agent.fleet.temporal import Temporal
 from agent.fleet.workflow import ACTIVITY, Dispatch, DispatchWorkflow
 from agent.runs.phone import Phone
-from agent.runs.service import CANCELLED, Service
+from agent.runs.service import Service
 from agent.runs.unattended import Unattended
 
-CUT_OFF = "The worker lost touch with Temporal, and stopped. Nothing was repeated. Look at the phone before you go on."
 _PHONES_TO_A_SPARE = 8
 """Among so many, one is soon free, so a dispatch is taken ahead for it and need not then be fetched."""
 _LAST_CALL = 3.0
@@ -105,7 +105,7 @@ class FleetWorker:
         elif not work.done() and (current := self._queues[begun.result().device.name].current):
             asked = activity.cancellation_details()
             cancelled = lease.cancelled or (asked and asked.cancel_requested)
-            current.run.stop(StopError("cancelled", CANCELLED) if cancelled else StopError("interrupted", CUT_OFF))
+            current.stop(Reason(Cause.CANCELLED if cancelled else Cause.WORKER_CUT_OFF))
         lease.end()
         while not work.done():
             with suppress(asyncio.CancelledError):

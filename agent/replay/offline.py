@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pydantic import BaseModel
 
 from agent.errors import EmptyInstructionError, InstructionTooLongError
-from agent.replay.recording import Match, Recorded
+from agent.replay.recording import Agreement, Recorded
 from agent.runs.planning import plan
 from models.extractor import Extractor
 from models.grounder.grounder import Grounder
@@ -44,7 +44,7 @@ def score(task: Task, extractor: Extractor, grounder: Grounder) -> ScoredTask:
         steps = []
     if steps and steps[0].kind == "open" and not (actions and Recorded.of(task, actions[0]).opens(steps[0])):
         steps = steps[1:]
-    matches: list[Match] = []
+    matches: list[Agreement] = []
     for step, action in zip(steps, actions, strict=False):
         matches.append(Recorded.of(task, action).match(step, grounder))
         if not matches[-1].row:

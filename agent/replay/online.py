@@ -13,8 +13,8 @@ from agent.runs.record import Run, RunAction
 from agent.runs.request import Request
 from agent.runs.service import Service
 from agent.runs.unattended import Unattended, why_stopped
-from agent.skills.apps import app_name
 from emulator.screen import Screen
+from models.english.instructions import app_name
 from models.extractor import Extractor
 from models.records.tasks import Task
 from models.screen.pages import app_objects, front_package, is_launcher
@@ -27,7 +27,7 @@ VERDICTS: tuple[Verdict, ...] = ("same", "already done", "renamed", "diverged")
 
 class Compared(BaseModel):
     step: int
-    """An index into the recorded actions, scrolls aside."""
+    """An index into the recorded actions, not counting scrolls."""
     verdict: Verdict
     recorded: str | None
     touched: str | None
@@ -80,7 +80,7 @@ class _Comparison:
                 continue
             own = [action for action in actions[index] if not action.aside]
             for action in actions[index]:
-                # An aside counts only where the recording has it too, such as an "Advanced" that the text omits.
+                # An action on the way counts only if the recording has it too, as an "Advanced" that the text omits.
                 if not action.aside or (self._is_next(action) and not any(map(self._is_next, own[:1]))):
                     yield (compared := self._compare(action, step))
                     if compared.verdict == "diverged":

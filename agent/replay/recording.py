@@ -1,11 +1,10 @@
 """A recorded action as a person would tell it, and whether a step comes to the same."""
 
-import re
 from dataclasses import dataclass
 
-from agent.skills.apps import app_name
 from emulator.action import Op
 from emulator.screen import Screen
+from models.english.instructions import PLAIN_KEYS, app_name
 from models.grounder.grounder import Grounder
 from models.grounder.grounding import Candidate
 from models.records.tasks import PIXELHELP, RecordedAction, Task
@@ -25,7 +24,7 @@ _KINDS: dict[Op, tuple[Kind, ...]] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class Agreement:
     exact: bool
     row: bool
     sure: bool = True
@@ -65,18 +64,18 @@ class Recorded:
             return self.action.op in ("LAUNCH", "CLICK")
         return self.action.op == "CLICK" and is_launcher(self.screen) and self.is_named(app_name(words(step.target)))
 
-    def match(self, step: Step, grounder: Grounder) -> Match:
+    def match(self, step: Step, grounder: Grounder) -> Agreement:
         """The step on the recorded screen."""
         action = self.action
         if step.kind not in _KINDS[action.op] and not (step.kind == "open" and self.opens(step)):
             return _miss(f"The recording has a {action.op}, and the text was read as {step.kind}.")
         if action.op == "TEXT" and action.text not in (None, words(step.argument)):
             return _miss(f'The recording types "{action.text}", and the text was read as "{words(step.argument)}".')
-        keys = re.findall(r"\b(?:back|home|enter)\b", fold(words(step.target)))
+        keys = PLAIN_KEYS.findall(fold(words(step.target)))
         if action.op == "KEY" and keys and action.key and fold(action.key) not in keys:
             return _miss(f"The recording presses {action.key}, and the text was read as {keys[0]}.")
         if not action.box or action.op in ("KEY", "LAUNCH") or (action.op == "SWIPE" and step.kind == "swipe"):
-            return Match(exact=True, row=True)
+            return Agreement(exact=True, row=True)
         grounding = grounder.ground(step, self.screen)
         if not grounding.candidates:
             return _miss(f'The recording touches "{self.label}", and nothing on the screen fits the step.')
@@ -87,7 +86,7 @@ class Recorded:
             )
         exact = self._is_exactly(best)
         fault = "" if exact else f'The touch is on the recorded row, "{self.label}", but on another of its views.'
-        return Match(exact, row=True, sure=grounding.status == "found", fault=fault)
+        return Agreement(exact, row=True, sure=grounding.status == "found", fault=fault)
 
     def _is_exactly(self, candidate: Candidate) -> bool:
         """The chosen view is the switch, if the touch is on one; else the object, or the view that names it."""
@@ -100,5 +99,5 @@ class Recorded:
         return node is thing.node or (thing.node.holds(node) and thing.label in (node.text.strip(), node.description))
 
 
-def _miss(fault: str) -> Match:
-    return Match(exact=False, row=False, sure=False, fault=fault)
+def _miss(fault: str) -> Agreement:
+    return Agreement(exact=False, row=False, sure=False, fault=fault)

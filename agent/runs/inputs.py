@@ -2,11 +2,38 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 
+from agent.runs.request import Request
+from models.english.instructions import naming_words
 from models.step import Step
 
-_FILLERS = frozenset({"the", "a", "an", "your", "my"})
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    key: str
+    value: str = field(repr=False)
+
+
+class Inputs:
+    """A run's inputs and secrets, by step. `on_use` is told the key of each that answers something."""
+
+    def __init__(self, request: Request, on_use: Callable[[str], None]) -> None:
+        given = {**request.inputs, **request.secrets}
+        self._by_step = {index: Input(key, given[key]) for index, key in bind(given, request.steps).items()}
+        self._on_use = on_use
+
+    def of(self, index: int) -> Input | None:
+        return self._by_step.get(index)
+
+    def use(self, used: Input) -> None:
+        self._on_use(used.key)
+
+    def use_up(self, used: Input) -> None:
+        """It answers no other step after this."""
+        self.use(used)
+        self._by_step = {index: other for index, other in self._by_step.items() if other != used}
 
 
 def bind(keys: Iterable[str], steps: Sequence[Step]) -> dict[int, str]:
@@ -35,7 +62,3 @@ def bind(keys: Iterable[str], steps: Sequence[Step]) -> dict[int, str]:
             if wanted not in wanting and fitting and all(indexes == fitting[0] for indexes in fitting):
                 by_part |= dict.fromkeys(fitting[0], key)
     return by_part | by_whole | by_index
-
-
-def naming_words(phrase: str) -> frozenset[str]:
-    return frozenset(re.findall(r"[^\W_]+", re.sub(r"[-‐‑]|['’]s\b", "", phrase.casefold()))) - _FILLERS

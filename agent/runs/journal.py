@@ -14,8 +14,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
+from agent.codes import Cause, Reason
 from agent.errors import JournalError, RunActiveError, UnknownRunError, UnknownScreenError
 from agent.runs.record import Event, Problem, Run, RunSummary, Status
+from agent.speech import describe_reason
 
 VERSION = 1
 _SCHEMA = f"""
@@ -46,7 +48,6 @@ _LISTS = ("steps", "actions", "departures")
 _SUMMARY = set(RunSummary.model_fields)
 FLEET = "fleet"
 """The owner of a front service's open runs, which go on whichever process dies."""
-INTERRUPTED = "tapwise stopped during this run. Nothing was repeated. Look at the phone before you go on."
 
 
 class Entry:
@@ -229,8 +230,9 @@ class Journal:
                 life.acquire(blocking=False)
             except Timeout:
                 continue
+            message = describe_reason(Reason(Cause.INTERRUPTED))
             for (run_id,) in self._query("SELECT id FROM runs WHERE owner = ?", owner):
-                self.end(self.run(run_id), "interrupted", Problem(code="interrupted", message=INTERRUPTED))
+                self.end(self.run(run_id), "interrupted", Problem(code=Cause.INTERRUPTED.code, message=message))
             self._bury(life)
 
     def end(self, run: Run, status: Status, problem: Problem) -> None:

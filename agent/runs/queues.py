@@ -7,16 +7,15 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from agent.errors import QueueFullError, RunActiveError, ShuttingDownError, StopError, unforeseen
+from agent.codes import Cause, Reason
+from agent.errors import QueueFullError, ShuttingDownError, StopError, unforeseen
 from agent.runs.control import RunControl
 from agent.runs.phone import Phone
-from agent.runs.questions import Person
-from agent.safety.secrets import Secrets, masked_xml
+from agent.safety.secrets import masked_xml
 from agent.steps.settle import Watcher
 from emulator.errors import TapwiseError
 from emulator.screen import Screen
@@ -28,28 +27,28 @@ LOOK_PATIENCE = LINGER + 1
 """How long a look waits for another process to let go of the phone."""
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
-    run: RunControl
-    person: Person
-
-
 class DeviceQueue:
-    def __init__(self, phone: Phone, carry_out: Callable[[Job], None]) -> None:
+    """Its thread lives only while there is work, so that an idle or departed phone costs none."""
+
+    def __init__(self, phone: Phone, carry_out: Callable[[RunControl], None]) -> None:
         self.phone = phone
-        self.current: Job | None = None
+        self.current: RunControl | None = None
         self._carry_out = carry_out
-        self._jobs: deque[Job] = deque()
+        self._runs: deque[RunControl] = deque()
         self._looks: deque[Future[Screen]] = deque()
         self._arrival = threading.Condition()
         self._closing = False
         self._claim: FileLock | None = None
-        self._worker = threading.Thread(target=self._work, name=f"runs on {phone.device.name}", daemon=True)
-        self._worker.start()
+        self._worker: threading.Thread | None = None
 
     def __len__(self) -> int:
         with self._arrival:
-            return sum(not job.run.record.ended_at for job in self._jobs)
+            return sum(not run.ended for run in self._runs)
+
+    @property
+    def idle(self) -> bool:
+        with self._arrival:
+            return not (self.current or self._runs or self._looks)
 
     def check_room(self) -> None:
         if len(self) >= MAX_QUEUE:
@@ -57,10 +56,10 @@ class DeviceQueue:
                 f"{MAX_QUEUE} runs are queued for this device already. Try again when some have ended."
             )
 
-    def put(self, job: Job) -> None:
+    def put(self, run: RunControl) -> None:
         with self._arrival:
-            self._jobs = deque([*(other for other in self._jobs if not other.run.record.ended_at), job])
-            self._arrival.notify()
+            self._runs = deque([*(other for other in self._runs if not other.ended), run])
+            self._wake_worker()
 
     def look(self) -> Screen:
         """The settled screen, masked. It is read between runs, or while one waits for an answer."""
@@ -68,42 +67,52 @@ class DeviceQueue:
         with self._arrival:
             if self._closing:
                 raise ShuttingDownError("tapwise is shutting down.")
-            run = self.current.run if self.current and not self.current.run.record.ended_at else None
+            run = self.current if self.current and not self.current.ended else None
             if not run:
                 self._looks.append(sight)
-                self._arrival.notify()
+                self._wake_worker()
         if not run:
             return sight.result()
-        # While this is held, no answer can set the run going again.
-        with run.changed:
-            if run.record.status != "waiting":
-                raise RunActiveError("A run is driving the phone. Read the screen once it has ended or asks.")
+        with run.lending_phone():
             try:
-                return self._read_screen(run.secrets)
+                return Screen(run.recorder.masked_xml(self._settled_screen()))
             finally:
                 self.phone.device.release()
 
     def close(self) -> None:
         """Returns once the runs in hand have ended and the phone is let go."""
         with self._arrival:
-            self._closing = True
+            self._closing, worker = True, self._worker
             self._arrival.notify()
-        self._worker.join()
+        if worker:
+            worker.join()
+
+    def _wake_worker(self) -> None:
+        if not self._worker or not self._worker.is_alive():
+            self._worker = threading.Thread(target=self._work, name=f"runs on {self.phone.device.name}", daemon=True)
+            self._worker.start()
+        self._arrival.notify()
 
     def _work(self) -> None:
-        while job := self._next():
-            if isinstance(job, Future):
-                self._serve_look(job)
-            else:
-                self._serve_run(job)
-        self._let_go()
+        while True:
+            while work := self._next():
+                if isinstance(work, Future):
+                    self._serve_look(work)
+                else:
+                    self._serve_run(work)
+            self._let_go()
+            with self._arrival:
+                # Work may have come while the phone was being let go.
+                if not self._looks and not self._runs:
+                    self._worker = None
+                    return
 
-    def _serve_run(self, job: Job) -> None:
+    def _serve_run(self, run: RunControl) -> None:
         try:
-            if self._take_phone(lambda: job.run.stopping):
-                self._carry_out(job)
+            if self._take_phone(lambda: run.stopping):
+                self._carry_out(run)
         except Exception as error:
-            job.run.finish(error if isinstance(error, TapwiseError) else unforeseen(error))
+            run.finish(error if isinstance(error, TapwiseError) else unforeseen(error))
         self.current = None
 
     def _serve_look(self, sight: Future[Screen]) -> None:
@@ -111,26 +120,23 @@ class DeviceQueue:
         try:
             self._take_phone(lambda: time.monotonic() > deadline)
             if not self._claim:
-                raise StopError("device_busy", "Another tapwise process is driving this phone. Try again later.")
-            sight.set_result(self._read_screen())
+                raise StopError(Reason(Cause.DEVICE_BUSY))
+            sight.set_result(Screen(masked_xml(self._settled_screen(), self.phone.secrets)))
         except Exception as error:
             sight.set_exception(error)
 
-    def _read_screen(self, *secrets: Secrets) -> Screen:
+    def _settled_screen(self) -> Screen:
         watcher = Watcher(self.phone.device, self.phone.clock)
         watcher.settle()
-        return Screen(masked_xml(watcher.screen, self.phone.secrets, *secrets))
+        return watcher.screen
 
-    def _next(self) -> Job | Future[Screen] | None:
+    def _next(self) -> RunControl | Future[Screen] | None:
+        """None once nothing has come for a while."""
         with self._arrival:
-            busy = self._arrival.wait_for(lambda: self._looks or self._jobs or self._closing, LINGER)
-        if not busy:
-            self._let_go()
-        with self._arrival:
-            self._arrival.wait_for(lambda: self._looks or self._jobs or self._closing)
+            self._arrival.wait_for(lambda: self._looks or self._runs or self._closing, LINGER)
             if self._looks:
                 return self._looks.popleft()
-            self.current = self._jobs.popleft() if self._jobs else None
+            self.current = self._runs.popleft() if self._runs else None
             return self.current
 
     def _take_phone(self, given_up: Callable[[], object]) -> bool:
@@ -145,7 +151,7 @@ class DeviceQueue:
                 except Timeout:
                     continue
                 except OSError as error:
-                    raise StopError("device_busy", f"The lock on this phone can't be taken: {error}.") from error
+                    raise StopError(Reason(Cause.CLAIM_FAILED, detail=str(error))) from error
         return not given_up()
 
     def _let_go(self) -> None:

@@ -20,6 +20,10 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+def _is_none(value: object) -> bool:
+    return value is None
+
+
 class PlannedStep(BaseModel):
     kind: Kind
     when: When = "always"
@@ -46,6 +50,9 @@ class PlannedStep(BaseModel):
 class RunStep(PlannedStep):
     status: StepStatus = "pending"
     reason: str | None = None
+    reason_code: str | None = Field(
+        None, exclude_if=_is_none, description="Only on a skipped step: its reason, as a code."
+    )
 
 
 class RankedObject(BaseModel):
@@ -84,6 +91,9 @@ class Departure(BaseModel):
     step: int
     code: str
     message: str
+    target: str | None = Field(None, exclude_if=_is_none, description="The text's words for the thing.")
+    label: str | None = Field(None, exclude_if=_is_none, description="The screen's words for it.")
+    heading: str | None = Field(None, exclude_if=_is_none, description="The page's title, or what a dialog said.")
 
 
 class Problem(BaseModel):
@@ -134,7 +144,7 @@ class Run(RunSummary):
         self.status, self.error, self.question, self.ended_at = status, error, None, now()
         for index, step in enumerate(self.steps):
             if error and (step.status == "running" or index == error.step):
-                step.status, step.reason = "failed", error.message
+                step.status, step.reason, step.reason_code = "failed", error.message, None
             elif step.status == "pending":
                 step.reason = "The run ended before this step."
 

@@ -1,18 +1,17 @@
 """What a caller asks for, and how its text becomes the steps of a run."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from models.english.instructions import STEP_JOINERS
+from models.english.sentences import SENTENCE_END
 from models.step import Step, words
 
 Confirm = Literal["risky", "all", "none"]
 
 MAX_CHARACTERS = 50_000
 MAX_STEPS = 5_000
-
-_SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[\r\n]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +43,9 @@ class Request:
         start, end = min(span.start for span in step.spans), max(span.end for span in step.spans)
         following = [span.start for later in self.steps[index + 1 : index + 2] for span in later.spans]
         limit = min([end + 200, *(place for place in following if place >= end)])
-        stop = _SENTENCE_END.search(self.instruction, end, limit)
+        stop = SENTENCE_END.search(self.instruction, end, limit)
         quote = self.instruction[start : stop.start() if stop else limit]
         said = quote.split()
-        while len(said) > 1 and said[-1].casefold() in ("and", "then", ">"):
+        while len(said) > 1 and said[-1].casefold() in STEP_JOINERS:
             said.pop()
         return " ".join(said).rstrip(",;")

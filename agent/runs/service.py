@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
+from agent.codes import Cause, Reason
 from agent.errors import (
     DeviceNeededError,
     KeyReusedError,
@@ -11,26 +12,25 @@ from agent.errors import (
     RunActiveError,
     ShuttingDownError,
     StaleQuestionError,
-    StopError,
     TooManyStepsError,
 )
 from agent.runs.control import RunControl
 from agent.runs.front_ends import FrontEnds
-from agent.runs.journal import INTERRUPTED, Journal
+from agent.runs.journal import Journal
 from agent.runs.phone import Phone
-from agent.runs.questions import QUESTION_TIMEOUT, Person
-from agent.runs.queues import DeviceQueue, Job
+from agent.runs.questions import QUESTION_TIMEOUT
+from agent.runs.queues import DeviceQueue
 from agent.runs.record import DeviceState, Event, Run, RunSummary, Status, now
 from agent.runs.request import MAX_STEPS, Request
 from agent.safety.secrets import MASK
-from agent.steps.loop import Loop
+from agent.steps.loop import carry_out
 from emulator.errors import NoDeviceError, UnknownDeviceError
+from emulator.remote import Message, RemoteDevice
 from emulator.screen import Screen
 from models.grounder.grounder import Grounder
 from models.policy.policy import Policy
 from models.step import words
 
-CANCELLED = "The run was cancelled."
 NO_DEVICE = (
     "No device is connected. Plug in a phone with USB debugging on, give --device HOST:PORT, "
     "or try the virtual phone with --device demo. `tapwise doctor` tells more."
@@ -49,24 +49,35 @@ class Service:
         policy: Policy | None = None,
     ) -> None:
         self.grounder, self.journal, self.policy = grounder, journal, policy
-        self.front_ends = FrontEnds()
+        self._front_ends = FrontEnds()
         self._discover, self._question_timeout = discover, question_timeout
         self._queues: dict[str, DeviceQueue] = {}
-        self._jobs: dict[str, Job] = {}
+        self._runs: dict[str, RunControl] = {}
         self._lock = threading.RLock()
         self._closing = False
 
     def queues(self) -> dict[str, DeviceQueue]:
         """Those of the phones that are connected."""
-        phones = {phone.device.name: phone for phone in (*self._discover(), *self.front_ends.phones())}
+        discovered = list(self._discover())
         with self._lock:
+            phones = {phone.device.name: phone for phone in (*discovered, *self._front_ends.phones())}
             for name in phones.keys() - self._queues.keys():
                 self._queues[name] = DeviceQueue(phones[name], self._carry_out)
             return {name: self._queues[name] for name in phones}
 
+    def connect_front_end(self, name: str, send: Callable[[Message], object]) -> RemoteDevice:
+        taken = self.queues()
+        with self._lock:
+            device = self._front_ends.connect(name, send, taken)
+            for gone in self._front_ends.long_gone():
+                if gone not in self._queues or self._queues[gone].idle:
+                    self._front_ends.forget(gone)
+                    self._queues.pop(gone, None)
+            return device
+
     def devices(self) -> list[DeviceState]:
         return [
-            DeviceState(id=name, run=job.run.record.id if (job := queue.current) else None, queued=len(queue))
+            DeviceState(id=name, run=run.id if (run := queue.current) else None, queued=len(queue))
             for name, queue in self.queues().items()
         ]
 
@@ -83,25 +94,25 @@ class Service:
         if first := self._repeated(request, device, key):
             return first
         queue = self._queue_for(device)
-        run = RunControl(request, queue.phone, self.journal)
+        run = RunControl(request, queue.phone, self.journal, self._question_timeout)
+        record = run.recorder.record
         if accepted:
-            run.record.id, run.record.created_at = accepted.id, accepted.created_at
-        run.record.policy = self.policy.name if self.policy else "skills"
-        job = Job(run, Person(run, self._question_timeout))
+            record.id, record.created_at = accepted.id, accepted.created_at
+        record.policy = self.policy.name if self.policy else "skills"
         with self._lock:
             if self._closing:
                 raise ShuttingDownError("tapwise is shutting down. Send the run again once it is back.")
             if first := self._repeated(request, device, key):
                 return first
             queue.check_room()
-            self.journal.add(run.record, key)
-            self._track(job)
-            queue.put(job)
-        return run.record.id
+            self.journal.add(record, key)
+            self._track(run)
+            queue.put(run)
+        return run.id
 
     def run(self, run_id: str) -> Run:
-        if job := self._jobs.get(run_id):
-            return job.run.snapshot()
+        if live := self._runs.get(run_id):
+            return live.snapshot()
         run = self.journal.run(run_id)
         if run.ended_at:
             return run
@@ -110,46 +121,36 @@ class Service:
 
     def live_status(self, run_id: str) -> Status | None:
         """That of a run in this process, without waiting on anything."""
-        return job.run.record.status if (job := self._jobs.get(run_id)) else None
+        return run.status if (run := self._runs.get(run_id)) else None
 
     def follow(self, run_id: str, after: int = 0) -> Iterator[Event]:
         """The events of a run in this process as they come, until it ends."""
-        while job := self._jobs.get(run_id):
-            run = job.run
-            with run.changed:
-                while len(run.events) == after and not run.record.ended_at:
-                    run.changed.wait()
-                events, ended = run.events[after:], run.record.ended_at
-            after += len(events)
-            yield from events
-            if ended:
-                return
-        yield from self.journal.events(run_id, after)
+        run = self._runs.get(run_id)
+        yield from run.follow(after) if run else self.journal.events(run_id, after)
 
     def events(self, run_id: str, after: int) -> list[Event]:
-        if job := self._jobs.get(run_id):
-            with job.run.changed:
-                return job.run.events[after:]
-        return self.journal.events(run_id, after)
+        run = self._runs.get(run_id)
+        return run.recorder.events(after) if run else self.journal.events(run_id, after)
 
     @contextmanager
     def listening(self, run_id: str, listener: Callable[[], object]) -> Iterator[None]:
         """The listener is called on the run's thread after each event. Runs of other processes call nobody."""
-        listeners = job.run.listeners if (job := self._jobs.get(run_id)) else set()
-        listeners.add(listener)
+        if run := self._runs.get(run_id):
+            run.add_listener(listener)
         try:
             yield
         finally:
-            listeners.discard(listener)
+            if run:
+                run.remove_listener(listener)
 
     def answer(self, run_id: str, question_id: str, text: str) -> None:
-        if job := self._own_job(run_id):
-            return job.person.answer(question_id, text)
+        if run := self._own_run(run_id):
+            return run.answer(question_id, text)
         raise StaleQuestionError("That run has ended, so it has no open question.")
 
     def cancel(self, run_id: str) -> None:
-        if job := self._own_job(run_id):
-            job.run.stop(StopError("cancelled", CANCELLED))
+        if run := self._own_run(run_id):
+            run.stop(Reason(Cause.CANCELLED))
 
     def look(self, device: str | None = None) -> Screen:
         """What the phone shows now, with its known secrets masked. Nothing is touched or stored."""
@@ -159,45 +160,45 @@ class Service:
         """Take no more runs, and end each before its next action."""
         with self._lock:
             self._closing = True
-        for job in list(self._jobs.values()):
-            job.run.stop(StopError("interrupted", INTERRUPTED))
+        for run in list(self._runs.values()):
+            run.stop(Reason(Cause.INTERRUPTED))
 
     def close(self) -> None:
         self.interrupt()
-        for queue in self._queues.values():
+        for queue in list(self._queues.values()):
             queue.close()
         self.journal.close()
 
-    def _carry_out(self, job: Job) -> None:
-        Loop(job.run, job.person, self.grounder, self.policy).carry_out()
+    def _carry_out(self, run: RunControl) -> None:
+        carry_out(run, self.grounder, self.policy)
 
-    def _own_job(self, run_id: str) -> Job | None:
-        job = self._jobs.get(run_id)
-        if not job and not self.run(run_id).ended_at:
+    def _own_run(self, run_id: str) -> RunControl | None:
+        run = self._runs.get(run_id)
+        if not run and not self.run(run_id).ended_at:
             raise RunActiveError("That run belongs to another tapwise process. Answer or cancel it there.")
-        return job
+        return run
 
-    def _track(self, job: Job) -> None:
+    def _track(self, run: RunControl) -> None:
         """Keep the run at hand until the journal has its end, and stop it when its time is up."""
-        run, timeout = job.run, job.run.request.timeout or 0
-        spent = (now() - run.record.created_at).total_seconds()
-        timer = threading.Timer(timeout - spent, run.stop, [out_of_time(timeout)])
+        timeout = run.request.timeout or 0
+        spent = (now() - run.recorder.record.created_at).total_seconds()
+        timer = threading.Timer(timeout - spent, run.stop, [Reason(Cause.TIMEOUT, seconds=timeout)])
         timer.daemon = True
 
         def forget() -> None:
-            if run.record.ended_at:
+            if run.ended:
                 timer.cancel()
-                if run.journalled:
-                    self._jobs.pop(run.record.id, None)
+                if run.recorder.journalled:
+                    self._runs.pop(run.id, None)
 
-        self._jobs[run.record.id] = job
-        run.listeners.add(forget)
+        self._runs[run.id] = run
+        run.add_listener(forget)
         if timeout:
             timer.start()
 
     def _queue_for(self, device: str | None) -> DeviceQueue:
-        if device and device in self._queues:
-            return self._queues[device]
+        if device and (known := self._queues.get(device)) is not None:
+            return known
         queues = self.queues()
         if device in queues or (not device and len(queues) == 1):
             return queues[device or next(iter(queues))]
@@ -231,7 +232,3 @@ def check_repeat(first: Run, request: Request, device: str | None) -> None:
     same = len(stored) == len(asked) and all(old in (new, MASK) for old, new in zip(stored, asked, strict=True))
     if not same or device not in (None, first.device):
         raise KeyReusedError("That Idempotency-Key belongs to a run with other steps. Use a new key for each run.")
-
-
-def out_of_time(seconds: float) -> StopError:
-    return StopError("timeout", f"The run took longer than its limit of {seconds:g} seconds.")

@@ -1,34 +1,40 @@
 """Stands between every skill and the phone: nothing risky is sent without approval."""
 
-import re
-
 from agent.finding.popups import gist
 from agent.runs.questions import Asking
-from agent.safety.risk import CONSEQUENCES, risk_of
-from agent.steps.context import Turn
-from agent.steps.move import Move
-from agent.steps.speech import describe_step
+from agent.safety.risk import risk_of
+from agent.speech import CONSEQUENCES, LONG_QUOTE, describe_step, quoted
+from agent.steps.active import ActiveStep
+from agent.steps.moves import Move, heeded
+from models.english.prompts import COUNTDOWN
 from models.screen.pages import dialog
 from models.step import words
 
-_COUNTDOWN = re.compile(r"\b\d+ ?s(ec(ond)?s?)?\b")
+
+def approve(step: ActiveStep, move: Move) -> bool:
+    """Whether the move may be sent now. After the person's yes it may not: it must be aimed again on the new screen."""
+    if not (asking := _question(step, move)):
+        return True
+    answer = step.ask(asking)
+    return answer is not None and heeded(answer).reply == "yes"
 
 
-def approve(turn: Turn, move: Move) -> None:
-    """Returns only if the move may be sent. An approval holds for that object among the same words, and no other."""
-    confirm, screen = turn.run.request.confirm, turn.screen
+def _question(step: ActiveStep, move: Move) -> Asking | None:
+    """An approval holds for that object among the same words, and no other."""
+    control, view = step.run.control, step.view
+    confirm, screen = control.request.confirm, view.screen
     if move.allowed or confirm == "none":
-        return
-    target, quote = ("", "") if move.aside else (words(turn.step.target), turn.run.request.quote(turn.index))
-    risk = risk_of(target, quote, move, screen, wireless=turn.run.phone.wireless)
-    if not risk and (confirm == "risky" or move.aside or turn.sent):
-        return
-    deed = describe_step(turn.step.aimed_at(move.label) if move.object and move.label else turn.step)
+        return None
+    target, quote = (words(move.does.target), view.quote) if move.does else ("", "")
+    risk = risk_of(target, quote, move, screen, wireless=control.phone.wireless)
+    if not risk and (confirm == "risky" or move.on_the_way or step.last_move):
+        return None
+    meant = move.does or view.step
+    proposal = describe_step(meant.aimed_at(move.label) if move.object and move.label else meant)
     holder = dialog(screen)
-    said = f"The dialog says {gist(screen, holder)}. " if holder else ""
+    said = f"The dialog says {quoted(gist(screen, holder), LONG_QUOTE)}. " if holder else ""
     warning = f" That {CONSEQUENCES[risk]}." if risk else ""
-    surroundings = tuple((_COUNTDOWN.sub("", text), state[0]) for _, _, text, _, state in turn.watcher.looks if text)
+    surroundings = tuple((COUNTDOWN.sub("", text), state[0]) for _, _, text, _, state in view.looks if text)
     about = (move.action.op, move.label, move.object and move.object.details, surroundings)
-    message, bounds = f"{said}Shall I {deed}?{warning}", move.object.bounds if move.object else None
-    asking = Asking("approve", "risky" if risk else "confirm", message, bounds=bounds, about=about)
-    turn.kept[asking] = turn.kept.get(asking) or turn.ask(asking)
+    message, bounds = f"{said}Shall I {proposal}?{warning}", move.object.bounds if move.object else None
+    return Asking("approve", "risky" if risk else "confirm", message, bounds=bounds, about=about, lasting=True)

@@ -9,34 +9,21 @@ from lxml import etree
 from agent.runs.inputs import bind
 from agent.runs.request import Request
 from emulator.screen import Screen
+from models.english.risks import names_secret, stated_secrets
 from models.step import Step, words
 
 MASK = "•"
 _LONGEST_COMPARED = 200
 
-_NAME = r"\b(?:pass[\s_-]?(?:word|phrase|code|key)|pwd|pin|otp|cvv|code|secret|token)s?(?![^\W_])"
-_NAMES_SECRET = re.compile(_NAME, re.I)
-# Prose that states one outside any typing step: "Sign in with the password hunter2", "The PIN is 4711".
-_STATED = re.compile(
-    rf"""(?P<using>\b(?:with|using)\ (?:the\ |your\ )?)?{_NAME}[^\S\r\n]*+(?P<is>is\b|:|=)?[^\S\r\n]*+(?:
-        (?(is)|(?(using)|(?!)))["“'‘](?P<quoted>[^"”'’\r\n]{{1,200}})["”'’]
-      | ["“'‘(]?(?P<odd>(?=[^\s>]{{0,200}}[\d@\#$%^_+])[^\s>]{{3,200}}?)["”'’)]?[.,;]?(?=\s|$)
-      | (?(is)|(?(using)|(?!)))(?P<last>\w{{4,200}})(?=[.,;]|[\r\n]|$)
-    )""",
-    re.I | re.X,
-)
-
-
-def names_secret(text: str) -> bool:
-    return _NAMES_SECRET.search(text.replace("_", " ")) is not None
-
 
 def types_secret(request: Request, index: int) -> bool:
     step = request.steps[index]
+    if step.kind != "type":
+        return False
     naming = [request.quote(index), words(step.target), words(step.context)]
     if not step.target and index:
         naming.append(words(request.steps[index - 1].target))
-    return step.kind == "type" and any(map(names_secret, naming))
+    return any(map(names_secret, naming))
 
 
 def planned_secrets(request: Request) -> "Secrets":
@@ -57,8 +44,7 @@ def _planned_values(request: Request) -> Iterator[str]:
                 yield value
             if _holds_value(step):
                 yield words(step.argument)
-    for stated in _STATED.finditer(request.instruction or ""):
-        yield stated["quoted"] or stated["odd"] or stated["last"]
+    yield from stated_secrets(request.instruction or "")
 
 
 def _holds_value(step: Step) -> bool:

@@ -1,13 +1,11 @@
-"""One skill for each kind of step. A skill yields moves, and finds the settled screen in its turn after each."""
-
-from collections.abc import Callable
+"""One skill for each kind of step. `agent.steps.moves` has their contract."""
 
 from agent.skills import check, open, swipe, switch, tap, type
-from agent.steps.context import Turn
-from agent.steps.move import Moves
+from agent.steps.moves import Moves
+from agent.steps.view import Skill, View
 from models.step import Kind
 
-SKILLS: dict[Kind, Callable[[Turn], Moves[None]]] = {
+SKILLS: dict[Kind, Skill] = {
     "open": open.open_app,
     "tap": tap.tap,
     "hold": tap.tap,
@@ -22,3 +20,7 @@ SKILLS: dict[Kind, Callable[[Turn], Moves[None]]] = {
     "check": check.check,
     "manual": check.manual,
 }
+
+
+def coded_skill(view: View) -> Moves[None]:
+    return SKILLS[view.step.kind](view)

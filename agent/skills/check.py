@@ -1,110 +1,100 @@
 """The steps that touch nothing but a list: find, wait and check, and those that are the person's."""
 
-import re
-
-from agent.errors import StopError
-from agent.finding.choosing import choose_target
+from agent.codes import Cause, Reason
+from agent.errors import NotFoundError, StopError
+from agent.finding.choosing import with_target
 from agent.finding.popups import decline_popups
-from agent.finding.search import NotFoundError, locate
-from agent.skills.amounts import seconds
-from agent.steps.context import Turn
-from agent.steps.move import Moves
-from agent.steps.speech import quoted
+from agent.finding.search import Search
+from agent.speech import LONG_QUOTE, quoted
+from agent.steps.moves import Moves, attempt, changes_by, hand_over
+from agent.steps.view import View
+from models.english import expectations
+from models.english.instructions import seconds
+from models.screen.objects import ScreenObject
 from models.screen.pages import is_loading
 from models.step import Step, words
 from models.wording import fold
 
 WAIT_TIME = 30.0
 
-_ON = re.compile(r"(turned |switched |set to )?(on|enabled|checked|ticked|active|activated|selected)")
-_OFF = re.compile(r"(turned |switched |set to )?(off|disabled|unchecked|unticked|inactive|deactivated|unselected)")
-_SHOWN = re.compile(r"|shown|showing|visible|displayed|present|listed|there|appears?|(on|in) the (screen|list|page)")
-_GONE = re.compile(r"\b(gone|hidden|absent|disappears?|go(es)? away|vanish(es)?)\b")
-_NEGATION = re.compile(r"\b(not|no longer|no|isn'?t|aren'?t|doesn'?t|don'?t|can'?t)\b")
-_REASON = re.compile(
-    r"[,;(]|\b(?:so|because|before|otherwise|or else|in order|if|since|as|to (?:avoid|keep|prevent))\b"
-)
+
+def find(view: View) -> Moves[None]:
+    search = Search((yield from with_target(view)))
+    yield from attempt(search.locate)
 
 
-def find(turn: Turn) -> Moves[None]:
-    if turn.step.needs_input or not turn.step.target:
-        choose_target(turn)
-    yield from locate(turn)
+def manual(view: View) -> Moves[None]:
+    yield from attempt(_leave_to_person, view)
 
 
-def manual(turn: Turn) -> Moves[None]:
-    turn.hand_over("manual_step", f"This step is yours: {quoted(turn.run.request.quote(turn.index), 600)}.")
-    yield from ()
+def wait(view: View) -> Moves[None]:
+    yield from attempt(_wait, view)
 
 
-def wait(turn: Turn) -> Moves[None]:
-    step = turn.step
-    duration = seconds(words(step.argument))
-    deadline = turn.now + (duration or WAIT_TIME)
-    if not step.target:
-        if duration is None and not is_loading(turn.screen):
-            return (yield from manual(turn))
-        while (duration is not None or is_loading(turn.screen)) and turn.now < deadline:
-            turn.await_change(deadline)
-        if duration is None and is_loading(turn.screen):
-            raise StopError("wait_expired", "I waited, but the phone is still loading.")
+def check(view: View) -> Moves[None]:
+    if view.step.needs_input or not view.step.target:
+        return (yield from manual(view))
+    yield from attempt(_check, view, Search(view))
+
+
+def _leave_to_person(view: View) -> Moves[None]:
+    yield from hand_over("manual_step", f"This step is yours: {quoted(view.quote, LONG_QUOTE)}.")
+
+
+def _wait(view: View) -> Moves[None]:
+    duration = seconds(words(view.step.argument))
+    deadline = view.now + (duration or WAIT_TIME)
+    if not view.step.target:
+        if duration is None and not is_loading(view.screen):
+            return (yield from _leave_to_person(view))
+        while (duration is not None or is_loading(view.screen)) and view.now < deadline:
+            yield from changes_by(deadline)
+        if duration is None and is_loading(view.screen):
+            raise StopError(Reason(Cause.STILL_LOADING))
         return
-    name = re.sub(r" to (disappear|go away|vanish|appear)$", "", step.target.text)
-    claim = _claim(turn, name)
-    leaving = bool(_GONE.search(claim)) != bool(_NEGATION.search(claim))
-    while turn.sees(Step("find").aimed_at(name)) == leaving:
-        if not (yield from decline_popups(turn)) and not turn.await_change(deadline):
-            raise StopError(
-                "wait_expired", f"I waited, but {quoted(name)} did not {'go away' if leaving else 'appear'}."
-            )
+    name = expectations.awaited_name(view.target)
+    leaving = expectations.awaits_absence(_claim(view, name))
+    while view.sees(Step("find").aimed_at(name)) == leaving:
+        if not (yield from decline_popups(view)) and not (yield from changes_by(deadline)):
+            raise StopError(Reason(Cause.DID_NOT_GO_AWAY if leaving else Cause.DID_NOT_APPEAR, target=name))
 
 
-def _claim(turn: Turn, target: str) -> str:
-    """What the step says of its target, up to any reason that it gives. A "not" may lie outside the argument."""
-    said = (
-        fold(turn.run.request.quote(turn.index))
-        .replace(fold(target), "", 1)
-        .replace(fold(words(turn.step.context)), "", 1)
-    )
-    return _REASON.split(said)[0]
+def _claim(view: View, target: str) -> str:
+    """What the step says of its target. A "not" may lie outside the argument."""
+    return fold(view.quote).replace(fold(target), "", 1).replace(fold(words(view.step.context)), "", 1)
 
 
-def check(turn: Turn) -> Moves[None]:
-    step = turn.step
-    if step.needs_input or not step.target:
-        return (yield from manual(turn))
-    name, state = quoted(step.target.text), fold(words(step.argument))
-    claim = _claim(turn, step.target.text)
-    negated = bool(_NEGATION.search(claim) or _NEGATION.search(state))
-    state = re.sub(r"^(is |are )?(set to )?", "", _NEGATION.sub("", state).strip())
-    if _GONE.search(claim):
-        state, negated = "", not negated
-    if negated and _SHOWN.fullmatch(state):
+def _check(view: View, search: Search) -> Moves[None]:
+    state, negated = expectations.expected(_claim(view, view.target), fold(words(view.step.argument)))
+    if negated and expectations.SHOWN.fullmatch(state):
         try:
-            found = yield from locate(turn)
+            found = yield from search.locate()
         except NotFoundError:
             return
         if found.literal:
-            raise StopError("check_failed", f"{name} is on the screen, and should not be.")
+            raise StopError(Reason(Cause.SHOULD_BE_ABSENT, target=view.target))
         return
-    found = yield from locate(turn)
-    thing = found.object
+    thing = (yield from search.locate()).object
+    holds = _is_in_state(thing, state)
+    if holds is None:
+        yield from _leave_to_person(view)
+    elif holds == negated:
+        cause = Cause.SHOULD_NOT_BE_IN_STATE if negated else Cause.SHOULD_BE_IN_STATE
+        shown = thing.details[0] if thing.details and not thing.switch else ""
+        raise StopError(Reason(cause, target=view.target, state=state, detail=shown))
+
+
+def _is_in_state(thing: ScreenObject, state: str) -> bool | None:
+    """None if the screen does not tell."""
+    if expectations.SHOWN.fullmatch(state):
+        return True
     said = [fold(text) for text in (thing.label, *thing.details, thing.node.content)]
-    if _SHOWN.fullmatch(state):
-        holds = True
-    elif (on := bool(_ON.fullmatch(state))) or _OFF.fullmatch(state):
-        if thing.switch:
-            holds = thing.switch.checked == on
-        elif state in ("enabled", "disabled") and thing.role == "button":
-            holds = thing.enabled == on
-        elif any(_ON.fullmatch(text) or _OFF.fullmatch(text) for text in said):
-            holds = any(map(_ON.fullmatch, said)) == on
-        elif state == "selected":
-            holds = thing.node.selected
-        else:
-            return (yield from manual(turn))
-    else:
-        holds = any(re.search(rf"(?<!\w)(?<!not ){re.escape(state)}(?!\w)", text) for text in said)
-    if holds == negated:
-        shows = f" It shows {quoted(thing.details[0])}." if thing.details and not thing.switch else ""
-        raise StopError("check_failed", f"{name} is {'' if negated else 'not '}{state}.{shows}")
+    if (on := expectations.means_on(state)) is None:
+        return any(expectations.affirms(text, state) for text in said)
+    if thing.switch:
+        return thing.switch.checked == on
+    if state in expectations.BUTTON_STATES and thing.role == "button":
+        return thing.enabled == on
+    if stated := {expectations.means_on(text) for text in said} - {None}:
+        return (True in stated) == on
+    return thing.node.selected if state == expectations.SELECTED else None

@@ -2,19 +2,32 @@
 
 import re
 from contextlib import suppress
+from dataclasses import dataclass, replace
 
-from agent.errors import StopError
-from agent.finding.choosing import choose_target
+from agent.codes import Cause, Reason
+from agent.errors import NotFoundError, StopError
+from agent.finding.choosing import with_target
 from agent.finding.popups import decline_popups, gist, refer_dialog
 from agent.finding.scrolling import stroke
-from agent.finding.search import NotFoundError, Search, locate
+from agent.finding.search import Search
 from agent.safety.risk import asks_permission
-from agent.skills.apps import app_name, is_called_app, package_named
-from agent.steps.context import Turn
-from agent.steps.move import Move, Moves, press
-from agent.steps.speech import quoted
+from agent.steps.moves import (
+    ON_THE_WAY,
+    LearnApp,
+    LearnMainPage,
+    Move,
+    Moves,
+    Result,
+    attempt,
+    changes_by,
+    press,
+    try_once,
+)
+from agent.steps.view import View
 from emulator.action import Action
 from emulator.screen import Screen
+from models.english.instructions import app_name, is_called_app
+from models.english.prompts import KEEPS_NO_WORK, WOULD_DISCARD
 from models.screen.layers import is_list
 from models.screen.pages import (
     dialog,
@@ -27,136 +40,174 @@ from models.screen.pages import (
     texts_in,
     title,
 )
-from models.step import words
+from models.step import Step
 from models.wording import fold
 
 START_TIME = 10.0
 
 _MOST_BACKS = 20
-_KEEPS_NO_WORK = re.compile(r"search|query|filter|url|address_bar|omnibox|formula|digits", re.I)
-_WOULD_DISCARD = re.compile(r"\b(discard|unsaved|save|draft|be lost|lose|keep editing)\b", re.I)
 
 
-def open_app(turn: Turn) -> Moves[None]:
-    if turn.step.needs_input or not turn.step.target:
-        choose_target(turn)
-    target, phone = words(turn.step.target), turn.run.phone
-    package, fresh = package_named(target, phone), False
-    if not turn.sent and (yield from _as_row(turn, installed=bool(package))):
+@dataclass(frozen=True, slots=True)
+class _Start:
+    """How far the first attempt got."""
+
+    package: str | None = None
+    """The app that was launched. Without one, its icon must be sought."""
+    fresh: bool = False
+    was_row: bool = False
+
+
+def open_app(view: View) -> Moves[None]:
+    search = Search((yield from with_target(view)))
+    name = app_name(search.view.target)
+    start = yield from attempt(_start, search)
+    if start.was_row:
         return
-    if package and not (turn.sent and (shows_package(turn.screen, package) or dialog(turn.screen))):
-        yield from _launch(turn, package)
-        fresh = turn.receipt == "done" and turn.outcome == "changed" and _looks_like_main(turn)
-    if not package or turn.receipt == "refused":
-        package = phone.packages[app_name(target)] = yield from _from_launcher(turn)
-        fresh = False
-    yield from to_main_page(turn, package, fresh=fresh)
+    if not (package := start.package):
+        yield from attempt(_tap_icon, search)
+        package = yield from attempt(_app_in_front, search.view)
+        yield LearnApp(name, package)
+    yield from to_main_page(search, package, fresh=start.fresh)
 
 
-def _as_row(turn: Turn, *, installed: bool) -> Moves[bool]:
+def _start(search: Search) -> Moves[_Start]:
+    package = search.view.package()
+    if (yield from _is_row(search, installed=bool(package))):
+        yield from _tap_target(search)
+        return _Start(was_row=True)
+    if not package:
+        return _Start()
+    result = yield from _launch(search.view, package, does=search.view.step)
+    return _Start() if result.receipt == "refused" else _Start(package, _is_fresh(search.view, result))
+
+
+def _is_row(search: Search, *, installed: bool) -> Moves[bool]:
     """Inside an app, "Open Downloads" names a row, and so does "Open Settings" if one is in view."""
-    if not turn.index or is_launcher(turn.screen) or is_called_app(words(turn.step.target)):
+    view = search.view
+    if not view.index or is_launcher(view.screen) or is_called_app(view.target):
         return False
-    if not turn.can_tap(turn.step) and not installed:
+    if not view.can_tap(view.step) and not installed:
         with suppress(NotFoundError):
-            yield from Search(turn).locate()
-    if turn.can_tap(turn.step):
-        yield from _tap_target(turn)
+            yield from search.reach()
+    if view.can_tap(search.view.step):
         return True
-    turn.searched = False
+    search.forget_page()
     return False
 
 
-def _looks_like_main(turn: Turn) -> bool:
+def _is_fresh(view: View, launch: Result) -> bool:
+    return launch.receipt == "done" and launch.changed and _looks_like_main(view)
+
+
+def _looks_like_main(view: View) -> bool:
     """A page with a toolbar would have an Up button if it were an inner one. Any other must bear the app's name."""
-    window = front_window(turn.screen)
-    heading = texts_in(turn.screen, window)[:1] if window else []
-    return bool(title(turn.screen) or dialog(turn.screen)) or app_name(words(turn.step.target)) in map(fold, heading)
+    window = front_window(view.screen)
+    heading = texts_in(view.screen, window)[:1] if window else []
+    return bool(title(view.screen) or dialog(view.screen)) or app_name(view.target) in map(fold, heading)
 
 
-def _launch(turn: Turn, package: str, *, aside: bool = False) -> Moves[None]:
-    name = words(turn.step.target)
-    patience = 0.0 if shows_package(turn.screen, package) else START_TIME
-    before = front_package(turn.screen)
-    yield Move(Action("LAUNCH", text=package), name, aside=aside, checked=True, patience=patience)
-    if turn.receipt == "refused":
-        return
-    deadline = turn.now + START_TIME
+def _launch(view: View, package: str, *, does: Step | None) -> Moves[Result]:
+    patience = 0.0 if shows_package(view.screen, package) else START_TIME
+    before = front_package(view.screen)
+    result = yield Move(Action("LAUNCH", text=package), view.target, does=does, checked=True, patience=patience)
+    if result.receipt == "refused":
+        return result
+    deadline = view.now + START_TIME
     # An app's task can have another app's page on top, such as a permission dialog or a file picker.
-    while not shows_package(turn.screen, package) and (
-        front_package(turn.screen) == before or is_launcher(turn.screen)
+    while not shows_package(view.screen, package) and (
+        front_package(view.screen) == before or is_launcher(view.screen)
     ):
-        if turn.receipt == "resumed" and not is_launcher(turn.screen):
-            return
-        if turn.outcome != "changed" or not turn.await_change(deadline):
-            raise StopError("app_not_opened", f"{quoted(name)} did not come to the front.")
+        if result.receipt == "resumed" and not is_launcher(view.screen):
+            break
+        if not result.changed or not (yield from changes_by(deadline)):
+            raise StopError(Reason(Cause.APP_NOT_OPENED, target=view.target))
+    return result
 
 
-def _from_launcher(turn: Turn) -> Moves[str]:
-    """Returns the package that came up."""
-    if not turn.sent:
-        yield from _tap_icon(turn)
-    if (holder := dialog(turn.screen)) and asks_permission(turn.screen, holder):
-        yield from refer_dialog(turn)
-    return front_package(turn.screen)
+def _app_in_front(view: View) -> Moves[str]:
+    if (holder := dialog(view.screen)) and asks_permission(view.screen, holder):
+        yield from refer_dialog(view)
+    return front_package(view.screen)
 
 
-def _tap_icon(turn: Turn) -> Moves[None]:
-    if not is_launcher(turn.screen):
-        yield press("home", aside=True, checked=True)
-    launcher = front_package(turn.screen)
-    if not turn.sees(turn.step):
-        start, end = stroke(turn.screen, turn.screen.bounds, "up", 0.5)
-        yield Move(Action("SWIPE", start, end, fling=True), aside=True, checked=True)
+def _tap_icon(search: Search) -> Moves[None]:
+    view = search.view
+    if not is_launcher(view.screen):
+        yield press("home", does=ON_THE_WAY)
+    launcher = front_package(view.screen)
+    if not view.sees(view.step):
+        start, end = stroke(view.screen, view.screen.bounds, "up", 0.5)
+        yield Move(Action("SWIPE", start, end, fling=True), does=ON_THE_WAY, checked=True)
     try:
-        yield from _tap_target(turn)
+        yield from _tap_target(search)
     except NotFoundError as missing:
-        raise NotFoundError(f"I can't find an app named {quoted(words(turn.step.target))}.", missing.nearest) from None
-    deadline = turn.now + START_TIME
-    while front_package(turn.screen) == launcher:
-        if not turn.await_change(deadline):
-            raise StopError("app_not_opened", f"{quoted(words(turn.step.target))} did not come to the front.")
+        raise NotFoundError(replace(missing.reason, cause=Cause.APP_NOT_FOUND)) from None
+    deadline = view.now + START_TIME
+    while front_package(view.screen) == launcher:
+        if not (yield from changes_by(deadline)):
+            raise StopError(Reason(Cause.APP_NOT_OPENED, target=search.view.target))
 
 
-def _tap_target(turn: Turn) -> Moves[None]:
-    found = yield from locate(turn)
-    yield Move(Action("CLICK", found.point), found.object.label, found.object, turn.ground().candidates)
+def _tap_target(search: Search) -> Moves[None]:
+    found = yield from search.locate()
+    view, thing = search.view, found.object
+    yield Move(Action("CLICK", found.point), thing.label, thing, view.ground().candidates, does=view.step)
 
 
-def to_main_page(turn: Turn, package: str, *, fresh: bool) -> Moves[None]:
+def to_main_page(search: Search, package: str, *, fresh: bool) -> Moves[None]:
+    """`fresh` says that the app has just been started anew, so that a page without an Up button is its first."""
+    if not (yield from try_once(_go_back(search, package, fresh=fresh))):
+        yield from attempt(_resume_going_back, search, package)
+
+
+def _resume_going_back(search: Search, package: str) -> Moves[None]:
+    """The app may have been left while the phone was out of sight."""
+    view, fresh = search.view, False
+    if not shows_package(view.screen, package) and not dialog(view.screen):
+        fresh = _is_fresh(view, (yield from _relaunch(search, package, does=view.step)))
+    yield from _go_back(search, package, fresh=fresh)
+
+
+def _relaunch(search: Search, package: str, *, does: Step | None) -> Moves[Result]:
+    result = yield from _launch(search.view, package, does=does)
+    if result.receipt == "refused":
+        yield from _tap_icon(search)
+    return result
+
+
+def _go_back(search: Search, package: str, *, fresh: bool) -> Moves[None]:
     """Press Back until the page is the one known as the app's first, or until that leaves the app, which proves it."""
-    main_pages = turn.run.phone.main_pages
+    view = search.view
     for _ in range(_MOST_BACKS):
         if not fresh:
-            yield from decline_popups(turn)
-        screen, holder = turn.screen, dialog(turn.screen)
+            yield from decline_popups(view)
+        screen, holder = view.screen, dialog(view.screen)
         if holder and not fresh and asks_permission(screen, holder):
-            if any(map(turn.sees, turn.later_steps[:1])):
+            if view.sees_next_step():
                 return
-            yield from refer_dialog(turn)
+            yield from refer_dialog(view)
             continue
         if fresh and not has_up_button(screen):
             if not holder:
-                main_pages[package] = _outline(screen)
+                yield LearnMainPage(package, _outline(screen))
             return
-        if main_pages.get(package) == _outline(screen):
+        if view.main_page(package) == _outline(screen):
             return
-        _stop_if_work_is_open(turn)
+        _stop_if_work_is_open(view)
         in_app = shows_package(screen, package)
-        yield press("back", aside=True, checked=True)
+        result = yield press("back", does=ON_THE_WAY)
         fresh = False
-        if turn.outcome != "changed":
-            if has_up_button(turn.screen):
+        if not result.changed:
+            if has_up_button(view.screen):
                 break
             return
-        if not shows_package(turn.screen, package) and not dialog(turn.screen):
-            yield from _launch(turn, package, aside=True)
-            if turn.receipt == "refused":
-                yield from _tap_icon(turn)
-            if in_app and shows_package(turn.screen, package) and not dialog(turn.screen):
-                main_pages[package] = _outline(turn.screen)
-            fresh = in_app and shows_package(turn.screen, package)
-    raise StopError("no_main_page", f"I could not get back to the main page of {quoted(words(turn.step.target))}.")
+        if not shows_package(view.screen, package) and not dialog(view.screen):
+            yield from _relaunch(search, package, does=ON_THE_WAY)
+            fresh = in_app and shows_package(view.screen, package)
+            if fresh and not dialog(view.screen):
+                yield LearnMainPage(package, _outline(view.screen))
+    raise StopError(Reason(Cause.NO_MAIN_PAGE, target=view.target))
 
 
 def _outline(screen: Screen) -> object:
@@ -170,21 +221,15 @@ def _outline(screen: Screen) -> object:
     return heading, frozenset(parts)
 
 
-def _stop_if_work_is_open(turn: Turn) -> None:
-    screen, holder = turn.screen, dialog(turn.screen)
-    name = quoted(words(turn.step.target))
-    if holder and any(map(_WOULD_DISCARD.search, texts_in(screen, holder))):
-        raise StopError(
-            "unsaved_work", f"{name} asks {gist(screen, holder)}. Save or discard that yourself, then run this again."
-        )
+def _stop_if_work_is_open(view: View) -> None:
+    screen, holder = view.screen, dialog(view.screen)
+    if holder and any(map(WOULD_DISCARD.search, texts_in(screen, holder))):
+        raise StopError(Reason(Cause.ASKS_TO_SAVE, target=view.target, heading=gist(screen, holder)))
     # Before Android 8 a dump can't tell a placeholder from typed text, so only an inner page counts there.
     for node in screen.nodes if "hint=" in screen.xml or has_up_button(screen) or focused_field(screen) else ():
         if (
             node.editable
             and node.content
-            and not _KEEPS_NO_WORK.search(f"{node.resource_id} {node.hint} {node.description}")
+            and not KEEPS_NO_WORK.search(f"{node.resource_id} {node.hint} {node.description}")
         ):
-            raise StopError(
-                "unsaved_work",
-                f"{name} is on a page with typed text that leaving may discard. Deal with it, then run this again.",
-            )
+            raise StopError(Reason(Cause.HAS_TYPED_TEXT, target=view.target))

@@ -1,80 +1,108 @@
 """Leaves a switch or check box in a state, reading it before and after."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from agent.codes import Cause, Reason
 from agent.errors import Skip, StopError
-from agent.finding.choosing import choose_target
+from agent.finding.choosing import with_target
 from agent.finding.popups import decline_popups, refer_dialog
-from agent.finding.search import LOAD_TIME, locate
-from agent.steps.context import Turn
-from agent.steps.move import Move, Moves
-from agent.steps.speech import describe_step, quoted
+from agent.finding.search import LOAD_TIME, Search
+from agent.speech import describe_step, quoted
+from agent.steps.moves import ON_THE_WAY, DeferSwitch, Depart, Move, Moves, attempt, changes_by, hand_over
+from agent.steps.view import View
 from emulator.action import Action
+from emulator.geometry import Point
 from models.grounder.grounding import Candidate
 from models.screen.pages import dialog, front_package
-from models.step import words
 
 
-def switch(turn: Turn) -> Moves[None]:
-    if not turn.sent:
-        if turn.step.needs_input or not turn.step.target:
-            choose_target(turn)
-        found = yield from _locate_switch(turn)
-        thing = found.object
-        if not thing.switch:
-            return turn.hand_over(
-                "no_switch", f"{quoted(thing.label)} has no switch that I can read. Please {describe_step(turn.step)}."
-            )
-        if turn.step.kind == ("on" if thing.switch.checked else "off"):
-            raise Skip(f"{quoted(thing.label)} is {turn.step.kind} already.")
-        candidates = turn.ground().candidates
-        yield Move(Action("CLICK", thing.switch_point or found.point), thing.label, thing, candidates, checked=True)
-        turn.step = replace(turn.step, kind="off" if thing.switch.checked else "on")
-    yield from confirm_switch(turn, may_defer=bool(turn.later_steps))
+@dataclass(frozen=True, slots=True)
+class Flip:
+    """A switch that was tapped."""
+
+    view: View
+    touched: Point | None
+    changed_screen: bool = False
+
+    @staticmethod
+    def of(view: View, move: Move, *, changed_screen: bool = False) -> "Flip | None":
+        """None for any other move."""
+        step, node = move.does, move.object and move.object.switch
+        if not step or not node or step.kind not in ("on", "off", "toggle"):
+            return None
+        return Flip(view.of(replace(step, kind="off" if node.checked else "on")), move.action.point, changed_screen)
+
+    @property
+    def wanted(self) -> str:
+        return self.view.step.kind
+
+    def state(self) -> str | None:
+        return state_of(self.view, self.touched)
 
 
-def confirm_switch(turn: Turn, *, may_defer: bool) -> Moves[None]:
+def switch(view: View) -> Moves[None]:
+    view = yield from with_target(view)
+    if flip := (yield from attempt(_flip, Search(view))):
+        yield from attempt(confirm, flip, may_defer=bool(view.later_steps))
+
+
+def _flip(search: Search) -> Moves[Flip | None]:
+    """None if the person has done it."""
+    found = yield from _locate_switch(search)
+    view, thing = search.view, found.object
+    if not thing.switch:
+        message = f"{quoted(thing.label)} has no switch that I can read. Please {describe_step(view.step)}."
+        yield from hand_over("no_switch", message)
+        return None
+    if view.step.kind == ("on" if thing.switch.checked else "off"):
+        raise Skip(Reason(Cause.ALREADY_SET, label=thing.label, state=view.step.kind))
+    action = Action("CLICK", thing.switch_point or found.point)
+    move = Move(action, thing.label, thing, view.ground().candidates, does=view.step, checked=True)
+    result = yield move
+    return Flip.of(view, move, changed_screen=result.changed)
+
+
+def confirm(flip: Flip, *, may_defer: bool = False) -> Moves[None]:
     """Read the switch after its tap. Where a dialog asks first, the steps that follow may be the ones to answer it."""
-    deadline = turn.now + LOAD_TIME
-    name, wanted = quoted(words(turn.step.target)), turn.step.kind
-    turn.unconfirmed = False
-    while (state := state_of(turn)) != wanted:
-        if not any(map(turn.sees, turn.later_steps[:1])) and (yield from decline_popups(turn)):
+    view, changed = flip.view, flip.changed_screen
+    deadline = view.now + LOAD_TIME
+    while (state := flip.state()) != flip.wanted:
+        if not view.sees_next_step() and (declined := (yield from decline_popups(view))):
+            changed = declined.changed
             continue
-        holder = dialog(turn.screen)
-        if may_defer and (holder or (state is None and turn.outcome == "changed")):
-            turn.unconfirmed = True
+        holder = dialog(view.screen)
+        if may_defer and (holder or (state is None and changed)):
+            yield DeferSwitch()
             return
         if holder and state is None:
-            yield from refer_dialog(turn)
-            deadline = turn.now + LOAD_TIME
-        elif not turn.await_change(deadline):
+            yield from refer_dialog(view)
+            deadline = view.now + LOAD_TIME
+        elif not (yield from changes_by(deadline)):
             if state is None:
-                raise StopError("not_confirmed", f"I tapped {name}, but I can no longer see whether it is {wanted}.")
-            raise StopError("switch_unchanged", f"I tapped {name}, but it is still {state}.")
+                raise StopError(Reason(Cause.SWITCH_HIDDEN, target=view.target, state=flip.wanted))
+            raise StopError(Reason(Cause.SWITCH_UNCHANGED, target=view.target, state=state))
 
 
-def state_of(turn: Turn) -> str | None:
-    """on or off, or None if the step's switch is not in view."""
-    grounding = turn.ground()
+def state_of(view: View, touched: Point | None = None) -> str | None:
+    """on or off, or None if the step's switch is not in view. `touched` tells it from its equals."""
+    grounding = view.ground()
     if grounding.status == "absent" and not grounding.blocked:
         return None
     rivals = grounding.candidates if grounding.status == "ambiguous" else grounding.candidates[:1]
-    touched = turn.touched
     if touched and len(rivals) > 1:
         rivals = tuple(one for one in rivals if one.object.bounds.holds(touched))
     node = rivals[0].object.switch if rivals else None
     return None if not node else "on" if node.checked else "off"
 
 
-def _locate_switch(turn: Turn) -> Moves[Candidate]:
+def _locate_switch(search: Search) -> Moves[Candidate]:
     """In Settings, a row without a switch opens the page that has it. Elsewhere, tapping one would be a guess."""
-    found = yield from locate(turn)
-    thing = found.object
-    in_settings = front_package(turn.screen) == "com.android.settings" and not dialog(turn.screen)
+    found = yield from search.locate()
+    view, thing = search.view, found.object
+    in_settings = front_package(view.screen) == "com.android.settings" and not dialog(view.screen)
     if thing.switch or not (in_settings and found.literal and thing.touchable and thing.role == "row"):
         return found
-    yield Move(Action("CLICK", found.point), thing.label, thing, turn.ground().candidates, aside=True)
-    turn.run.depart("moved", f"The switch for {quoted(thing.label)} is on a page of its own.")
-    turn.searched = False
-    return (yield from locate(turn))
+    yield Move(Action("CLICK", found.point), thing.label, thing, view.ground().candidates, does=ON_THE_WAY)
+    yield Depart(Reason(Cause.MOVED, target=view.target, label=thing.label))
+    search.forget_page()
+    return (yield from search.locate())

@@ -1,17 +1,20 @@
 """Taps and long presses."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from agent.errors import Skip, StopError
-from agent.finding.choosing import choose_target
-from agent.finding.search import EXPANDER, NotFoundError, Search, report_renaming
-from agent.skills.amounts import repeats, seconds
-from agent.skills.apps import is_called_app, package_named
+from agent.codes import Cause, Reason
+from agent.errors import NotFoundError, Skip, StopError
+from agent.finding.choosing import with_target
+from agent.finding.search import Search
 from agent.skills.open import open_app, to_main_page
-from agent.steps.context import Turn
-from agent.steps.move import PATIENCE, Move, Moves
-from agent.steps.speech import quoted
+from agent.speech import quoted
+from agent.steps.moves import PATIENCE, Depart, Move, Moves, Result, attempt, hand_over
+from agent.steps.view import View
 from emulator.action import Action
+from models.english.instructions import is_called_app, is_double, repeats, seconds
+from models.english.prompts import EXPANDER
+from models.grounder.grounding import Candidate
+from models.screen.objects import ScreenObject
 from models.screen.pages import dialog, front_package, has_up_button, is_launcher, title
 from models.step import Step, words
 from models.wording import fold
@@ -21,69 +24,97 @@ _BETWEEN_REPEATS = 0.5
 _LONGEST_HOLD = 3.0
 
 
-def tap(turn: Turn) -> Moves[None]:
-    if turn.step.needs_input or not turn.step.target:
-        choose_target(turn)
-    step = turn.step
-    if not turn.sent and _means_app(turn):
-        turn.step = replace(step, kind="open")
-        return (yield from open_app(turn))
-    starts_app = step.kind == "tap" and bool(turn.later_steps) and is_launcher(turn.screen)
-    double = "double" in words(step.verb).casefold()
+@dataclass(frozen=True, slots=True)
+class _Tapped:
+    thing: ScreenObject
+    result: Result
+    on_launcher: bool
+
+
+def tap(view: View) -> Moves[None]:
+    view = yield from with_target(view)
+    step, search = view.step, Search(view)
     count = repeats(words(step.argument)) if step.kind == "tap" else 1
     if count is None or (seconds(words(step.argument)) or 0) > _LONGEST_HOLD:
-        return turn.hand_over("unclear", f"I can't do this as written: {quoted(turn.run.request.quote(turn.index))}.")
-    while turn.sent < count:
-        try:
-            found = yield from Search(turn).locate()
-        except NotFoundError:
-            if not turn.sent:
-                _skip_if_passed(turn, missing=True)
-            raise
-        thing = found.object
-        if not (thing.touchable and found.literal) and not turn.sent:
-            _skip_if_passed(turn, missing=False)
-        report_renaming(turn, found)
-        action = Action("LONG_CLICK" if step.kind == "hold" else "CLICK", found.point)
-        patience = _BETWEEN_REPEATS if 0 < turn.sent < count - 1 and turn.outcome == "unchanged" else PATIENCE
-        move = Move(action, thing.label, thing, turn.ground().candidates, patience=patience)
+        if _means_app(view):
+            return (yield from open_app(_as_open(view)))
+        return (yield from attempt(hand_over, "unclear", f"I can't do this as written: {quoted(view.quote)}."))
+    double = is_double(words(step.verb))
+    first = yield from attempt(_first_tap, search, None if double else PATIENCE)
+    if not first:
+        return (yield from open_app(_as_open(search.view)))
+    last = (yield from attempt(_tap_again, search, PATIENCE)) if double else first
+    stride = 2 if double else 1
+    for made in range(stride, count, stride):
+        patience = _BETWEEN_REPEATS if made < count - 1 and not last.result.changed else PATIENCE
         if double:
-            yield replace(move, patience=None)
-        yield move
-        if turn.outcome == "unchanged" and turn.sent >= count:
-            if not thing.touchable:
-                raise StopError("no_effect", f"{quoted(thing.label)} is only a label here: tapping it did nothing.")
-            turn.run.depart("no_effect", f"Nothing on the screen changed after I tapped {quoted(thing.label)}.")
+            yield from attempt(_tap_again, search, None)
+        last = yield from attempt(_tap_again, search, patience)
+    if last.result.outcome == "unchanged":
+        if not last.thing.touchable:
+            raise StopError(Reason(Cause.ONLY_A_LABEL, label=last.thing.label))
+        yield Depart(Reason(Cause.NOTHING_CHANGED, label=last.thing.label))
     # An icon brings its app back where it was left, and the next step assumes the main page.
-    if starts_app and has_up_button(turn.screen) and package_named(words(step.target), turn.run.phone):
-        turn.step = replace(step, kind="open")
-        yield from to_main_page(turn, front_package(turn.screen), fresh=False)
+    starts_app = step.kind == "tap" and view.later_steps and first.on_launcher
+    if starts_app and has_up_button(view.screen) and view.package():
+        yield from to_main_page(Search(_as_open(view)), front_package(view.screen), fresh=False)
 
 
-def _means_app(turn: Turn) -> bool:
+def _first_tap(search: Search, patience: float | None) -> Moves[_Tapped | None]:
+    """None if the target is an app to open."""
+    if _means_app(search.view):
+        return None
+    try:
+        found = yield from search.reach()
+    except NotFoundError:
+        yield from _skip_if_passed(search.view, missing=True)
+        raise
+    if not (found.object.touchable and found.literal):
+        yield from _skip_if_passed(search.view, missing=False)
+    yield from search.report_renaming(found)
+    return (yield from _touch(search, found, patience))
+
+
+def _tap_again(search: Search, patience: float | None) -> Moves[_Tapped]:
+    found = yield from search.locate()
+    return (yield from _touch(search, found, patience))
+
+
+def _touch(search: Search, found: Candidate, patience: float | None) -> Moves[_Tapped]:
+    view, thing = search.view, found.object
+    action = Action("LONG_CLICK" if view.step.kind == "hold" else "CLICK", found.point)
+    on_launcher = is_launcher(view.screen)
+    result = yield Move(action, thing.label, thing, view.ground().candidates, does=view.step, patience=patience)
+    return _Tapped(thing, result, on_launcher)
+
+
+def _as_open(view: View) -> View:
+    return view.of(replace(view.step, kind="open"))
+
+
+def _means_app(view: View) -> bool:
     """ "Tap Settings" at the start names an app, whose icon need not be on the screen that the phone was left on."""
-    target = words(turn.step.target)
-    if turn.step.kind != "tap" or not (is_launcher(turn.screen) or (turn.index == 0 and is_called_app(target))):
+    if view.step.kind != "tap" or not (is_launcher(view.screen) or (view.index == 0 and is_called_app(view.target))):
         return False
-    return not turn.sees(turn.step) and package_named(target, turn.run.phone) is not None
+    return not view.sees(view.step) and view.package() is not None
 
 
-def _skip_if_passed(turn: Turn, *, missing: bool) -> None:
+def _skip_if_passed(view: View, *, missing: bool) -> Moves[None]:
     """Skip a tap that would only lead to where the phone is already."""
-    if turn.step.kind != "tap" or dialog(turn.screen):
+    if view.step.kind != "tap" or dialog(view.screen):
         return
-    target, heading = words(turn.step.target), title(turn.screen)
-    path: list[Step] = [turn.step]
-    for later in turn.later_steps:
+    heading = title(view.screen)
+    path: list[Step] = [view.step]
+    for later in view.later_steps:
         if later.kind != "tap":
             break
         path.append(later)
     arrived = [step for step in path if heading and fold(words(step.target)) == fold(heading)]
-    if arrived and not turn.can_tap(arrived[0]):
-        reason = f"The phone is on the page {quoted(heading)} already."
-        turn.run.depart("already_done", reason)
-        raise Skip(reason)
-    if missing and EXPANDER.fullmatch(fold(target)) and any(later.target for later in turn.later_steps[:1]):
-        reason = f"This page has no {quoted(target)} row, so I looked for the next step without it."
-        turn.run.depart("missing_row", reason)
-        raise Skip(reason)
+    if arrived and not view.can_tap(arrived[0]):
+        reason = Reason(Cause.ON_THE_PAGE, target=view.target, heading=heading)
+    elif missing and EXPANDER.fullmatch(fold(view.target)) and any(later.target for later in view.later_steps[:1]):
+        reason = Reason(Cause.MISSING_ROW, target=view.target)
+    else:
+        return
+    yield Depart(reason)
+    raise Skip(reason)

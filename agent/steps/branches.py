@@ -1,88 +1,94 @@
-"""Decides which steps are to be done at all: asides, alternatives, and fallbacks for a missing target."""
+"""Decides which steps are to be done at all, and in what order: optional ones, alternatives and fallbacks."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 
+from agent.codes import Cause, Reason
 from agent.errors import Skip, StopError
-from agent.runs.questions import Asking, reply_in
-from agent.steps.context import Turn
-from agent.steps.speech import listed, quoted
-from models.extractor.branches import announces_options, refers_back
-from models.step import Step
+from agent.runs.questions import Asking
+from agent.speech import listed
+from agent.steps.active import ActiveRun, ActiveStep
+from agent.steps.fallbacks import Fallbacks
+from agent.steps.moves import Moves, ask, attempt
+from agent.steps.view import Skill
+from models.english.instructions import reply_in
+from models.extractor.branches import announces_options
 from models.wording import fold
 
 
 class Branches:
-    def __init__(self) -> None:
-        self._taken: dict[int, bool] = {}
-        self.admitted = False
-        self.missing: int | None = None
-        """A step whose target was not found, while its fallback is being tried."""
+    def __init__(self, run: ActiveRun, skill: Skill) -> None:
+        self._run, self._skill = run, skill
+        self._fallbacks = Fallbacks()
+        self._chosen: dict[int, bool] = {}
+        """For each step of the alternatives that have come up."""
+        self._admitted: set[int] = set()
 
-    def admit(self, turn: Turn) -> None:
-        """Raises Skip for a step that is not to be done. It may be asked again when the step starts over."""
-        step, index = turn.step, turn.index
-        if step.option:
-            if index not in self._taken:
-                self._choose(turn)
-            if not self._taken[index]:
-                raise Skip("It belongs to an alternative that was not chosen.")
-        elif turn.later_steps and turn.later_steps[0].option and announces_options(turn.run.request.quote(index)):
-            raise Skip("It only announces the alternatives.")
-        elif step.when == "if_wanted" and index not in self._taken:
-            reply = reply_in(turn.input or "")
-            if turn.input is not None and (reply or not step.needs_input):
-                turn.spend_input()
-            elif turn.input is None:
-                reply = "no"
-            if reply in ("no", "skip"):
-                raise Skip("It is optional, and was not asked for.")
-            self._taken[index] = True
-        if step.unless and index not in self._taken:
-            self._admit_fallback(turn, step.unless.text)
-        self.admitted = True
+    def steps(self) -> Iterator[tuple[ActiveStep, Moves[None]]]:
+        """Each step with its moves, which must be played before the next is asked for."""
+        for place in range(len(self._run.sequence)):
+            step = ActiveStep(self._run, place)
+            yield step, self._fallbacks.allowing_for_absence(step, self._moves(step))
+            if second_try := self._fallbacks.second_try_after(step):
+                yield second_try
+        if not self._admitted:
+            raise StopError(Reason(Cause.NOTHING_DONE))
 
-    def falls_back(self, turn: Turn) -> bool:
-        """Whether the next step says what to do if this one's target is missing."""
-        following = next(iter(turn.later_steps), None)
-        return bool(following and following.unless and refers_back(following.unless.text, turn.step))
+    def _moves(self, step: ActiveStep) -> Moves[None]:
+        if reason := (yield from self._reason_to_skip(step)):
+            raise Skip(reason)
+        self._admitted.add(step.index)
+        # The input may have gone on admitting the step.
+        yield from self._skill(replace(step.view, input=step.input))
 
-    def _admit_fallback(self, turn: Turn, unless: str) -> None:
-        place = turn.run.sequence.index(turn.index)
-        before = turn.run.sequence[place - 1]
-        earlier = turn.run.request.steps[before] if place else None
-        if earlier and earlier.unless == turn.step.unless:
-            needed = self._taken.get(before, False)
-        elif earlier and refers_back(unless, earlier):
-            needed = self.missing is not None
-        else:
-            needed = not turn.sees(Step("find").aimed_at(unless))
-        if not needed:
-            raise Skip(f"It is only for when {quoted(unless)} is missing.")
-        self._taken[turn.index] = True
+    def _reason_to_skip(self, step: ActiveStep) -> Moves[Reason | None]:
+        view, planned = step.view, step.view.step
+        if planned.option:
+            if step.index not in self._chosen:
+                yield from self._choose_alternative(step.index)
+            return None if self._chosen[step.index] else Reason(Cause.OTHER_ALTERNATIVE)
+        if view.later_steps and view.later_steps[0].option and announces_options(view.quote):
+            return Reason(Cause.ANNOUNCES_ALTERNATIVES)
+        if planned.when == "if_wanted":
+            return None if _is_wanted(step) else Reason(Cause.NOT_ASKED_FOR)
+        if planned.unless and not self._fallbacks.is_needed(step, planned.unless.text, self._admitted):
+            return Reason(Cause.FALLBACK_NOT_NEEDED, target=planned.unless.text)
+        return None
 
-    def _choose(self, turn: Turn) -> None:
-        run = turn.run
-        group = dict(takewhile(lambda pair: pair[1].option, enumerate(run.request.steps[turn.index :], turn.index)))
-        names = {index: step.option.text for index, step in group.items() if step.option}
-        options = tuple(dict.fromkeys(names.values()))
-        wanted = {
-            index: key for index in group if (key := run.input_keys.get(index)) and reply_in(run.inputs[key]) == "yes"
-        }
+    def _choose_alternative(self, first: int) -> Moves[None]:
+        steps, inputs = self._run.control.request.steps, self._run.inputs
+        group = takewhile(lambda pair: pair[1].option, enumerate(steps[first:], first))
+        names = {index: step.option.text for index, step in group if step.option}
+        wanted = {index: given for index in names if (given := inputs.of(index)) and reply_in(given.value) == "yes"}
         if len({names[index] for index in wanted}) == 1:
-            index, key = wanted.popitem()
+            index, given = wanted.popitem()
             choice = names[index]
-            run.use_input(key)
-            run.input_keys = {index: other for index, other in run.input_keys.items() if other != key}
+            inputs.use_up(given)
         else:
-            message = f"The text gives alternatives. Which do you want: {listed(options, 'or')}?"
-            try:
-                choice = turn.ask(Asking("choose", "alternatives", message, options)).value
-            except Skip:
-                choice = ""
-            fitting = [option for option in options if choice == option] or [
-                option for option in options if choice and fold(choice) in fold(option)
-            ]
-            if len(fitting) != 1:
-                raise StopError("no_alternative", "None of the alternatives was chosen, so the task is not done.")
-            choice = fitting[0]
-        self._taken |= {index: name == choice for index, name in names.items()}
+            choice = yield from attempt(_ask_which, tuple(dict.fromkeys(names.values())))
+        self._chosen |= {index: name == choice for index, name in names.items()}
+
+
+def _is_wanted(step: ActiveStep) -> bool:
+    """Any input but a no asks for an optional step. One that is the step's value is left for its skill."""
+    if not step.input:
+        return False
+    reply = reply_in(step.input.value)
+    if reply or not step.view.step.needs_input:
+        step.spend_input()
+    return reply not in ("no", "skip")
+
+
+def _ask_which(options: tuple[str, ...]) -> Moves[str]:
+    message = f"The text gives alternatives. Which do you want: {listed(options, 'or')}?"
+    try:
+        choice = (yield from ask(Asking("choose", "alternatives", message, options))).value
+    except Skip:
+        choice = ""
+    fitting = [option for option in options if choice == option] or [
+        option for option in options if choice and fold(choice) in fold(option)
+    ]
+    if len(fitting) != 1:
+        raise StopError(Reason(Cause.NO_ALTERNATIVE))
+    return fitting[0]

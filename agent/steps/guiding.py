@@ -1,11 +1,18 @@
 """Guide mode: the run says what to touch and where, and watches until the person has done it."""
 
-from agent.errors import LookAgain, StopError
-from agent.steps.context import Turn
-from agent.steps.move import Move
+from agent.codes import Cause, Reason
+from agent.errors import StopError
+from agent.speech import quoted
+from agent.steps.active import ActiveStep
+from agent.steps.moves import (
+    NOTHING,
+    OVERTAKEN,
+    Move,
+    Result,
+)
 from agent.steps.settle import agree
-from agent.steps.speech import quoted
 from emulator.screen import Screen
+from models.english.numbers import ORDINAL_WORDS
 from models.screen.layers import visibility_of
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.pages import dialog, focused_field, shows_package, title
@@ -15,26 +22,26 @@ SCROLL_TIME = 15.0
 
 _ROLES = {"checkbox": "a check box", "radio": "a radio button", "field": "a text field", "icon": "an icon"}
 _ROLES |= {"image": "an image", "text": "a label"}
-_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
-def guide(turn: Turn, move: Move) -> bool:
-    """Returns whether the screen changed."""
-    action, before, looked = move.action, turn.screen, turn.watcher.looks
-    if _is_done(move, before):
-        return False
-    turn.run.guide(directions(move, before), move, before)
+def guide(step: ActiveStep, move: Move) -> Result:
+    control, view = step.run.control, step.view
+    action, before, looked = move.action, view.screen, view.looks
+    # The first half of a double tap is not announced.
+    if move.patience is None or _is_done(move, before):
+        return NOTHING
+    control.recorder.guide(directions(move, before), move, before)
     scrolling = action.op == "SWIPE" and move.checked
-    deadline = turn.now + (SCROLL_TIME if scrolling else turn.person.timeout)
-    while turn.await_change(deadline):
-        if agree(looked, turn.watcher.looks) or (action.op in ("TEXT", "LAUNCH") and not _is_done(move, turn.screen)):
+    deadline = view.now + (SCROLL_TIME if scrolling else control.question_timeout)
+    while step.watch(deadline):
+        if agree(looked, view.looks) or (action.op in ("TEXT", "LAUNCH") and not _is_done(move, view.screen)):
             continue
-        if action.op in ("CLICK", "LONG_CLICK") and move.object and _only_scrolled(move.object, before, turn.screen):
-            raise LookAgain
-        return True
+        if action.op in ("CLICK", "LONG_CLICK") and move.object and _only_scrolled(move.object, before, view.screen):
+            return OVERTAKEN
+        return Result("changed")
     if scrolling:
-        return False
-    raise StopError("question_expired", "I waited, but I did not see that step being done.")
+        return NOTHING
+    raise StopError(Reason(Cause.GUIDE_EXPIRED))
 
 
 def directions(move: Move, screen: Screen) -> str:
@@ -69,7 +76,8 @@ def whereabouts(thing: ScreenObject, screen: Screen) -> str:
             for one in objects_of(screen)
             if one.touchable and holder.holds(one.node) and one.node.number < thing.node.number
         ]
-        return f"{role}, {_PLACES[len(above)] if len(above) < len(_PLACES) else f'number {len(above) + 1}'} in the list"
+        place = ORDINAL_WORDS[len(above)] if len(above) < len(ORDINAL_WORDS) else f"number {len(above) + 1}"
+        return f"{role}, {place} in the list"
     (x, y), display = thing.bounds.centre, screen.bounds
     row = ("top", "middle", "bottom")[min(3 * y // display.height, 2)]
     column = (" left", "", " right")[min(3 * x // display.width, 2)]

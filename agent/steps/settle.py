@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from agent.codes import Cause, Reason
 from agent.errors import StopError
 from emulator.clock import Clock
 from emulator.device import Device
@@ -85,7 +86,7 @@ class Watcher:
             waited, changed = self._dumped_at - start, self.looks != before
             if not self.looks:
                 if waited > BLANK_LIMIT:
-                    raise StopError("no_screen", "The phone shows nothing that can be read. Check that it is on.")
+                    raise StopError(Reason(Cause.NO_SCREEN))
             elif (
                 self.steady and (waited >= patience or not agree(before, self.looks))
             ) or waited > patience + RESTLESS_LIMIT:

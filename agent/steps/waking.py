@@ -1,35 +1,45 @@
 """Wakes a sleeping phone and dismisses a lock that needs only a swipe."""
 
+from agent.codes import Cause, Reason
 from agent.errors import StopError
 from agent.finding.scrolling import stroke
-from agent.steps.context import Turn
-from agent.steps.move import Move, Moves, press
+from agent.steps.acting import act
+from agent.steps.active import ActiveStep
+from agent.steps.moves import ON_THE_WAY, Move, press
 from emulator.action import Action
 from emulator.screen import Screen
 from models.screen.pages import front_package
 from models.screen.windows import SYSTEM_UI
 
 
-def wake(turn: Turn) -> Moves[None]:
-    device, watcher = turn.run.phone.device, turn.watcher
+def wake(step: ActiveStep) -> None:
+    while not _try_to_wake(step):
+        pass
+    if _is_locked(step):
+        raise StopError(Reason(Cause.LOCKED))
+
+
+def _try_to_wake(step: ActiveStep) -> bool:
+    """False if a move was overtaken."""
+    watcher = step.run.watcher
     if watcher.stale:
         watcher.glance()
-        if not device.is_awake():
-            yield press("wakeup", aside=True, checked=True)
+        if not step.run.control.phone.device.is_awake() and act(step, press("wakeup", does=ON_THE_WAY)).overtaken:
+            return False
         # A launch aims at nothing on the screen, so it need not wait for it to be steady.
-        if turn.step.kind != "open" or not watcher.looks:
+        if step.view.step.kind != "open" or not watcher.looks:
             watcher.settle()
         watcher.stale = False
-    if _is_locked(turn) and not _wants_secret(turn.screen):
-        start, end = stroke(turn.screen, turn.screen.bounds, "up")
-        yield Move(Action("SWIPE", start, end, fling=True), aside=True, checked=True)
-    if _is_locked(turn):
-        raise StopError("locked", "The phone is locked. Unlock it, then run this again.")
+    if not _is_locked(step) or _wants_secret(watcher.screen):
+        return True
+    start, end = stroke(watcher.screen, watcher.screen.bounds, "up")
+    return not act(step, Move(Action("SWIPE", start, end, fling=True), does=ON_THE_WAY, checked=True)).overtaken
 
 
-def _is_locked(turn: Turn) -> bool:
+def _is_locked(step: ActiveStep) -> bool:
     """Asking the phone costs a large dumpsys, so that is done only when no app is in front."""
-    return front_package(turn.screen) == SYSTEM_UI and (_wants_secret(turn.screen) or turn.run.phone.device.is_locked())
+    screen = step.view.screen
+    return front_package(screen) == SYSTEM_UI and (_wants_secret(screen) or step.run.control.phone.device.is_locked())
 
 
 def _wants_secret(screen: Screen) -> bool:

@@ -8,11 +8,10 @@ from agent.finding.scrolling import stroke
 from agent.runs.control import RunControl
 from agent.runs.journal import Journal
 from agent.runs.phone import Phone
-from agent.runs.questions import Person
 from agent.runs.record import Run
 from agent.runs.request import Request
 from agent.steps.learned import scroll
-from agent.steps.loop import Loop
+from agent.steps.loop import carry_out
 from benchmarks.modular.chains import Chain, Goal
 from emulator.action import Action
 from emulator.clock import SimulatedClock
@@ -99,13 +98,19 @@ class Handset:
 def guarded(chain: Chain, grounder: Grounder, policy: Policy | None, journal: Journal) -> tuple[Run, Route]:
     """A real run, through the step loop. Risky steps are approved in advance, and any other question ends it."""
     handset = Handset(chain)
-    run = RunControl(Request(chain.steps, chain.text, confirm="none"), Phone(handset, handset.phone.clock), journal)
-    journal.add(run.record, None)
-    Loop(run, Person(run, timeout=0), grounder, policy).carry_out()
-    route: Route = [[] for step in run.record.steps if step.status != "pending"]
-    for recorded, action in zip(run.record.actions, handset.sent, strict=True):
+    run = RunControl(
+        Request(chain.steps, chain.text, confirm="none"),
+        Phone(handset, handset.phone.clock),
+        journal,
+        question_timeout=0,
+    )
+    record = run.recorder.record
+    journal.add(record, None)
+    carry_out(run, grounder, policy)
+    route: Route = [[] for step in record.steps if step.status != "pending"]
+    for recorded, action in zip(record.actions, handset.sent, strict=True):
         route[recorded.step].append(action)
-    return run.record, route
+    return record, route
 
 
 def goals_reached(chain: Chain, route: Route) -> int:

@@ -1,22 +1,27 @@
 """A front end as the device, and guide mode."""
 
+import gc
 import subprocess
 import sys
 import threading
+import weakref
 from pathlib import Path
 
 import pytest
 from starlette.testclient import WebSocketDenialResponse
 from starlette.websockets import WebSocketDisconnect
 
+from agent.runs.request import Request
 from api.schemas import EXAMPLE
 from benchmarks.serving import serving
 from emulator.action import Action
 from emulator.android import AndroidDevice
 from emulator.clock import REAL_TIME
 from emulator.geometry import Point
+from emulator.screen import Screen
 from emulator.virtual import AdbServer
 from emulator.virtual.pages import Field, Page, Row, Switch
+from models.step import Step
 from tests.conftest import SUCCEEDED, ending, step
 
 SOCKET = "ws://127.0.0.1:8000/devices/mine"
@@ -71,6 +76,39 @@ def test_a_name_in_use_and_a_foreign_page_are_refused(tapwise):
         t.http.websocket_connect(SOCKET, headers={"Origin": "https://a.example"}),
     ):
         pass
+
+
+def test_only_connected_front_ends_count_against_the_limit(tapwise, monkeypatch):
+    monkeypatch.setattr("agent.runs.front_ends.MAX_FRONT_ENDS", 2)
+    t = tapwise(names=())
+    for number in range(5):
+        with t.http.websocket_connect(f"{SOCKET}{number}") as socket:
+            assert socket.receive_json() == {"ready": f"mine{number}"}
+    with t.http.websocket_connect(f"{SOCKET}A") as first, t.http.websocket_connect(f"{SOCKET}B") as second:
+        assert [first.receive_json(), second.receive_json()] == [{"ready": "mineA"}, {"ready": "mineB"}]
+        with t.http.websocket_connect(f"{SOCKET}C") as third, pytest.raises(WebSocketDisconnect) as closed:
+            third.receive_json()
+    assert "At most 2 front ends" in closed.value.reason
+
+
+def test_front_ends_that_have_gone_leave_no_thread_and_are_forgotten_oldest_first(tapwise, monkeypatch):
+    monkeypatch.setattr("agent.runs.front_ends.MAX_REMEMBERED", 3)
+    monkeypatch.setattr("agent.runs.queues.LINGER", 0.01)
+    t, queues = tapwise(names=()), []
+    for number in range(8):
+        device = t.service.connect_front_end(f"gone{number}", lambda call: None)
+        device.observe = lambda: Screen(SCREEN)
+        device.is_awake = lambda: True
+        queues.append(weakref.ref(t.service.queues()[device.name]))
+        run = t.service.submit(Request([Step("manual")]), device.name)
+        t.service.cancel(run)
+        device.disconnect()
+        for thread in threading.enumerate():
+            if thread.name.startswith("runs on gone"):
+                thread.join(5)
+                assert not thread.is_alive()
+    gc.collect()
+    assert [queue() is not None for queue in queues] == [False] * 4 + [True] * 4
 
 
 def test_guide_mode_says_what_to_touch_and_goes_on_when_it_is_done(tapwise):

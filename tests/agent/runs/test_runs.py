@@ -3,6 +3,8 @@
 import json
 import sqlite3
 import stat
+import threading
+import time
 from contextlib import closing
 
 import pytest
@@ -77,6 +79,28 @@ def test_a_timeout_ends_a_running_and_a_queued_run(tapwise):
     t.do(PAUSE)
     assert ending(t.do([step("on", "Sync")], timeout=0.05)) == ("failed", "timeout")
     assert t.phone.record.inputs == []
+
+
+def test_a_slow_look_during_a_question_blocks_no_caller_and_holds_the_run_back(tapwise, monkeypatch):
+    t = tapwise(OPTIONS)
+    run = t.do([*PAUSE, step("on", "Sync")])
+    observe, looking, go_on = AndroidDevice.observe, threading.Event(), threading.Event()
+
+    def slowly(device):
+        if threading.current_thread() is looker:
+            looking.set()
+            go_on.wait(10)
+        return observe(device)
+
+    looker = threading.Thread(target=t.service.look)
+    monkeypatch.setattr(AndroidDevice, "observe", slowly)
+    looker.start()
+    assert looking.wait(10)
+    t.service.answer(run["id"], run["question"]["id"], "done")
+    time.sleep(0.2)
+    assert (read(t, run)["status"], t.taps, looker.is_alive()) == ("running", [], True)
+    go_on.set()
+    assert (events(t, run)[-1]["status"], t.taps) == ("succeeded", ["Sync"])
 
 
 def test_events_are_numbered_spoken_and_resumable(tapwise):

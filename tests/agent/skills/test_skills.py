@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.skills.amounts import repeats, seconds
 from api.schemas import EXAMPLE
 from emulator.virtual.pages import App, Button, Field, Later, Page, Row, Set, Spinner, Switch, Text, When, dialog
+from models.english.instructions import repeats, seconds
 from tests.conftest import SUCCEEDED, ending, step
 
 SETTINGS, CONTACTS = "com.android.settings", "com.google.android.contacts"

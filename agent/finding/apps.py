@@ -3,6 +3,7 @@
 import re
 
 from agent.runs.phone import Phone
+from models.english.instructions import app_name
 
 _KNOWN = {
     "settings": "com.android.settings",
@@ -25,21 +26,6 @@ _KNOWN = {
     "facebook": "com.facebook.katana",
 }
 _COMMON_PARTS = frozenset({"com", "org", "net", "android", "google", "app", "apps", "mobile", "client", "main", "free"})
-
-
-def app_name(target: str) -> str:
-    # A span is a slice of the text, so "the **Clock** app" leaves marks of emphasis inside it.
-    target = re.sub(r"[*_`\"“”]|</?\w+>", "", " ".join(target.split()))
-    name = re.sub(
-        r"^((the|your|my|device['’]?s?|phone['’]s|android|system|phone(?= settings))\s+)+(?=\w)(?!app\b)",
-        "",
-        target.casefold(),
-    )
-    return re.sub(r"\s+(app|application|icon|menu)(\s+icon)?$", "", name).strip()
-
-
-def is_called_app(target: str) -> bool:
-    return re.search(r"\bapp(lication)?$", target, re.I) is not None
 
 
 def package_named(target: str, phone: Phone) -> str | None:

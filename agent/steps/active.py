@@ -1,0 +1,100 @@
+"""The loop's side of a step: the run that it belongs to, and what must outlast an attempt. No skill sees it."""
+
+from agent.runs.control import RunControl
+from agent.runs.inputs import Input, Inputs
+from agent.runs.questions import Answer, Asking, understand
+from agent.safety.secrets import types_secret
+from agent.steps.moves import Move
+from agent.steps.settle import Watcher
+from agent.steps.view import View
+from models.extractor.branches import order_of_doing
+from models.grounder.grounder import Grounder
+
+_STEPS_IN_SIGHT = 8
+_MOST_DECLINES = 5
+_MOST_OUTAGES = 5
+
+
+class ActiveRun:
+    """What the steps of one run share. It belongs to the run's own thread."""
+
+    def __init__(self, control: RunControl, grounder: Grounder) -> None:
+        self.control, self.grounder = control, grounder
+        self.watcher = Watcher(control.phone.device, control.phone.clock)
+        self.inputs = Inputs(control.request, control.recorder.use_input)
+        self.sequence = order_of_doing(control.request.steps)
+        """The steps' indexes, in the order of doing."""
+
+
+class ActiveStep:
+    def __init__(self, run: ActiveRun, place: int) -> None:
+        """`place` is its position in the run's sequence."""
+        self.run, self.place, self.index = run, place, run.sequence[place]
+        self.last_move: Move | None = None
+        """The last that was sent of the step's own, as against those on the way."""
+        self.switch_deferred = False
+        self._declines_left, self._outages, self._input_spent = _MOST_DECLINES, 0, False
+        self._awaited: dict[Asking, Answer] = {}
+        self._lasting: dict[Asking, Answer] = {}
+        self.view = self._view()
+
+    @property
+    def input(self) -> Input | None:
+        return None if self._input_spent else self.run.inputs.of(self.index)
+
+    def spend_input(self) -> None:
+        assert self.input
+        self.run.inputs.use(self.input)
+        self._input_spent = True
+
+    def ask(self, asking: Asking) -> Answer | None:
+        """The answer from earlier in the step, from the inputs, or from the person.
+
+        The phone is theirs while they think. So an answer that lets the step go on is held until the same question
+        comes up on the new screen, and None is returned for now.
+        """
+        answer = self._lasting.get(asking) or self._awaited.pop(asking, None)
+        if not answer and asking.foreseen and self.input and (answer := understand(asking, self.input.value)):
+            self.spend_input()
+        if not answer:
+            answer = self.run.control.ask(asking, self.run.watcher.screen)
+            self.run.watcher.stale = True
+            if answer.reply not in ("no", "skip"):
+                self._awaited = {asking: answer}
+                return None
+        if asking.lasting and (answer.reply == "yes" or answer.value in asking.options):
+            self._lasting[asking] = answer
+        return answer
+
+    def watch(self, deadline: float) -> bool:
+        """Watch until the screen changes or the deadline passes, and tell which."""
+        while (remaining := deadline - self.view.now) > 0:
+            self.run.control.check()
+            if self.run.watcher.settle(min(remaining, 0.25)):
+                return True
+        return False
+
+    def rides_out_outage(self) -> bool:
+        self._outages += 1
+        return self._outages <= _MOST_OUTAGES
+
+    def count_decline(self, *, closed: bool) -> None:
+        """A pop-up that will not close is tapped once, and is then a dialog like any other."""
+        self._declines_left = self._declines_left - 1 if closed else 0
+
+    def _view(self) -> View:
+        run, index, request = self.run, self.index, self.run.control.request
+        following = run.sequence[self.place + 1 : self.place + 1 + _STEPS_IN_SIGHT]
+        return View(
+            step=request.steps[index],
+            index=index,
+            quote=request.quote(index),
+            step_before=request.steps[index - 1] if index else None,
+            later_steps=tuple(request.steps[later] for later in following),
+            input=self.input,
+            types_secret=types_secret(request, index),
+            may_decline_popup=lambda: self._declines_left > 0,
+            _watcher=run.watcher,
+            _grounder=run.grounder,
+            _phone=run.control.phone,
+        )

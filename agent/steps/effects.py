@@ -1,0 +1,73 @@
+"""Advances a skill to its next move, and serves whatever else it yields on the way there."""
+
+from typing import assert_never
+
+from agent.runs.questions import Asking
+from agent.steps.active import ActiveStep
+from agent.steps.moves import (
+    NOTHING,
+    OVERTAKEN,
+    DeferSwitch,
+    Depart,
+    Effect,
+    KeepSecret,
+    LearnApp,
+    LearnMainPage,
+    Move,
+    Moves,
+    Result,
+    Settle,
+    SpendInput,
+    Wake,
+    Watch,
+)
+from agent.steps.waking import wake
+
+
+def next_move(step: ActiveStep, moves: Moves[None], result: Result | None) -> Move | None:
+    """`result` is that of the last move, or None at the start. Returns None once the skill has ended."""
+    while True:
+        effect = _advance(moves, result)
+        if result is OVERTAKEN and not isinstance(effect, Wake):
+            # Going on would count a move as made that never was.
+            raise RuntimeError("A skill yielded a move or a question outside an attempt.")
+        if effect is None or isinstance(effect, Move):
+            return effect
+        result = _serve(step, effect)
+
+
+def _advance(moves: Moves[None], result: Result | None) -> Effect | None:
+    try:
+        return moves.send(result) if result else next(moves)
+    except StopIteration:
+        return None
+
+
+def _serve(step: ActiveStep, effect: Effect) -> Result:
+    control = step.run.control
+    assert not isinstance(effect, Move)
+    match effect:
+        case Asking():
+            answer = step.ask(effect)
+            return Result(answer=answer) if answer else OVERTAKEN
+        case Watch(deadline):
+            return Result("changed") if step.watch(deadline) else NOTHING
+        case Settle():
+            step.run.watcher.settle()
+        case Wake():
+            wake(step)
+        case Depart(reason):
+            control.recorder.depart(reason)
+        case SpendInput():
+            step.spend_input()
+        case KeepSecret(value):
+            control.recorder.keep_secret(value)
+        case LearnApp(name, package):
+            control.phone.packages[name] = package
+        case LearnMainPage(package, outline):
+            control.phone.main_pages[package] = outline
+        case DeferSwitch():
+            step.switch_deferred = True
+        case _:
+            assert_never(effect)
+    return NOTHING

@@ -1,0 +1,96 @@
+"""All that a skill may see: its step, the text around it, and the phone. Nothing can be changed through it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from agent.finding.apps import package_named
+from agent.runs.inputs import Input
+from agent.runs.phone import Phone
+from agent.steps.moves import Moves
+from agent.steps.settle import Looks, Watcher
+from emulator.screen import Node, Screen
+from models.grounder.grounder import Grounder
+from models.grounder.grounding import Grounding
+from models.screen.windows import once_per_screen
+from models.step import Step, words
+
+
+@once_per_screen
+def _groundings(_: Screen) -> dict[Step, Grounding]:
+    return {}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class View:
+    """`screen` is always the latest, so that no skill can aim at an old one. It changes only across a `yield`."""
+
+    step: Step
+    index: int
+    quote: str = field(repr=False)
+    """The step in the text's own words."""
+    step_before: Step | None
+    later_steps: tuple[Step, ...]
+    """The next few, in the order of doing."""
+    input: Input | None
+    """The answer that was given in advance for this step."""
+    types_secret: bool
+    """By the text's words. The screen may yet show a password field."""
+    may_decline_popup: Callable[[], bool]
+    _watcher: Watcher
+    _grounder: Grounder
+    _phone: Phone
+
+    def of(self, step: Step) -> "View":
+        """The same view, for another reading of the step."""
+        return replace(self, step=step)
+
+    @property
+    def target(self) -> str:
+        return words(self.step.target)
+
+    @property
+    def screen(self) -> Screen:
+        return self._watcher.screen
+
+    @property
+    def looks(self) -> Looks:
+        return self._watcher.looks
+
+    @property
+    def now(self) -> float:
+        return self._phone.clock.monotonic()
+
+    def holds_still(self, node: Node) -> bool:
+        return self._watcher.holds_still(node)
+
+    def ground(self, step: Step | None = None) -> Grounding:
+        step = step or self.step
+        known = _groundings(self.screen)
+        if step not in known:
+            known[step] = self._grounder.ground(step, self.screen)
+        return known[step]
+
+    def sees(self, step: Step) -> bool:
+        """Whether the step's target is here by its very name."""
+        grounding = self.ground(step) if step.target else Grounding("absent", ())
+        return (grounding.status != "absent" or grounding.blocked) and grounding.candidates[0].literal
+
+    def sees_next_step(self) -> bool:
+        return any(map(self.sees, self.later_steps[:1]))
+
+    def can_tap(self, step: Step) -> bool:
+        return self.sees(step) and self.ground(step).candidates[0].object.touchable
+
+    def focused_text(self) -> str | None:
+        return self._phone.device.focused_text()
+
+    def package(self) -> str | None:
+        """The installed app that the target surely names."""
+        return package_named(self.target, self._phone)
+
+    def main_page(self, package: str) -> object:
+        """The outline of the app's first page, if a run has learned it."""
+        return self._phone.main_pages.get(package)
+
+
+Skill = Callable[[View], Moves[None]]

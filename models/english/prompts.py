@@ -1,0 +1,17 @@
+"""What a screen says that bears on getting past it: pop-ups, folded rows, fields and unsaved work."""
+
+import re
+
+# Not "Cancel" nor "No": those may undo what the last step began. Not "OK" nor "Got it": those accept.
+DECLINES = re.compile(r"not now|no,? thanks|no,? thank you|(maybe |remind me |ask me )?later|dismiss|close")
+EXPANDER = re.compile(r"advanced|(see|show|view) (all|more)|more")
+COUNTDOWN = re.compile(r"\b\d+ ?s(ec(ond)?s?)?\b")
+NAVIGATE_UP = "navigate up"
+OPENS_FIELD = re.compile(r"search|find|type|enter|write", re.I)
+KEEPS_NO_WORK = re.compile(r"search|query|filter|url|address_bar|omnibox|formula|digits", re.I)
+WOULD_DISCARD = re.compile(r"\b(discard|unsaved|save|draft|be lost|lose|keep editing)\b", re.I)
+
+
+def is_main_switch_of(label: str, page: str) -> bool:
+    """Android words the main switch of a page as "Use" and the page's name."""
+    return label == f"use {page}"
