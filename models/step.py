@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 Kind = Literal["open", "tap", "hold", "type", "on", "off", "toggle", "swipe", "find", "key", "wait", "check", "manual"]
-When = Literal["always", "if_shown", "if_wanted"]
+When = Literal["always", "if_shown", "if_wanted", "if_true"]
+Expect = Literal["shown", "absent", "on", "off"]
+Role = Literal["step", "condition", "expectation", "prohibition", "title", "remark", "other_language"]
+"""What a clause of a how-to does."""
 Convention = Literal["steps", "seq2act"]
 PolicyName = Literal["skills", "modular", "monolithic"]
 """What turns steps into actions: the coded skills, or a learned network."""
@@ -13,11 +16,20 @@ PolicyName = Literal["skills", "modular", "monolithic"]
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """Words of the instruction, with their place in it in code points."""
+    """Words of the instruction, without any markup, and their place in it in code points."""
 
     text: str
     start: int = 0
     end: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """Another way to read a step, which the screen may bear out."""
+
+    kind: Kind
+    target: Span | None = None
+    needs_input: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +45,16 @@ class Step:
     """The alternative that it belongs to, in a list of which only one is to be done."""
     unless: Span | None = None
     """What makes it needless by being there: the X of "If you don't see X, tap Y"."""
+    condition: Span | None = None
+    """What must hold for it to be done, with its "If", "Unless" or "Otherwise"."""
+    expect: Expect | None = None
+    """What a `check` or a `wait` must find of its target."""
+    exact: bool = False
+    """Its target is quoted, so no label but that very one will do."""
+    unsure: bool = False
+    """The text may not ask for it at all, or only as an option."""
+    readings: tuple[Reading, ...] = ()
+    """The likeliest first."""
 
     @property
     def spans(self) -> list[Span]:
@@ -46,7 +68,21 @@ class Step:
 
     def aimed_at(self, label: str) -> "Step":
         """The same step for a target that is not in the instruction."""
-        return replace(self, target=Span(label), context=None, needs_input=False)
+        return replace(self, target=Span(label), context=None, needs_input=False, readings=())
+
+
+@dataclass(frozen=True, slots=True)
+class PassedOver:
+    """A clause that gave no step."""
+
+    span: Span
+    role: Role
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    steps: list[Step]
+    passed_over: list[PassedOver]
 
 
 def words(span: Span | None) -> str:

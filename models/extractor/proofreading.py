@@ -1,39 +1,63 @@
-"""Two misreadings that would do harm, mended whatever the extractor says."""
+"""Caution that is added to the network's steps, whatever it says. No rule here makes a step that acts."""
 
-import re
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 
-from models.extractor.text.cleaning import clean
-from models.step import Span, Step
+from models.english.meaning import AS_NEEDED, CONDITION, NEGATED_VERB
+from models.extractor.document import NAMELESS
+from models.extractor.text.cleaning import Plain
+from models.step import Step, words
+from models.wording import fold
 
-_COMMAND = re.compile(
-    r"(?:^|(?<=[.!?] ))(?:(?:then|next|now|finally),? )?"
-    r"(?P<verb>tap|click|press|type|enter|select|choose|turn on|turn off|swipe|uncheck|enable|disable) [^.!?]{2,}",
-    re.I,
-)
+SWITCHING = ("on", "off", "toggle")
 
 
-def proofread(text: str, steps: Sequence[Step]) -> list[Step]:
-    """Only the last hop of a path is a switch, and a plain command that gave no step becomes one for the person."""
-    cleaned = clean(text)
-    plain, starts, ends = cleaned.edited.text, cleaned.edited.starts, cleaned.edited.ends
-    arrows = [starts[arrow.start()] for arrow in re.finditer(">", plain)]
+def proofread(plain: Plain, steps: Sequence[Step]) -> list[Step]:
+    kept = [step for step in steps if not _is_forbidden(plain, step)]
+    return [_with_condition(plain, _with_target(plain, step)) for step in _switch_last(plain, kept)]
+
+
+def _is_forbidden(plain: Plain, step: Step) -> bool:
+    if not step.verb or step.kind in ("check", "wait"):
+        return False
+    return NEGATED_VERB.search(plain.text[max(0, step.verb.start - 20) : step.verb.start]) is not None
+
+
+def _switch_last(plain: Plain, steps: Sequence[Step]) -> list[Step]:
+    """Only the last hop of a path is a switch."""
     mended = list(steps)
     for index, following in enumerate(steps[1:]):
         step = mended[index]
-        if step.kind not in ("on", "off", "toggle") or not (step.target and following.target):
+        if step.kind not in SWITCHING or not (step.target and following.target):
             continue
-        between = bisect_left(arrows, following.target.start) - bisect_left(arrows, step.target.end)
-        if following.verb in (None, step.verb) and following.kind in ("tap", step.kind) and between > 0:
-            mended[index : index + 2] = replace(step, kind="tap"), replace(following, kind=step.kind, verb=step.verb)
-    read = sorted(span.start for step in steps for span in step.spans)
-    quotes = sorted(place for quote in cleaned.quotes for place in quote)
-    places = sorted(step.place for step in steps)
-    for command in reversed(list(_COMMAND.finditer(plain))):
-        start, end = starts[command.start("verb")], ends[command.end() - 1]
-        if bisect_left(read, start) == bisect_left(read, end) and bisect_left(quotes, start + 1) % 2 == 0:
-            verb_end = ends[command.end("verb") - 1]
-            mended.insert(bisect_left(places, start), Step("manual", verb=Span(text[start:verb_end], start, verb_end)))
+        arrow = plain.text[step.target.end : following.target.start].strip('" ') == ">"
+        if arrow and following.verb in (None, step.verb) and following.kind in ("tap", step.kind):
+            mended[index] = replace(step, kind="tap", readings=())
+            mended[index + 1] = replace(following, kind=step.kind, verb=step.verb)
     return mended
+
+
+def _with_target(plain: Plain, step: Step) -> Step:
+    """A quoted target is exact, and a step with nothing to aim at is the person's."""
+    target = step.target
+    aimless = not target and not step.needs_input and step.kind not in ("type", "swipe", "wait", "manual")
+    if aimless or words(target) == NAMELESS:
+        return Step("manual", step.when, verb=step.verb or step.spans[0], condition=step.condition)
+    return replace(step, exact=bool(target and plain.quote_at(target.start)))
+
+
+def _with_condition(plain: Plain, step: Step) -> Step:
+    """A condition before a step holds for it, unless it says no more than that the step's target may be there."""
+    if step.condition or step.when == "if_wanted":
+        return step
+    start = plain.clauses[plain.clause_at(step.place)][0]
+    found = [*CONDITION.finditer(plain.text[start : (step.verb or step.spans[-1]).start])]
+    if not found or plain.quote_at(start + found[-1].start()):
+        return step
+    condition = plain.span(start + found[-1].start(), start + found[-1].end())
+    names_target = step.target and fold(condition.text).strip('"').endswith(f"see {fold(step.target.text)}")
+    if step.when == "if_shown" and (AS_NEEDED.search(condition.text) or names_target):
+        return step
+    return replace(step, condition=condition) if step.when == "if_shown" else step
+
+

@@ -1,4 +1,4 @@
-"""The word-piece vocabulary and its frozen vectors, which the extractor and the grounder share."""
+"""The word-piece vocabulary and its frozen vectors, the grounder's and the extractor's."""
 
 from functools import cache
 from pathlib import Path
@@ -15,11 +15,10 @@ ROW = np.dtype([("scale", "<f4"), ("values", "i1", WIDTH)])
 
 
 class Tokens:
-    def __init__(self, folder: Path) -> None:
-        with loading(folder / TOKENIZER_FILE):
-            self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
-        with loading(folder / TABLE_FILE):
-            self._table = np.asarray(np.load(folder / TABLE_FILE, mmap_mode="r"))
+    def __init__(self, folder: Path, table: str) -> None:
+        self.tokenizer = _tokenizer(folder)
+        with loading(folder / table):
+            self._table = np.asarray(np.load(folder / table, mmap_mode="r"))
 
     def vectors(self, ids: NDArray[np.int64]) -> NDArray[np.float32]:
         """What an encoder takes as input: the shape of `ids`, with a last axis of WIDTH."""
@@ -29,5 +28,11 @@ class Tokens:
 
 
 @cache
-def load_tokens(folder: Path) -> Tokens:
-    return Tokens(folder)
+def _tokenizer(folder: Path) -> Tokenizer:
+    with loading(folder / TOKENIZER_FILE):
+        return Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+
+
+@cache
+def load_tokens(folder: Path, table: str = TABLE_FILE) -> Tokens:
+    return Tokens(folder, table)

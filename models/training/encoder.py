@@ -56,15 +56,16 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(Layer(WIDTH, 12, 4 * WIDTH, dropout) for _ in range(layers))
 
     def forward(self, vectors: Tensor, mask: Tensor) -> Tensor:
-        states: Tensor = self.norm(vectors + self.positions[: vectors.shape[1]])
+        states: Tensor = self.norm(vectors.to(self.positions.dtype) + self.positions[: vectors.shape[1]])
         bias = padding_bias(mask)
         for layer in self.layers:
             states = layer(states, bias)
         return states
 
 
-def pretrained_encoder(dropout: float = 0.1) -> Encoder:
-    source = AutoModel.from_pretrained(PRETRAINED).state_dict()
+def pretrained_encoder(dropout: float = 0.1, name: str = PRETRAINED) -> Encoder:
+    model = AutoModel.from_pretrained(name)
+    source = model.state_dict()
     state = {
         "positions": source["embeddings.position_embeddings.weight"]
         + source["embeddings.token_type_embeddings.weight"][0]
@@ -76,7 +77,7 @@ def pretrained_encoder(dropout: float = 0.1) -> Encoder:
         "narrow": "output.dense",
         "second_norm": "output.LayerNorm",
     }
-    encoder = Encoder(dropout=dropout)
+    encoder = Encoder(model.config.num_hidden_layers, dropout)
     for part in ("weight", "bias"):
         state[f"norm.{part}"] = source[f"embeddings.LayerNorm.{part}"]
         for index in range(len(encoder.layers)):
@@ -88,14 +89,14 @@ def pretrained_encoder(dropout: float = 0.1) -> Encoder:
     return encoder
 
 
-def write_tokens(folder: Path) -> None:
+def write_tokens(folder: Path, name: str = PRETRAINED, file: str = TABLE_FILE) -> None:
     """Store the pretrained vocabulary, with its vectors as int8. Training reads these, to see what serving does."""
     tokenizer = AutoTokenizer.from_pretrained(PRETRAINED).backend_tokenizer
     tokenizer.no_truncation()
     tokenizer.no_padding()
     tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
-    vectors = AutoModel.from_pretrained(PRETRAINED).state_dict()["embeddings.word_embeddings.weight"].numpy()
+    vectors = AutoModel.from_pretrained(name).state_dict()["embeddings.word_embeddings.weight"].numpy()
     table = np.zeros(len(vectors), ROW)
     table["scale"] = np.abs(vectors).max(axis=1) / 127
     table["values"] = np.rint(vectors / table["scale"][:, None])
-    np.save(folder / TABLE_FILE, table)
+    np.save(folder / file, table)

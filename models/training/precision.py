@@ -5,7 +5,10 @@ import torch
 
 def fastest_precision() -> torch.autocast:
     """A context that computes in bf16 where the CPU has instructions for it, and else in float32."""
-    # Without them torch emulates bf16, which is some 20 times slower than float32.
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_bf16())
+
+
+def has_bf16() -> bool:
+    # Without such instructions torch emulates bf16, which is some 20 times slower than float32.
     abilities = torch.cpu.get_capabilities()
-    native = any(abilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
-    return torch.autocast("cpu", torch.bfloat16, enabled=native)
+    return any(abilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))

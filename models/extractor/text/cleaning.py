@@ -1,72 +1,106 @@
-"""Brings every way of writing a how-to to one form, which is all that the model sees, in training and in serving."""
+"""A document as the one plain text that the network reads, in training and in serving, with its clauses and quotes."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
+from models.english.meaning import ABBREVIATION, CONTRAST
+from models.extractor.document import Block, Document
 from models.extractor.text.edited import Edit, Edited, Range
-from models.extractor.text.layout import as_sentences, find_alternatives
 from models.extractor.text.quotes import find_quotes
+from models.step import Span
 
-TAGS = "a|b|i|u|em|strong|small|span|kbd|code|sup|sub|img|font|mark"
-BLOCK_TAGS = "br|p|div|ul|ol|li|hr|figure|figcaption|blockquote|table|tr|td"
-CHARACTERS = [
-    (re.compile(pattern), new)
-    for pattern, new in (
-        (r"\r\n?|[\v\f\x85\u2028\u2029]", "\n"),
-        (r"[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]", ""),
-        (r"[\ud800-\udfff\ufffd]", "¤"),
-        (r"[^\S\n ]|&nbsp;", " "),
-        (r"[“”„‟″＂]|&quot;", '"'),
-        (r"[‘’‚‛′]|&#39;", "'"),
-        (r"[‐‑‒–—―−]", "-"),
-        (r"&amp;", "&"),
-    )
-]
-GUILLEMETS = re.compile(r"«(?P<inner>[^«»\n]{1,300})»")
-CODE = re.compile(r"(?<![`\"])`(?P<inner>[^`\n]{1,500})`(?![`\"])")
-LINK = re.compile(r"\[(?P<inner>[^\[\]\n]{1,200})\]\([^()\s]{1,500}\)")
-EMPHASIS = re.compile(r"(?<![^\W_])(?<![*_])(\*{1,3}|_{1,3})(?P<inner>[^\s*_#](?:[^\n]{0,300}?[^\s*#])??)\1(?![\w*])")
-MARKUP = [
-    (re.compile(pattern, re.I), new)
-    for pattern, new in (
-        (r"\A\s{0,9}---\n\w+:(?s:.{0,2000}?)\n---\n|<!--(?s:.{0,500}?)-->|```\w*", ""),
-        (r"!\[[^\[\]\n]{0,200}\]\([^()\n]{0,500}\)", ""),
-        (r"<h[1-6]>", "\n# "),
-        (rf"</?(?:{BLOCK_TAGS}|h[1-6])(?: [^<>]{{0,500}})?/?>", "\n"),
-        (rf"</?(?:{TAGS})(?: [^<>]{{0,500}})?/?>", ""),
-    )
-]
-ARROW = re.compile(r"[-=]{1,3}>{1,2}|>{2,3}|\\>|&gt;|[→⇒⇨⇢⇾⟶⟹➔➙-➯➱-➾⮕⭢›»▸▶►▹▷〉⟩❯＞≫]")
-TIGHT_ARROW = re.compile(r"(?<=[^ \n])(?=>)|(?<=>)(?=[^ \n])")
-SPARE_SPACE = re.compile(r"(?<![^ \n]) +")
-TRAILING_SPACE = re.compile(r" (?=\n|\Z|[.,;:](?:\s|\Z))")
-QUOTED_WHOLE = re.compile(r"\A\s*\"(?P<inner>[^\"]+ [^\"]+)\"\s*\Z")
-QUOTE_EDGE = 30
+_QUOTE_EDGE = 30
+_CLAUSE_END = re.compile(rf"[.!?;][\"')]?(?= )|,(?= {CONTRAST}\b)", re.I)
+_MARKUP = re.compile(r"[*_`<>\[\]\\\r\n{|\x1b]|&#?\w+;")
 
 
 @dataclass(frozen=True, slots=True)
-class Cleaned:
+class Plain:
+    """Every place here is one in `text`, which has a line for each block."""
+
+    document: Document
     edited: Edited
+    lines: list[int]
+    """Where each block starts."""
     quotes: list[Range]
-    """What stands between quotation marks, as places in the original."""
-    alternatives: list[Range]
+    """What stands between quotation marks."""
+    clauses: list[Range]
+
+    @property
+    def text(self) -> str:
+        return self.edited.text
+
+    def block_at(self, place: int) -> Block:
+        return self.document.blocks[self.line_at(place)]
+
+    def line_at(self, place: int) -> int:
+        return bisect_right(self.lines, place) - 1
+
+    def clause_at(self, place: int) -> int:
+        return max(0, bisect_right(self.clauses, (place, len(self.text) + 1)) - 1)
+
+    def quote_at(self, place: int) -> Range | None:
+        """The quoted words that it lies in, or is a mark of."""
+        at = bisect_right(self.quotes, (place + 1, len(self.text))) - 1
+        return self.quotes[at] if at >= 0 and place <= self.quotes[at][1] else None
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(self.text[start:end], start, end)
+
+    def of_source(self, span: Span) -> Span | None:
+        """The plain words of a span of the source."""
+        start, end = bisect_right(self.edited.ends, span.start), bisect_left(self.edited.starts, span.end)
+        start += len(self.text[start:end]) - len(self.text[start:end].lstrip())
+        return self.span(start, start + length) if (length := len(self.text[start:end].rstrip())) else None
+
+    def in_source(self, span: Span, *, value: bool = False) -> Span:
+        """Its words are the source's own unless those hold markup. A quoted `value` is all between its marks."""
+        edited, source = self.edited, self.document.source
+        start, end = edited.starts[span.start], edited.ends[span.end - 1]
+        quoted = value and (quote := self.quote_at(span.start)) and (span.start, span.end) == quote
+        if quoted and source[edited.starts[span.start - 1] : edited.ends[span.start - 1]] and self.document.verbatim:
+            start, end = edited.ends[span.start - 1], edited.starts[span.end]
+            return Span(source[start:end], start, end)
+        unmarked = len(set(self.document.marks[start:end]) - {0}) == 0 or len(set(self.document.marks[start:end])) == 1
+        copied = (value and self.document.verbatim and unmarked) or not _MARKUP.search(source, start, end)
+        return Span(source[start:end] if copied and "\n" not in source[start:end] else span.text.replace("\n", " "), start, end)
 
 
-def clean(original: str) -> Cleaned:
-    text = Edited.of(original)
-    for pattern, new in (*CHARACTERS, *MARKUP):
-        text = text.sub(pattern, new)
-    text = text.unwrap(QUOTED_WHOLE).unwrap(GUILLEMETS, '"').unwrap(CODE, '"').unwrap(LINK)
-    text = text.unwrap(EMPHASIS).unwrap(EMPHASIS).sub(ARROW, ">").sub(TIGHT_ARROW, " ")
-    lines = text.sub(SPARE_SPACE, "").sub(TRAILING_SPACE, "")
-    text = as_sentences(lines)
-    quotes = find_quotes(text.text)
-    edits = [edit for start, end in quotes for edit in _plain_quote(start, end)]
-    quoted = [(text.ends[start], text.starts[end - 1]) for start, end in quotes]
-    return Cleaned(text.edit(edits), quoted, find_alternatives(lines))
+def clean(document: Document) -> Plain:
+    lines = [_with_plain_quotes(block.words) for block in document.blocks]
+    edited = Edited.joined(lines, "\n")
+    starts = list(accumulate((len(line.text) + 1 for line in lines[:-1]), initial=0))
+    quotes, clauses = [], []
+    for line, offset in zip(lines, starts, strict=False):
+        own = find_quotes(line.text)
+        quotes += [(offset + start + 1, offset + end - 1) for start, end in own]
+        clauses += [(offset + start, offset + end) for start, end in _clauses(line.text, own)]
+    return Plain(document, edited, starts, quotes, clauses)
 
 
-def _plain_quote(start: int, end: int) -> list[Edit]:
+def _with_plain_quotes(line: Edited) -> Edited:
     """Double marks, and no middle if it is long, so that a value of any length fits in one window."""
-    middle = [(start + QUOTE_EDGE, end - QUOTE_EDGE, " ")] if end - start > 4 * QUOTE_EDGE else []
-    return [(start, start + 1, '"'), *middle, (end - 1, end, '"')]
+    line = line.sub(_DOUBLED_QUOTE, '"') if '""' in line.text else line
+    edits: list[Edit] = []
+    for start, end in find_quotes(line.text):
+        middle = [(start + _QUOTE_EDGE, end - _QUOTE_EDGE, " ")] if end - start > 8 * _QUOTE_EDGE else []
+        edits += (start, start + 1, '"'), *middle, (end - 1, end, '"')
+    return line.edit(edits)
+
+
+_DOUBLED_QUOTE = re.compile(r'(?<!\S)""(?=\w)|(?<=\w)""')
+
+
+def _clauses(line: str, quotes: list[Range]) -> Iterator[Range]:
+    start = 0
+    for found in _CLAUSE_END.finditer(line):
+        at = bisect_right(quotes, (found.start(), len(line))) - 1
+        inside = at >= 0 and found.end() < quotes[at][1]
+        goes_on = found[0].endswith('"') and line[found.end() + 1 : found.end() + 2].islower()
+        if not (inside or goes_on or ABBREVIATION.search(line[max(0, found.start() - 8) : found.start()])):
+            yield start, found.end()
+            start = found.end() + 1
+    yield start, len(line)

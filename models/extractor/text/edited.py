@@ -22,6 +22,8 @@ class Edited:
 
     def edit(self, edits: Iterable[Edit]) -> "Edited":
         """Replace each `[start, end)`, given in order and without overlap."""
+        if not (edits := list(edits)):
+            return self
         parts: list[str] = []
         starts: list[int] = []
         ends: list[int] = []
@@ -36,12 +38,26 @@ class Edited:
         return Edited("".join(parts), starts, ends)
 
     def sub(self, pattern: re.Pattern[str], new: str) -> "Edited":
-        edits = [(*match.span(), new) for match in pattern.finditer(self.text)]
-        return self.edit(edits) if edits else self
+        return self.edit((*match.span(), new) for match in pattern.finditer(self.text))
 
-    def unwrap(self, pattern: re.Pattern[str], mark: str = "") -> "Edited":
-        """Keep the group `inner` of each match, with `mark` in place of what is on either side of it."""
+    def unwrap(self, pattern: re.Pattern[str], before: str = "", after: str = "") -> "Edited":
+        """Keep the group `inner` of each match, with `before` and `after` in place of what is on either side of it."""
         edits: list[Edit] = []
         for match in pattern.finditer(self.text):
-            edits += (match.start(), match.start("inner"), mark), (match.end("inner"), match.end(), mark)
-        return self.edit(edits) if edits else self
+            edits += (match.start(), match.start("inner"), before), (match.end("inner"), match.end(), after)
+        return self.edit(edits)
+
+    def cut(self, start: int, end: int) -> "Edited":
+        return Edited(self.text[start:end], self.starts[start:end], self.ends[start:end])
+
+    @staticmethod
+    def joined(parts: Iterable["Edited"], joint: str) -> "Edited":
+        """None of the parts is empty, and `joint` is one character."""
+        texts: list[str] = []
+        starts: list[int] = []
+        ends: list[int] = []
+        for part in parts:
+            starts += [*ends[-1:], *part.starts]
+            ends += [*ends[-1:], *part.ends]
+            texts.append(part.text)
+        return Edited(joint.join(texts), starts, ends)

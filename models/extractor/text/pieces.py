@@ -1,25 +1,35 @@
-"""Cleaned text as word pieces, in windows that fit the model."""
+"""Plain text as word pieces with their features, in windows that fit the network."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from models.extractor.text.cleaning import clean
-from models.extractor.text.edited import Range
+from models.english.documents import CAPITAL_LINK
+from models.extractor.document import Block, BlockKind, Mark
+from models.extractor.text.cleaning import Plain
 
-WINDOW = 224
-PART, LOOK_BACK, LOOK_AHEAD = 112, 28, 12
-"""A longer text is read in short parts: far into a window, the model takes a repeated step for a caption."""
+WINDOW = 256
+PART, LOOK_BACK, LOOK_AHEAD = 192, 30, 10
+"""A longer text is read in parts, each with some pieces of its neighbours."""
 CLS = 101
-CASELESS, LOWER, CAPITALISED, UPPER = range(4)
-SHAPES = 8
 SHOUTED = 0.8
-LOWER_WORD, CAPITAL_LINK = re.compile(r" [a-z]"), re.compile(r"\w,? (?:The|And|Then|To|In|On|Your) ")
+LOWER_WORD = re.compile(r" [a-z]")
 SPECIAL_PIECE = re.compile(r"\[(?=(?:CLS|SEP|PAD|UNK|MASK)\])")
+
+BLOCK_KINDS: tuple[BlockKind, ...] = get_args(BlockKind)
+# Where each group of a piece's features starts. The first are its marks.
+CASE = len(Mark)
+GLUED = CASE + 3
+OPENS_MARK, OPENS_BLOCK = GLUED + 1, GLUED + 2
+BLOCK = OPENS_BLOCK + 1
+MARKER = BLOCK + len(BLOCK_KINDS)
+NESTED = MARKER + 3
+FEATURES = NESTED + 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +37,11 @@ class Window:
     """A run of pieces after a [CLS], at which a pointer means "no span"."""
 
     ids: NDArray[np.int64]
-    shapes: NDArray[np.int64]
-    """What the uncased vocabulary loses: twice the piece's case, plus 1 if no space follows it."""
+    bits: NDArray[np.int64]
+    """What the uncased vocabulary and the plain text lose: the piece's case, its marks and its block."""
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
-    """Places in the original text."""
+    """Places in the plain text."""
     opens: NDArray[np.bool_]
     closes: NDArray[np.bool_]
     """Whether a span can start, or end, with this piece."""
@@ -39,37 +49,44 @@ class Window:
     """False for the pieces that are here only as context for the others."""
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    text: str
-    quotes: list[Range]
-    alternatives: list[Range]
-    windows: list[Window]
+def features_of(bits: NDArray[np.int64]) -> NDArray[np.float32]:
+    """With a last axis of FEATURES."""
+    return (bits[..., None] >> np.arange(FEATURES) & 1).astype(np.float32)
 
 
-def read(text: str, tokenizer: Tokenizer) -> Reading:
-    cleaned = clean(text)
-    edited = cleaned.edited
-    plain = edited.text + " "
-    encoding = tokenizer.encode(SPECIAL_PIECE.sub("(", plain), add_special_tokens=False)
-    offsets, word_ids = encoding.offsets, [-1, *encoding.word_ids, -1]
-    cased = _case_tells(plain)
-    rows = [(CLS, 0, 0, 0, False, False)]
-    stops, gaps = [], []
-    for index, (piece, (start, end)) in enumerate(zip(encoding.ids, offsets, strict=True), 1):
-        first, last, glued = edited.starts[start], edited.ends[end - 1], not plain[end].isspace()
-        shape = 2 * (_case(plain[start:end]) if cased else CASELESS) + glued
-        before, word, after = word_ids[index - 1 : index + 2]
-        rows.append((piece, shape, first, last, first < last and word != before, first < last and word != after))
-        gaps.append(not glued)
-        stops.append(not glued and plain[max(0, end - 2) : end].rstrip('")').endswith((".", "!", "?")))
-    table = np.array(rows, np.int64)
-    windows = []
-    for low, start, end, high in _cuts(2 * np.array(stops, np.int64) + np.array(gaps, np.int64)):
+def windows_of(plain: Plain, tokenizer: Tokenizer) -> list[Window]:
+    text, edited = plain.text + " ", plain.edited
+    encoding = tokenizer.encode(SPECIAL_PIECE.sub("(", text), add_special_tokens=False)
+    word_ids, cased = [-1, *encoding.word_ids, -1], _case_tells(text)
+    blocks = dict(zip(plain.lines, map(_block_bits, plain.document.blocks), strict=False))
+    quoted = bytearray(len(text))
+    for start, end in plain.quotes:
+        quoted[start:end] = bytes([Mark.QUOTED]) * (end - start)
+    clause_ends = {end for _, end in plain.clauses}
+    rows, strengths = [(CLS, 0, 0, 0, False, False)], []
+    block = marks = last = 0
+    for index, (piece, (start, end)) in enumerate(zip(encoding.ids, encoding.offsets, strict=True), 1):
+        written, glued = edited.starts[start] < edited.ends[end - 1], not text[end].isspace()
+        before, marks = marks, written * plain.document.marks[edited.starts[start]] | quoted[start]
+        gap = plain.document.marks[last : edited.starts[start]]
+        opens_mark = bool(marks) and (marks != before or bool(gap.count(0) > 2))
+        block, last = blocks.get(start, block), edited.ends[end - 1]
+        bits = marks | glued << GLUED | opens_mark << OPENS_MARK | (start in blocks) << OPENS_BLOCK | block
+        bits |= cased << CASE + _case(text[start:end])
+        previous, word, following = word_ids[index - 1 : index + 2]
+        rows.append((piece, bits, start, end, written and word != previous, written and word != following))
+        strengths.append((not glued) + 2 * (end in clause_ends) + (text[end] == "\n"))
+    table, windows = np.array(rows, np.int64), []
+    for low, start, end, high in _cuts(np.array(strengths, np.int64)):
         places = np.r_[0, low + 1 : high + 1]
-        ids, shapes, starts, ends, opens, closes = table[places].T
-        windows.append(Window(ids, shapes, starts, ends, opens > 0, closes > 0, (places > start) & (places <= end)))
-    return Reading(text, cleaned.quotes, cleaned.alternatives, windows)
+        ids, flags, starts, ends, opens, closes = table[places].T
+        windows.append(Window(ids, flags, starts, ends, opens > 0, closes > 0, (places > start) & (places <= end)))
+    return windows
+
+
+def _block_bits(block: Block) -> int:
+    bits = 1 << BLOCK + BLOCK_KINDS.index(block.kind) | (block.depth > 0) << NESTED | (block.depth > 1) << NESTED + 1
+    return bits | bool(block.marker) << MARKER + (block.marker != "-") + block.marker.startswith("Step")
 
 
 def _case_tells(text: str) -> bool:
@@ -79,9 +96,8 @@ def _case_tells(text: str) -> bool:
 
 
 def _case(piece: str) -> int:
-    if len(piece) > 1 and piece.isupper():
-        return UPPER
-    return CAPITALISED if piece[:1].isupper() else LOWER
+    """Lower, capitalised or upper."""
+    return 2 if len(piece) > 1 and piece.isupper() else piece[:1].isupper()
 
 
 def _cuts(strength: NDArray[np.int64]) -> Iterator[tuple[int, int, int, int]]:
@@ -89,7 +105,7 @@ def _cuts(strength: NDArray[np.int64]) -> Iterator[tuple[int, int, int, int]]:
     count, low, start = len(strength), 0, 0
     while count > WINDOW and count - low > PART:
         high = low + PART
-        end = high - LOOK_AHEAD - int(strength[high - PART // 2 : high - LOOK_AHEAD][::-1].argmax())
+        end = high - LOOK_AHEAD - int(strength[high - PART // 4 : high - LOOK_AHEAD][::-1].argmax())
         yield low, start, end, high - int(strength[end:high][::-1].argmax())
         low, start = end - LOOK_BACK + 1 + int(strength[end - LOOK_BACK : end - LOOK_BACK // 3].argmax()), end
     if count:

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from models.extractor.decoding import FIELDS
-from models.step import Convention, Kind, Span, Step
+from models.step import Convention, Kind, Role, Span, Step
 from models.training.rows import Row, read_rows
 
 KIND_OF_ACTION: dict[str, Kind] = {
@@ -24,6 +24,8 @@ KIND_OF_ACTION: dict[str, Kind] = {
 class Example:
     text: str
     labels: Mapping[Convention, list[Step]]
+    roles: Mapping[Span, Role | None] = field(default_factory=dict)
+    """For the clauses that hold these words, where the steps do not tell. None is not known."""
 
 
 def span_of(text: str, start: int, end: int) -> Span:
@@ -35,20 +37,24 @@ def spans_of(step: Step) -> list[Span | None]:
 
 
 def with_spans(step: Step, spans: Iterable[Span | None]) -> Step:
-    return Step(step.kind, step.when, step.needs_input, *spans)
+    return replace(step, **dict(zip(FIELDS, spans, strict=True)))  # type: ignore[arg-type]
 
 
 def labellings(row: Row) -> list[list[Step]]:
     def step(label: Row) -> Step:
         spans = [span_of(row["text"], *label[field]) if label.get(field) else None for field in FIELDS]
         kind = label.get("kind") or KIND_OF_ACTION[label["action"]]
-        return Step(kind, label.get("when", "always"), label.get("needs_input", False), *spans)
+        bare = Step(kind, label.get("when", "always"), label.get("needs_input", False), expect=label.get("expect"))
+        return with_spans(bare, spans)
 
     return [[step(label) for label in labels] for labels in row.get("labellings") or [row["steps"]]]
 
 
 def step_examples(rows: Iterable[Row]) -> list[Example]:
-    return [Example(row["text"], {"steps": labellings(row)[0]}) for row in rows]
+    def prohibitions(row: Row) -> dict[Span, Role | None]:
+        return {span_of(row["text"], place - 1, place + 1): "prohibition" for place in row.get("forbids", ())}
+
+    return [Example(row["text"], {"steps": labellings(row)[0]}, prohibitions(row)) for row in rows]
 
 
 def overlap(first: Span | None, second: Span | None) -> bool:

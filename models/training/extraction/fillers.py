@@ -15,7 +15,8 @@ from models.training.rows import Row, read_rows
 
 SCREEN_WORDS = re.compile(r' (?:text|content-desc)="([^"]{2,45})"')
 LABEL = re.compile(r"[A-Z0-9][\w&,'/%+() -]*[\w)%]", re.A)
-SENTENCE = re.compile(r"(?:^|(?<=[.!?] ))[A-Z][^.!?]{15,140}[.!?](?= |$)")
+SENTENCE = re.compile(r"(?:^|(?<=[.!?] ))[A-Z][^.!?\n*`<>\[\]]{15,140}[.!?](?= |$)")
+HEADING = re.compile(r"^#+ ([A-Z][\w ,?'-]{3,60})$", re.M)
 LONGEST_LABEL = 6
 ALPHABETS = (
     "אבגדהוזחטיכלמנסעפצקרשת",
@@ -39,6 +40,7 @@ class Vocabulary:
     places: Sequence[str]
     idle: Sequence[str]
     """Real sentences that hold no step."""
+    headings: Sequence[str]
 
 
 def is_label(text: str) -> bool:
@@ -73,6 +75,7 @@ def read_vocabulary(examples: Sequence[Example], data: Path | None) -> Vocabular
         values=sorted(filter(None, {*values, *rules()["phrase"]})),
         places=sorted({place[0].lower() + place[1:] for place in {*places, "At the top"} if is_label(place)}),
         idle=sorted({"That is all.", *(sentence for example in examples for sentence in _idle_sentences(example))}),
+        headings=sorted({"Settings", *(title for example in examples for title in HEADING.findall(example.text))}),
     )
 
 
@@ -83,7 +86,7 @@ def _idle_sentences(example: Example) -> list[str]:
         match[0]
         for match in SENTENCE.finditer(example.text)
         if re.match(r"(?:The|This|These|Your?|It|A|An|There|Some|That)\b", match[0])
-        and not re.search(r"\b(?:tap|select|click|press|choose|open|enter)\b", match[0], re.I)
+        and not re.search(r"\b(?:tap|select|click|press|choose|open|enter|should|must)\b", match[0], re.I)
         and not any(span.start < match.end() and match.start() < span.end for span in spans)
     ]
 
@@ -131,6 +134,7 @@ def make_fillers(vocabulary: Vocabulary) -> Fillers:
         "icon": one_of(vocabulary.icons),
         "real_place": one_of(vocabulary.places),
         "idle": one_of(vocabulary.idle),
+        "heading": one_of(vocabulary.headings),
     }
     return fillers
 

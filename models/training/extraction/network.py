@@ -6,14 +6,15 @@ import torch
 from torch import Tensor, nn
 
 from models.extractor import EXTRACTOR_FILE
-from models.extractor.decoding import CONVENTIONS, FIELDS, FLAGS, KINDS, SLOTS
-from models.extractor.text.pieces import SHAPES
+from models.extractor.decoding import CONVENTIONS, FLAGS, KINDS, POINTERS, ROLES, SLOTS
+from models.extractor.text.pieces import FEATURES
 from models.runtime.tokens import WIDTH
 from models.training.encoder import Encoder
 from models.training.export import export
 
-POINTERS, POINTER_WIDTH, REACH = 2 * len(FIELDS), 32, 24
+POINTER_WIDTH, REACH = 32, 24
 NEARNESS_GAIN = 8
+LAYERS = 12
 
 
 class Head(nn.Module):
@@ -46,7 +47,8 @@ class Network(nn.Module):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         self.encoder = encoder
-        self.shape_vectors = nn.Parameter(torch.zeros(SHAPES, WIDTH))
+        self.feature_vectors = nn.Parameter(torch.zeros(FEATURES, WIDTH))
+        self.roles = nn.Linear(WIDTH, len(ROLES))
         self.heads = nn.ModuleList(Head() for _ in CONVENTIONS)
 
     def head(self, index: int) -> Head:
@@ -54,24 +56,24 @@ class Network(nn.Module):
         assert isinstance(head, Head)
         return head
 
-    def encode(self, vectors: Tensor, shapes: Tensor, mask: Tensor) -> Tensor:
-        states: Tensor = self.encoder(vectors + nn.functional.embedding(shapes, self.shape_vectors), mask)
-        return states
+    def encode(self, vectors: Tensor, features: Tensor, mask: Tensor) -> Tensor:
+        states: Tensor = self.encoder(vectors + features @ self.feature_vectors, mask)
+        return states.float()
 
-    def forward(self, vectors: Tensor, shapes: Tensor) -> tuple[Tensor, ...]:
-        """The fields of `Scores` for one window, each with a first axis of CONVENTIONS."""
-        states = self.encode(vectors[None], shapes[None], torch.ones_like(vectors[None, :, 0]))
+    def forward(self, vectors: Tensor, features: Tensor) -> tuple[Tensor, ...]:
+        """The fields of `Scores` for one window, all but the roles with a first axis of CONVENTIONS."""
+        states = self.encode(vectors[None], features[None], torch.ones_like(vectors[None, :, 0]))
         length = states.shape[1]
         places = torch.arange(length)[:, None].expand(length, SLOTS).reshape(1, -1)
         outputs = []
         for head in map(self.head, range(len(CONVENTIONS))):
             anchors = head.anchors(states)
-            pointers = head.point(anchors.flatten(1, 2), places, states).reshape(length, SLOTS, len(FIELDS), 2, length)
+            pointers = head.point(anchors.flatten(1, 2), places, states).reshape(length, SLOTS, POINTERS, length)
             outputs.append((head.kinds(anchors[0]), head.flags(anchors[0]), pointers))
-        return tuple(torch.stack(field) for field in zip(*outputs, strict=True))
+        return *(torch.stack(field) for field in zip(*outputs, strict=True)), self.roles(states[0])
 
 
 def export_network(network: Network, folder: Path) -> None:
-    inputs = {"vectors": torch.zeros(11, WIDTH), "shapes": torch.zeros(11, dtype=torch.int64)}
+    inputs = {"vectors": torch.zeros(11, WIDTH), "features": torch.zeros(11, FEATURES)}
     axes = {name: {0: "length"} for name in inputs}
-    export(network, inputs, axes, ["kinds", "flags", "pointers"], folder / EXTRACTOR_FILE)
+    export(network, inputs, axes, ["kinds", "flags", "pointers", "roles"], folder / EXTRACTOR_FILE)

@@ -8,13 +8,15 @@ from typing import get_args
 import torch
 
 from models.extractor import Extractor
-from models.extractor.text.pieces import read
+from models.extractor.text.pieces import windows_of
+from models.extractor.markup import read_markup
+from models.extractor.text.cleaning import clean
 from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.runtime.tokens import load_tokens
 from models.step import Convention, Step
 from models.training.extraction.batches import batches
 from models.training.extraction.evaluation import Extract, Figures, tuple_match
-from models.training.extraction.examples import paper_examples, span_of
+from models.training.extraction.examples import paper_examples
 from models.training.extraction.fitting import fit
 from models.training.extraction.tuples import Representation, TupleExtractor
 from models.training.rows import read_rows
@@ -50,10 +52,10 @@ def tuple_extract(model: TupleExtractor) -> Extract:
     tokenizer = load_tokens(SHIPPED_WEIGHTS).tokenizer
 
     def extract(text: str, convention: Convention = "seq2act") -> list[Step]:
-        steps = []
-        for window in read(text, tokenizer).windows:
+        steps, plain = [], clean(read_markup(text))
+        for window in windows_of(plain, tokenizer):
             for phrases in model.tuples(torch.tensor(window.ids)).tolist():
-                spans = [span_of(text, int(window.starts[a]), int(window.ends[b])) if a else None for a, b in phrases]
+                spans = [plain.in_source(plain.span(int(window.starts[a]), int(window.ends[b]))) if a else None for a, b in phrases]
                 if window.owned[phrases[1][0] or phrases[0][0]]:
                     steps.append(Step("tap", "always", False, *spans))
         return steps

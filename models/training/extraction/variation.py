@@ -3,10 +3,11 @@
 import random
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from models.extractor.text.edited import Edit
-from models.step import Span, Step
+from models.step import Span, Step, words
 from models.training.extraction.examples import Example, span_of, spans_of, with_spans
 from models.training.extraction.fillers import is_one_label
 from models.training.extraction.grammar import Fillers, write
@@ -16,7 +17,7 @@ PATH_JOINTS = (" > ", " and then ", ", then ", " then ")
 SENTENCE_JOINTS = (" then ", ", then ", " and then ", ", ", " and ", "; ", ". Then ", ". Next, ")
 JOINT_BEFORE = re.compile(r"(?:then|and|[,;]) $")
 TAP_VERBS = ("tap", "click", "select", "choose", "touch")
-CASELESS_SHARE = 0.2
+CASELESS_SHARE = 0.12
 
 
 def rewritten(example: Example, edits: list[Edit]) -> Example:
@@ -31,24 +32,24 @@ def rewritten(example: Example, edits: list[Edit]) -> Example:
     for start, end, new in reversed(kept):
         text = text[:start] + new + text[end:]
 
-    def moved(span: Span | None) -> Span | None:
-        if span is None:
-            return None
+    def moved(span: Span) -> Span:
         start = span.start + sum(len(new) - b + a for a, b, new in kept if b <= span.start)
         return span_of(text, start, span.end + sum(len(new) - b + a for a, b, new in kept if a < span.end))
 
     labels = {
-        name: [with_spans(step, map(moved, spans_of(step))) for step in steps] for name, steps in example.labels.items()
+        name: [with_spans(step, (span and moved(span) for span in spans_of(step))) for step in steps] for name, steps in example.labels.items()
     }
-    return Example(text, labels)
+    return Example(text, labels, {moved(span): role for span, role in example.roles.items()})
 
 
 def vary(example: Example, rng: random.Random, fillers: Fillers) -> Example:
     """Other labels, values, verbs and joints, and sentences that are no steps."""
     steps = example.labels.get("steps") or example.labels.get("seq2act", [])
     strength = rng.choice([0, 0.15, 0.3, 0.6])
-    edits = [edit for step in steps for edit in _swaps(example.text, step, rng, fillers) if rng.random() < strength]
-    if "seq2act" not in example.labels:
+    swapped = {words(step.target): step for step in steps if rng.random() < strength}
+    verb_starts = {step.verb.start for step in steps if step.verb}
+    edits = [edit for step in swapped.values() for edit in _swaps(example.text, step, verb_starts, rng, fillers)]
+    if "seq2act" not in example.labels and "\n" not in example.text:
         edits += [edit for edit in _joints(example.text, steps, rng) if rng.random() < strength]
         if rng.random() < 0.1:
             edits.append((0, 0, write("intro", rng, fillers).text + " "))
@@ -63,15 +64,16 @@ def vary(example: Example, rng: random.Random, fillers: Fillers) -> Example:
 def sometimes_caseless(example: Example, rng: random.Random) -> Example:
     lower = example.text.lower()
     if rng.random() < CASELESS_SHARE and len(lower) == len(example.text):
-        return Example(lower, example.labels)
+        return replace(example, text=lower)
     return example
 
 
-def _swaps(text: str, step: Step, rng: random.Random, fillers: Fillers) -> Iterator[Edit]:
+def _swaps(text: str, step: Step, verb_starts: set[int], rng: random.Random, fillers: Fillers) -> Iterator[Edit]:
     if step.verb and step.kind == "tap" and step.verb.text.lower() in TAP_VERBS[:2]:
         verb = rng.choice(TAP_VERBS[:2] if text.startswith(" on ", step.verb.end) else TAP_VERBS)
         yield step.verb.start, step.verb.end, verb.title() if step.verb.text.istitle() else verb
-    if step.needs_input:
+    # An app's own Settings are tapped and Android's are opened, which no other label can stand for.
+    if step.needs_input or words(step.target) == "Settings":
         return
     if step.kind == "type" and step.argument:
         quoted = text[step.argument.start - 1] in '"“'
@@ -82,7 +84,10 @@ def _swaps(text: str, step: Step, rng: random.Random, fillers: Fillers) -> Itera
         return
     if step.target and step.kind not in ("key", "manual") and is_one_label(name):
         new = fillers["app" if step.kind == "open" or step.target.text.endswith(" app") else "label"](rng)
-        yield step.target.start, step.target.start + len(name), new
+        # Wherever else the text names it: in a title, a condition or an expectation.
+        for place in re.finditer(rf"(?<!\w){re.escape(name)}(?!\w)", text):
+            if place.start() not in verb_starts:
+                yield *place.span(), new
 
 
 def _joints(text: str, steps: list[Step], rng: random.Random) -> Iterator[Edit]:

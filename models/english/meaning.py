@@ -1,0 +1,49 @@
+"""The words by which a clause sets a condition, forbids, offers a choice or names a fallback."""
+
+import re
+
+from models.english.verbs import COMMANDING
+
+ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|eg|ie|vs|fig|approx|incl|mr|mrs|dr)$", re.I)
+"""What stands before a full stop that ends no sentence."""
+CONTRAST = "(?:but|otherwise)"
+"""A part for patterns: what starts a clause of its own after a comma."""
+
+FORBIDS = re.compile(
+    r"(?:^|[,:;] |\b(?:and|but|please|you|to) )(?:do ?n.?t|do,? not|never|avoid|(?:must|should) ?n.?t|(?:must|should) not)"
+    r"(?! (?:forget|worry|hesitate|see|have|find|want|need|know|get|remember|receive)\b)\b|\bunder no circumstances\b",
+    re.I,
+)
+CLAUSE_GOES_ON = re.compile(r". ?(?:and|then)\b", re.I)
+"""What follows a closing quotation mark when the comma before it was the sentence's own."""
+NEGATED_VERB = re.compile(r"\b(?:do ?n.?t|do not|never|(?:must|should) ?n.?t|(?:must|should) not|not to)(?: ever)? $", re.I)
+"""What stands just before a verb that is not to be done."""
+COMMAND = re.compile(rf"(?:(?:then|next|now|finally),? )?(?:{'|'.join(COMMANDING)}) \S", re.I)
+"""The start of a clause that is surely a step."""
+
+CONDITION = re.compile(r"(?:^|(?<=[,:;(] )|(?<=and )|(?<=then )|(?<=but ))(?:(?:only )?if|unless|in case)\b[^,:]{3,150}(?=[,:])|^otherwise\b", re.I)
+"""One that stands before its steps."""
+AS_NEEDED = re.compile(
+    r"\b(?:prompt(?:ed|s)?|ask(?:ed|s)?|necessary|need(?:ed)?|required?|requested|available|applicable|already|desired|"
+    r"want|wish|like|dialog|pop-?up|warning|message|banner|it|them|one)\b",
+    re.I,
+)
+"""In a condition: a sign that the presence of the step's own target, or the person's wish, settles it."""
+
+ANNOUNCES_OPTIONS = re.compile(
+    r"\b(?:(?P<doing>(?:do|perform|try|complete)\s+)?(?:one|any|either)\s+of\s+(?:the\s+following|these)|from\s+the\s+following"
+    r"|(?:choose|pick|select)\s+(?:an|one|your)\s+(?:option|action|method)|choose\s+what\s+you\s+want)",
+    re.I,
+)
+OPENS_OPTION = re.compile(r"(?:to|or|for|if\s+you)\b|[^.:\n]{1,60}:", re.I)
+OPTION_NAME = re.compile(r"(?:to|for)\b[^,.:]+(?=,)|[^.:\n]{1,60}(?=:)|.+?(?=[.!?](?:\s|$)|$)", re.I | re.M)
+"""An alternative's purpose or heading if it has one, and else its first sentence."""
+IF_MISSING = re.compile(
+    r"""\bif\s++(?:you\s++(?:do\s?n.?t|do\s++not|can.?t|can\s?not)\s++(?:see|find)\s++(?:the\s++|an?\s++)?
+            "?(?P<unseen>[^,.:\n]{1,80}?)
+        |(?:the\s++)?"?(?P<absent>[^,.:\n]{1,80}?)["\s]{0,6}(?:is\s++not|isn.?t|'s\s++not|is\s++missing)
+            (?:\s++(?:there|shown|listed|visible|available))?
+        )["\s]{0,6}(?:[,:]|(?=\s(?:then\s++)?(?:tap|click|select|go|open)\b))""",
+    re.I | re.X,
+)
+PRONOUN = re.compile(r"(it|them|one|(this|that|these|the)( \w+)?|option|setting|button)")

@@ -1,0 +1,134 @@
+"""From what the network found to a plan that accounts for every clause: a step, the person's, or passed over."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+
+from models.english.meaning import COMMAND
+from models.extractor.branches import mark_branches
+from models.extractor.decoding import FIELDS, ROLES, Floats, Found, written_order
+from models.extractor.proofreading import proofread
+from models.extractor.text.cleaning import Plain
+from models.step import Convention, PassedOver, Plan, Role, Span, Step
+
+LIKELY = 0.5
+DOUBTFUL, SURE = 0.3, 0.6
+"""A step whose weight is between these is kept as unsure."""
+MAYBE_REQUIRED, SURELY_REQUIRED = 0.25, 0.8
+"""Between these, it is unsure whether a step is optional."""
+UNREAD = 0.5
+"""A clause without a step that is this likely to be a step or an expectation goes to the person."""
+OTHER_LANGUAGE = 0.7
+
+_HARMLESS: tuple[Role, ...] = ("condition", "prohibition", "title", "remark")
+
+
+def plan_of(plain: Plain, found: Sequence[Found], roles: Floats, convention: Convention) -> Plan:
+    """`roles` has the likelihood of each role for each clause."""
+    if convention == "seq2act":
+        likely = _in_order([one for one in found if one.weight > LIKELY], convention)
+        return Plan([_in_source(plain, one.step) for one in likely], [])
+    if foreign := [clause for clause in range(len(roles)) if _is_foreign(plain, clause, roles[clause])]:
+        return Plan([], [PassedOver(_clause(plain, clause), "other_language") for clause in foreign])
+    kept = _outside_values([one for one in found if one.weight > DOUBTFUL])
+    steps = proofread(plain, [_with_doubt(one) for one in _in_order(_below_title(plain, kept), convention)])
+    read = {plain.clause_at(span.start) for step in steps for span in (*step.spans, step.condition) if span}
+    unread, passed_over = [], []
+    for clause in range(len(roles)):
+        if clause in read:
+            continue
+        if _may_be_a_step(plain, clause, roles[clause]):
+            unread.append(Step("manual", verb=plain.span(*plain.clauses[clause])))
+        else:
+            role = max(_HARMLESS, key=lambda role: roles[clause, ROLES.index(role)])
+            heading = plain.block_at(plain.clauses[clause][0]).kind == "heading"
+            passed_over.append(PassedOver(_clause(plain, clause), "title" if heading else role))
+    steps = mark_branches(plain, _merged(steps, unread))
+    return Plan([_in_source(plain, step) for step in steps], passed_over)
+
+
+def _is_foreign(plain: Plain, clause: int, roles: Floats) -> bool:
+    start, end = plain.clauses[clause]
+    worded = plain.block_at(start).kind not in ("heading", "code") and any(map(str.isalpha, plain.text[start:end]))
+    return worded and roles[ROLES.index("other_language")] > OTHER_LANGUAGE
+
+
+def _may_be_a_step(plain: Plain, clause: int, roles: Floats) -> bool:
+    start, end = plain.clauses[clause]
+    block = plain.block_at(start)
+    if _is_title(plain, start) or not any(map(str.isalpha, plain.text[start:end])):
+        return False
+    harmless = sum(roles[ROLES.index(role)] for role in _HARMLESS)
+    commands = block.kind in ("paragraph", "item") and COMMAND.match(plain.text, start)
+    return 1 - harmless > (UNREAD_COMMAND if commands else UNREAD)
+
+
+UNREAD_COMMAND = 0.1
+
+
+def _is_title(plain: Plain, place: int) -> bool:
+    """Whether it lies in a heading at the top, with no number, above other words."""
+    first = plain.document.blocks[0]
+    return plain.line_at(place) == 0 and first.kind == "heading" and not first.marker
+
+
+def _below_title(plain: Plain, found: list[Found]) -> list[Found]:
+    return [one for one in found if not _is_title(plain, one.anchor)] or [
+        one for one in found if one.weight > SURE
+    ]
+
+
+def _outside_values(found: list[Found]) -> list[Found]:
+    """No word of a text to type is a step."""
+    values = sorted((span.start, span.end) for one in found if one.step.kind == "type" and (span := one.step.argument))
+
+    def is_inside(place: int) -> bool:
+        before = bisect_left(values, (place, 0)) - 1
+        return before >= 0 and place < values[before][1]
+
+    return [one for one in found if not is_inside(one.anchor)]
+
+
+def _in_order(found: list[Found], convention: Convention) -> list[Found]:
+    """As written, but for a step that waits for a later one, as in "Enable X in A > B"."""
+
+    def written(one: Found) -> tuple[int, ...]:
+        return written_order(one.step, one.anchor, one.slot, convention)
+
+    at = {one.anchor: one for one in found if convention == "steps"}
+
+    def done(one: Found) -> tuple[int, ...]:
+        return (*done(at[one.after]), *written(one)) if one.after in at else written(one)
+
+    return sorted(found, key=done)
+
+
+def _with_doubt(one: Found) -> Step:
+    unsure = one.weight < SURE or MAYBE_REQUIRED < one.required < SURELY_REQUIRED
+    return replace(one.step, unsure=unsure and one.step.when in ("always", "if_wanted"))
+
+
+def _merged(steps: Sequence[Step], unread: Sequence[Step]) -> list[Step]:
+    """Each unread clause goes before the first step that is written after it."""
+    merged: list[Step] = []
+    taken = 0
+    for step in steps:
+        while taken < len(unread) and unread[taken].place < step.place:
+            merged.append(unread[taken])
+            taken += 1
+        merged.append(step)
+    return [*merged, *unread[taken:]]
+
+
+def _clause(plain: Plain, clause: int) -> Span:
+    return plain.in_source(plain.span(*plain.clauses[clause]))
+
+
+def _in_source(plain: Plain, step: Step) -> Step:
+    spans = {
+        name: plain.in_source(span, value=(name, step.kind) == ("argument", "type"))
+        for name in (*FIELDS, "option", "unless")
+        if (span := getattr(step, name))
+    }
+    readings = tuple(replace(one, target=one.target and plain.in_source(one.target)) for one in step.readings)
+    return replace(step, readings=readings, **spans)  # type: ignore[arg-type]
