@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from lxml import etree
 
-from models.extractor.text.cleaning import ARROW
+from models.extractor.text.layout import ARROW
 from models.wording import word_set
 
 _BLOCKS = word_set(

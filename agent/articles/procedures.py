@@ -16,8 +16,7 @@ from agent.runs.planning import plan
 from models.english.instructions import app_name
 from models.extractor import Extractor
 from models.extractor.branches import announces_options
-from models.extractor.text.cleaning import ARROW
-from models.extractor.text.layout import NAVIGATES, STEP_NUMBER
+from models.extractor.text.layout import ARROW, NAVIGATES, STEP_NUMBER
 from models.step import Step, words
 
 _AS_HTML: dict[str, Callable[[str], str]] = dict.fromkeys(MARKDOWN, markup.from_markdown) | dict.fromkeys(HTML, str)

@@ -3,8 +3,6 @@
 from agent.errors import EmptyInstructionError, InstructionTooLongError
 from agent.runs.request import MAX_CHARACTERS
 from models.extractor import Extractor
-from models.extractor.branches import mark_branches
-from models.extractor.proofreading import proofread
 from models.step import Convention, Step
 
 
@@ -13,5 +11,4 @@ def plan(extractor: Extractor, text: str, convention: Convention = "steps") -> l
         raise EmptyInstructionError('The instruction is empty. Write what to do, as in "Open Settings. Tap Display."')
     if len(text) > MAX_CHARACTERS:
         raise InstructionTooLongError(f"An instruction may have at most {MAX_CHARACTERS:,} characters. Split it.")
-    steps = extractor.extract(text, convention)
-    return mark_branches(text, proofread(text, steps)) if convention == "steps" else steps
+    return extractor.extract(text, convention)

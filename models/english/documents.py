@@ -25,7 +25,9 @@ UNFINISHED = re.compile(
 NEW_COMMAND = re.compile(rf"(?=[A-Z])(?i:{NAVIGATING_VERB}|{'|'.join(COMMANDING)}|given|when|then|and|verify)\b")
 """The start of a line that begins a sentence, whatever the line before it."""
 
-REMARK = re.compile(r"[^\w\n]{0,4}(?:pro )?(?:note|tip|hint|warning|caution|important|n\.?b\.?)s? ?(?::|[-–—] |!|\])", re.I)
+REMARK = re.compile(
+    r"[^\w\n]{0,4}(?:pro )?(?:note|tip|hint|warning|caution|important|n\.?b\.?)s? ?(?::|[-–—] |!|\])", re.I
+)
 REMARK_CLASS = re.compile(
     r"(?:^|\s)(?:theme-|markdown-|md-)?(?:notes?|tips?|hint|info|important|warning|caution|danger|seealso|aside"
     r"|(?:admonition|alert|callout|notice|footnote)s?(?:[-_]\S*)?)(?:\s|$)",
@@ -36,7 +38,9 @@ SITE_CLASS = re.compile(r"(?:^|\s)(?:theme-|md-)?(?:sidebar|breadcrumb|toc|heade
 
 HOP_PICTURE = re.compile(r"and then|then|>|(right )?arrow( right)?|arrow right thin|chevron right", re.I)
 """The name of a picture that stands between two hops of a path."""
-BEFORE_VALUE = re.compile(rf"\b(?:{'|'.join((*TYPING, *TYPING_LOOSELY))}|append|paste|search for)\b[^{STOPS}\"\n]{{0,30}}$", re.I)
+BEFORE_VALUE = re.compile(
+    rf"\b(?:{'|'.join((*TYPING, *TYPING_LOOSELY))}|append|paste|search for)\b[^{STOPS}\"\n]{{0,30}}$", re.I
+)
 """What comes before a quoted text to type."""
 CAPITAL_LINK = re.compile(r"\w,? (?:The|And|Then|To|In|On|Your) ")
 """A sign that each word of a text has a capital."""

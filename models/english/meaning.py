@@ -16,12 +16,17 @@ FORBIDS = re.compile(
 )
 CLAUSE_GOES_ON = re.compile(r". ?(?:and|then)\b", re.I)
 """What follows a closing quotation mark when the comma before it was the sentence's own."""
-NEGATED_VERB = re.compile(r"\b(?:do ?n.?t|do not|never|(?:must|should) ?n.?t|(?:must|should) not|not to)(?: ever)? $", re.I)
+NEGATED_VERB = re.compile(
+    r"\b(?:do ?n.?t|do not|never|(?:must|should) ?n.?t|(?:must|should) not|not to)(?: ever)? $", re.I
+)
 """What stands just before a verb that is not to be done."""
 COMMAND = re.compile(rf"(?:(?:then|next|now|finally),? )?(?:{'|'.join(COMMANDING)}) \S", re.I)
 """The start of a clause that is surely a step."""
 
-CONDITION = re.compile(r"(?:^|(?<=[,:;(] )|(?<=and )|(?<=then )|(?<=but ))(?:(?:only )?if|unless|in case)\b[^,:]{3,150}(?=[,:])|^otherwise\b", re.I)
+CONDITION = re.compile(
+    r"(?:^|(?<=[,:;(] )|(?<=and )|(?<=then )|(?<=but ))(?:(?:only )?if|unless|in case)\b[^,:]{3,150}(?=[,:])|^otherwise\b",
+    re.I,
+)
 """One that stands before its steps."""
 AS_NEEDED = re.compile(
     r"\b(?:prompt(?:ed|s)?|ask(?:ed|s)?|necessary|need(?:ed)?|required?|requested|available|applicable|already|desired|"

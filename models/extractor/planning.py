@@ -73,9 +73,7 @@ def _is_title(plain: Plain, place: int) -> bool:
 
 
 def _below_title(plain: Plain, found: list[Found]) -> list[Found]:
-    return [one for one in found if not _is_title(plain, one.anchor)] or [
-        one for one in found if one.weight > SURE
-    ]
+    return [one for one in found if not _is_title(plain, one.anchor)] or [one for one in found if one.weight > SURE]
 
 
 def _outside_values(found: list[Found]) -> list[Found]:

@@ -59,5 +59,3 @@ def _with_condition(plain: Plain, step: Step) -> Step:
     if step.when == "if_shown" and (AS_NEEDED.search(condition.text) or names_target):
         return step
     return replace(step, condition=condition) if step.when == "if_shown" else step
-
-

@@ -4,9 +4,13 @@ import re
 
 from models.extractor.text.edited import Edited
 
-SIGN = re.compile(r'^={1,5} [^"\s=]|^\.{1,3} \w|^image::|^\[(?:NOTE|TIP|WARNING)\]$|\b(?:btn|kbd):\[|\bmenu:\S[^\[\n]{0,60}\[', re.M)
+SIGN = re.compile(
+    r'^={1,5} [^"\s=]|^\.{1,3} \w|^image::|^\[(?:NOTE|TIP|WARNING)\]$|\b(?:btn|kbd):\[|\bmenu:\S[^\[\n]{0,60}\[', re.M
+)
 
-_DROPPED = re.compile(r"^(?:\+|//.*|:[\w!-]+:.*|\[[^\n]*\]|(?:image|video|include|ifn?def|endif)::.*|={4,}|\*{4,}|\|===)$", re.M)
+_DROPPED = re.compile(
+    r"^(?:\+|//.*|:[\w!-]+:.*|\[[^\n]*\]|(?:image|video|include|ifn?def|endif)::.*|={4,}|\*{4,}|\|===)$", re.M
+)
 _LEAD = re.compile(r"^(={1,6}|\.{1,5}|\*{2,5}) ", re.M)
 _MENU = re.compile(r"\bmenu:(?P<top>[^\[\n]{1,60})\[(?P<rest>[^\]\n]{0,200})\]")
 _WRAPPED = [

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from html import escape
 
 SIGN = re.compile(
-    r"^[ \t]*(?:Feature|Background|Scenario(?: Outline)?):|^[ \t]*(?:Given|When|Then) .*\n[ \t]*(?:When|Then|And) ", re.M
+    r"^[ \t]*(?:Feature|Background|Scenario(?: Outline)?):|^[ \t]*(?:Given|When|Then) .*\n[ \t]*(?:When|Then|And) ",
+    re.M,
 )
 
 

@@ -102,7 +102,9 @@ class _Reader:
             self.counts[-1:] = [None if count is None else count + 1] if self.counts else []
         elif tag == "br":
             self._write("\n")
-        elif tag == "img" or (tag in ("i", "span") and "class" in element.attrib and not (element.text or len(element))):
+        elif tag == "img" or (
+            tag in ("i", "span") and "class" in element.attrib and not (element.text or len(element))
+        ):
             self._picture(" ".join(element.get("alt", "").split()))
         elif tag == "code" and kind != "code":
             self._put('"', [self.places.take_quote()])

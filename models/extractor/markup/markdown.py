@@ -19,7 +19,9 @@ TOO_DEEP = f"The text has lists or quotations nested more than {DEEPEST} deep, w
 
 _FRONT_MATTER = re.compile(r"\A\s{0,9}(---|\+\+\+)\n\w+ ?[:=](?s:.{0,4000}?)\n\1(?=\n|\Z)")
 _DIRECTIVE = re.compile(r"\{%[^{}\n]{0,300}%\}|\{\{[<%][^{}\n]{0,300}[>%]\}\}|\{ ?(?:[#:.][ .\w]|\w+=)[^{}\n]{0,200}\}")
-_SHORTCODE = re.compile(r"(?<![\w:]):(?:(?:material|fontawesome-\w+|octicons|mobile)-)?(?P<inner>[a-z][\w-]{1,30}):(?![\w`])")
+_SHORTCODE = re.compile(
+    r"(?<![\w:]):(?:(?:material|fontawesome-\w+|octicons|mobile)-)?(?P<inner>[a-z][\w-]{1,30}):(?![\w`])"
+)
 _ORG_CODE = re.compile(r"(?<![\w~])~(?P<inner>\w[^~\n]{0,60}\w)~(?![\w~])")
 _DIALLED_STAR = re.compile(r"(?<=[#\d])(?=\*[#\d])|(?<![*\w])(?=\*#)|(?<=\*#)(?=\*(?!\*))")
 _TAG = re.compile(r"<(?P<closes>/?)(?P<name>[\w-]+)")

@@ -66,7 +66,9 @@ class Plain:
             return Span(source[start:end], start, end)
         unmarked = len(set(self.document.marks[start:end]) - {0}) == 0 or len(set(self.document.marks[start:end])) == 1
         copied = (value and self.document.verbatim and unmarked) or not _MARKUP.search(source, start, end)
-        return Span(source[start:end] if copied and "\n" not in source[start:end] else span.text.replace("\n", " "), start, end)
+        return Span(
+            source[start:end] if copied and "\n" not in source[start:end] else span.text.replace("\n", " "), start, end
+        )
 
 
 def clean(document: Document) -> Plain:

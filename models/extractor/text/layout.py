@@ -112,7 +112,9 @@ def _is_bold(line: Edited, marks: bytes) -> bool:
     """Whether it is one short line that is all in bold, as people make a heading. A path in bold is a step."""
     if len(line.text) > _LONGEST_TITLE or "\n" in line.text or NAVIGATES.match(line.text):
         return False
-    return all(marks[start] & Mark.BOLD for letter, start in zip(line.text, line.starts, strict=True) if letter.isalnum())
+    return all(
+        marks[start] & Mark.BOLD for letter, start in zip(line.text, line.starts, strict=True) if letter.isalnum()
+    )
 
 
 def _listed(blocks: Sequence[Block]) -> list[Block]:

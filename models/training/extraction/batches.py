@@ -76,7 +76,11 @@ def _roles(plain: Plain, example: Example, steps: list[Step] | None) -> list[Rol
     if steps is None:
         return [None] * len(plain.clauses)
     roles: list[Role | None] = [
-        "title" if plain.block_at(start).kind == "heading" else "prohibition" if FORBIDS.search(plain.text[start:end]) else "remark"
+        "title"
+        if plain.block_at(start).kind == "heading"
+        else "prohibition"
+        if FORBIDS.search(plain.text[start:end])
+        else "remark"
         for start, end in plain.clauses
     ]
     for span, role in example.roles.items():

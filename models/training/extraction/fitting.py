@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from models.extractor.decoding import CONVENTIONS, EXPECT, NEEDS_INPUT, WHENS
-from models.extractor.text.pieces import OPENS_MARK, features_of
 from models.extractor.document import Mark
+from models.extractor.text.pieces import OPENS_MARK, features_of
 from models.runtime.tokens import Tokens
 from models.training.extraction.batches import EXPECTED, INPUT, KIND, PLACE, SLOT, SPANS, WHEN, Batch
 from models.training.extraction.network import Head, Network

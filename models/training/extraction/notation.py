@@ -63,7 +63,9 @@ def _problem(step: dict[str, Any]) -> str | None:
         return "No such kind"
     if not any(step.get(field) for field in ("verb", "target", "argument")):
         return "No words"
-    if step["kind"] in ("open", "tap", "hold", "on", "off", "toggle", "check", "find", "key") and not step.get("target"):
+    if step["kind"] in ("open", "tap", "hold", "on", "off", "toggle", "check", "find", "key") and not step.get(
+        "target"
+    ):
         return "No target"
     if step["when"] == "if_true" and not step.get("condition"):
         return "No condition"

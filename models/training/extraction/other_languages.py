@@ -39,7 +39,16 @@ def foreign_examples(data: Path, count: int, rng: random.Random) -> Iterator[Exa
         said = " ".join(rng.choice(rng.choice([manuals, sentences[language]])) for _ in range(rng.choice([1, 1, 2])))
         hops = rng.choices(labels[language], k=rng.randint(2, 4))
         path = " > ".join(hops)
-        before, rest = rng.choice([("", said), ("", said), (path, ""), (f"{path}. ", said), (f"Tap {hops[0]}. ", ""), (f"Tap {hops[0]}. ", said)])
+        before, rest = rng.choice(
+            [
+                ("", said),
+                ("", said),
+                (path, ""),
+                (f"{path}. ", said),
+                (f"Tap {hops[0]}. ", ""),
+                (f"Tap {hops[0]}. ", said),
+            ]
+        )
         yield _example(before, hops if before.startswith(path) else hops[: bool(before)], rest)
 
 

@@ -8,9 +8,9 @@ from typing import get_args
 import torch
 
 from models.extractor import Extractor
-from models.extractor.text.pieces import windows_of
 from models.extractor.markup import read_markup
 from models.extractor.text.cleaning import clean
+from models.extractor.text.pieces import windows_of
 from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.runtime.tokens import load_tokens
 from models.step import Convention, Step
@@ -55,7 +55,10 @@ def tuple_extract(model: TupleExtractor) -> Extract:
         steps, plain = [], clean(read_markup(text))
         for window in windows_of(plain, tokenizer):
             for phrases in model.tuples(torch.tensor(window.ids)).tolist():
-                spans = [plain.in_source(plain.span(int(window.starts[a]), int(window.ends[b]))) if a else None for a, b in phrases]
+                spans = [
+                    plain.in_source(plain.span(int(window.starts[a]), int(window.ends[b]))) if a else None
+                    for a, b in phrases
+                ]
                 if window.owned[phrases[1][0] or phrases[0][0]]:
                     steps.append(Step("tap", "always", False, *spans))
         return steps

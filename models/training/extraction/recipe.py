@@ -4,18 +4,13 @@ import logging
 import random
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
 from pathlib import Path
 
 import torch
 
-from models.extractor import EXTRACTOR_FILE, EXTRACTOR_TABLE, Extractor, read_with
-from models.extractor.decoding import CONVENTIONS, Scores
-from models.extractor.markup import read_markup
-from models.extractor.text.pieces import Window, features_of
+from models.extractor import EXTRACTOR_FILE, EXTRACTOR_TABLE, Extractor
 from models.runtime.sessions import SHIPPED_WEIGHTS
-from models.runtime.tokens import Tokens, load_tokens
-from models.step import Convention, Step
+from models.runtime.tokens import load_tokens
 from models.training.encoder import Encoder, pretrained_encoder, write_tokens
 from models.training.export import restore
 from models.training.extraction.batches import batches
@@ -30,7 +25,6 @@ from models.training.extraction.other_languages import foreign_examples
 from models.training.extraction.rendering import rendered
 from models.training.extraction.self_labelling import label_commands, label_steps
 from models.training.extraction.variation import sometimes_caseless, vary
-from models.training.precision import fastest_precision
 from models.training.rows import Row, read_file, read_rows
 
 log = logging.getLogger(__name__)

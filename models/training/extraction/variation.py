@@ -37,7 +37,8 @@ def rewritten(example: Example, edits: list[Edit]) -> Example:
         return span_of(text, start, span.end + sum(len(new) - b + a for a, b, new in kept if a < span.end))
 
     labels = {
-        name: [with_spans(step, (span and moved(span) for span in spans_of(step))) for step in steps] for name, steps in example.labels.items()
+        name: [with_spans(step, (span and moved(span) for span in spans_of(step))) for step in steps]
+        for name, steps in example.labels.items()
     }
     return Example(text, labels, {moved(span): role for span, role in example.roles.items()})
 
