@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from emulator.action import Op
 from models.grounder.grounding import Candidate
-from models.step import Kind, PolicyName, Span, Step, When
+from models.step import Expect, Kind, PolicyName, Reading, Span, Step, When
 
 Status = Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled", "interrupted"]
 StepStatus = Literal["pending", "running", "done", "skipped", "failed"]
@@ -24,6 +24,10 @@ def _is_none(value: object) -> bool:
     return value is None
 
 
+def _is_empty(value: object) -> bool:
+    return not value
+
+
 class PlannedStep(BaseModel):
     kind: Kind
     when: When = "always"
@@ -33,10 +37,19 @@ class PlannedStep(BaseModel):
     argument: Span | None = None
     context: Span | None = None
     option: Span | None = Field(
-        None, exclude_if=lambda span: not span, description="Only in a list of alternatives: the one it belongs to."
+        None, exclude_if=_is_none, description="Only in a list of alternatives: the one it belongs to."
     )
-    unless: Span | None = Field(
-        None, exclude_if=lambda span: not span, description='Only after "If you don\'t see X": the X.'
+    unless: Span | None = Field(None, exclude_if=_is_none, description='Only after "If you don\'t see X": the X.')
+    condition: Span | None = Field(
+        None, exclude_if=_is_none, description='Only under a condition: its words, with "If", "Unless" or "Otherwise".'
+    )
+    expect: Expect | None = Field(
+        None, exclude_if=_is_none, description="Only on a `check` or a `wait`: what it must find of its target."
+    )
+    exact: bool = Field(False, exclude_if=_is_empty, description="Only if true: the target is quoted.")
+    unsure: bool = Field(False, exclude_if=_is_empty, description="Only if true: the text may not ask for this step.")
+    readings: tuple[Reading, ...] = Field(
+        (), exclude_if=_is_empty, description="Only if there are any: other ways to read it, the likeliest first."
     )
 
     @classmethod
@@ -153,7 +166,7 @@ class DeviceState(BaseModel):
     id: str
     run: str | None = Field(description="The run that has it now.")
     queued: int
-    labels: dict[str, str] = Field({}, exclude_if=lambda labels: not labels, description="Only in a fleet.")
+    labels: dict[str, str] = Field({}, exclude_if=_is_empty, description="Only in a fleet.")
 
 
 class Event(BaseModel):
