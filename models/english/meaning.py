@@ -3,28 +3,33 @@
 import re
 
 from models.english.verbs import COMMANDING
+from models.step import Kind
 
 ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|eg|ie|vs|fig|approx|incl|mr|mrs|dr)$", re.I)
 """What stands before a full stop that ends no sentence."""
 CONTRAST = "(?:but|otherwise)"
 """A part for patterns: what starts a clause of its own after a comma."""
 
+_NOT = r"do ?n.?t|do,? not|never|(?:must|should) ?n.?t|(?:must|should) not"
 FORBIDS = re.compile(
-    r"(?:^|[,:;] |\b(?:and|but|please|you|to) )(?:do ?n.?t|do,? not|never|avoid|(?:must|should) ?n.?t|(?:must|should) not)"
+    rf"(?:^|[,:;] |\b(?:and|but|please|you|to) )(?:{_NOT}|avoid)"
     r"(?! (?:forget|worry|hesitate|see|have|find|want|need|know|get|remember|receive)\b)\b|\bunder no circumstances\b",
     re.I,
 )
 CLAUSE_GOES_ON = re.compile(r". ?(?:and|then)\b", re.I)
 """What follows a closing quotation mark when the comma before it was the sentence's own."""
-NEGATED_VERB = re.compile(
-    r"\b(?:do ?n.?t|do not|never|(?:must|should) ?n.?t|(?:must|should) not|not to)(?: ever)? $", re.I
-)
+NEGATED_VERB = re.compile(rf"\b(?:{_NOT}|not to)(?: ever)? $", re.I)
 """What stands just before a verb that is not to be done."""
+STATE_OF_VERB: dict[str, Kind] = {
+    **dict.fromkeys(("turn on", "switch on", "toggle on", "enable", "activate", "tick"), "on"),
+    **dict.fromkeys(("turn off", "switch off", "toggle off", "disable", "deactivate", "untick", "uncheck"), "off"),
+}
 COMMAND = re.compile(rf"(?:(?:then|next|now|finally),? )?(?:{'|'.join(COMMANDING)}) \S", re.I)
 """The start of a clause that is surely a step."""
 
 CONDITION = re.compile(
-    r"(?:^|(?<=[,:;(] )|(?<=and )|(?<=then )|(?<=but ))(?:(?:only )?if|unless|in case)\b[^,:]{3,150}(?=[,:])|^otherwise\b",
+    r"(?:^|(?<=[,:;(] )|(?<=and )|(?<=then )|(?<=but ))"
+    r"(?:(?:only )?if|unless|in case)\b[^,:]{3,150}(?=[,:])|^otherwise\b",
     re.I,
 )
 """One that stands before its steps."""
@@ -36,7 +41,8 @@ AS_NEEDED = re.compile(
 """In a condition: a sign that the presence of the step's own target, or the person's wish, settles it."""
 
 ANNOUNCES_OPTIONS = re.compile(
-    r"\b(?:(?P<doing>(?:do|perform|try|complete)\s+)?(?:one|any|either)\s+of\s+(?:the\s+following|these)|from\s+the\s+following"
+    r"\b(?:(?P<doing>(?:do|perform|try|complete)\s+)?(?:one|any|either)\s+of\s+(?:the\s+following|these)"
+    r"|from\s+the\s+following"
     r"|(?:choose|pick|select)\s+(?:an|one|your)\s+(?:option|action|method)|choose\s+what\s+you\s+want)",
     re.I,
 )

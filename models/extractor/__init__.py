@@ -1,24 +1,24 @@
 """Reads a how-to into steps."""
 
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
 
-from models.extractor.decoding import CONVENTIONS, ROLES, Scores, decode, softmax
+from models.extractor.decoding import CONVENTIONS, ROLES, Floats, Found, Scores, decode, softmax
 from models.extractor.document import Document
 from models.extractor.markup import read_markup
 from models.extractor.planning import plan_of
 from models.extractor.text.cleaning import clean
-from models.extractor.text.pieces import Window, features_of, windows_of
+from models.extractor.text.pieces import TextWindow, features_of, windows_of
 from models.runtime.sessions import SHIPPED_WEIGHTS, Graph, Provider
 from models.runtime.tokens import load_tokens
 from models.step import Convention, Plan, Step
 
 EXTRACTOR_FILE, EXTRACTOR_TABLE = "extractor.onnx", "extractor-tokens.npy"
 
-Scorer = Callable[[Window, Convention], Scores]
+_TWO_AT_ONCE = ThreadPoolExecutor(2, "reading")
+"""For the windows of a long text. The network runs outside Python's lock."""
 
 
 class Extractor:
@@ -31,20 +31,21 @@ class Extractor:
         return self.read(read_markup(text), convention).steps
 
     def read(self, document: Document, convention: Convention = "steps") -> Plan:
-        return read_with(self.score, self._tokens.tokenizer, document, convention)
+        plain, found = clean(document), []
+        windows = windows_of(plain, self._tokens.tokenizer)
+        roles = np.zeros((len(plain.clauses), len(ROLES)), np.float32)
 
-    def score(self, window: Window, convention: Convention) -> Scores:
+        def read_window(window: TextWindow) -> tuple[list[Found], Floats]:
+            scores = self.score(window, convention)
+            return decode(plain, window, scores, convention), softmax(scores.roles[window.owned])
+
+        readings = _TWO_AT_ONCE.map(read_window, windows) if len(windows) > 2 else map(read_window, windows)
+        for window, (steps, shares) in zip(windows, readings, strict=True):
+            found += steps
+            np.add.at(roles, [plain.clause_at(start) for start in window.starts[window.owned].tolist()], shares)
+        return plan_of(plain, found, roles / np.maximum(roles.sum(-1, keepdims=True), 1e-9), convention)
+
+    def score(self, window: TextWindow, convention: Convention) -> Scores:
         *heads, roles = self._graph(vectors=self._tokens.vectors(window.ids), features=features_of(window.bits))
         kinds, flags, pointers = (output[CONVENTIONS.index(convention)] for output in heads)
         return Scores(kinds, flags, pointers, roles)
-
-
-def read_with(score: Scorer, tokenizer: Tokenizer, document: Document, convention: Convention) -> Plan:
-    plain, found = clean(document), []
-    roles = np.zeros((len(plain.clauses), len(ROLES)), np.float32)
-    for window in windows_of(plain, tokenizer):
-        scores = score(window, convention)
-        found += decode(plain, window, scores, convention)
-        clauses = [plain.clause_at(start) for start in window.starts[window.owned].tolist()]
-        np.add.at(roles, clauses, softmax(scores.roles[window.owned]))
-    return plan_of(plain, found, roles / np.maximum(roles.sum(-1, keepdims=True), 1e-9), convention)

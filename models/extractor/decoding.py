@@ -1,5 +1,7 @@
 """From the network's scores to steps whose spans are well formed. Every place here is one in the plain text."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import get_args
 
@@ -7,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.extractor.text.cleaning import Plain
-from models.extractor.text.pieces import Window
+from models.extractor.text.pieces import TextWindow
 from models.extractor.whole import whole_label, whole_value, with_accents
 from models.step import Convention, Expect, Kind, Reading, Role, Span, Step, When
 
@@ -17,7 +19,7 @@ EXPECTS: tuple[Expect, ...] = get_args(Expect)
 ROLES: tuple[Role, ...] = get_args(Role)
 CONVENTIONS: tuple[Convention, ...] = get_args(Convention)
 FIELDS = ("verb", "target", "argument", "context", "condition")
-AFTER = 2 * len(FIELDS)
+TARGET_END, AFTER = 2 * FIELDS.index("target") + 1, 2 * len(FIELDS)
 POINTERS = AFTER + 1
 """The start and end of each field, and the step that is written later but done just before."""
 SLOTS = 2
@@ -26,10 +28,12 @@ NEEDS_INPUT, EXPECT = len(WHENS), len(WHENS) + 1
 FLAGS = EXPECT + len(EXPECTS)
 
 LONGEST_VERB = 8
+LIKELY, DOUBTFUL = 0.5, 0.3
+"""A step that is less likely than the second is dropped."""
 FAINTEST = 0.03
 """An anchor that is less likely than this is not looked at."""
-PLAUSIBLE = 0.03
-"""A reading that is less likely than this is not offered to the screen."""
+PLAUSIBLE, RARE = 0.02, 0.005
+"""A reading that is less likely than the first is not offered to the screen. Its parts must pass the second."""
 MOST_READINGS = 5
 
 Floats = NDArray[np.float32]
@@ -75,6 +79,10 @@ class _Anchored:
     twins: list["_Anchored"] = field(default_factory=list)
 
     @property
+    def joint_weight(self) -> float:
+        return self.weight + sum(twin.weight for twin in self.twins)
+
+    @property
     def own(self) -> Pieces:
         return next(iter(self.spans.values()))
 
@@ -98,8 +106,8 @@ def softmax(logits: Floats) -> Floats:
     return shares
 
 
-def decode(plain: Plain, window: Window, scores: Scores, convention: Convention) -> list[Found]:
-    """Also the steps that are not likely. A weaker anchor that reads as the same step adds its weight to that step."""
+def decode(plain: Plain, window: TextWindow, scores: Scores, convention: Convention) -> list[Found]:
+    """Also the doubtful steps. A weaker anchor that reads as the same step adds its weight to that step."""
     kinds = softmax(scores.kinds)
     inside = _inside_quotes(plain, window) & (convention == "steps")
     presence = (1 - kinds[..., 0]) * (window.opens & ~(inside & np.roll(inside, 1)))[:, None]
@@ -113,7 +121,8 @@ def decode(plain: Plain, window: Window, scores: Scores, convention: Convention)
             same.twins.append(new)
         elif not (inside[anchor] and spans.get("verb") == new.own):
             anchored.append(new)
-    return [_found(plain, window, one, scores, convention) for one in anchored if window.owned[one.anchor]]
+    kept = [one for one in anchored if window.owned[one.anchor] and one.joint_weight > DOUBTFUL]
+    return [_found(plain, window, one, scores, convention) for one in kept]
 
 
 def _meet(first: Pieces | None, second: Pieces | None) -> bool:
@@ -121,14 +130,19 @@ def _meet(first: Pieces | None, second: Pieces | None) -> bool:
 
 
 def _same_step(old: _Anchored, new: _Anchored) -> bool:
-    one_verb = _meet(old.spans.get("verb"), new.spans.get("verb"))
-    if _meet(old.own, new.own):
-        return old.slot == new.slot or (one_verb and new.weight < 0.5)
-    crossed = any(_meet(a.own, span) for a, b in ((old, new), (new, old)) for span in b.spans.values())
-    return one_verb and crossed and (new.weight < 0.5 or old.kind == new.kind)
+    overlapping = _meet(old.own, new.own)
+    if overlapping and old.slot == new.slot:
+        return True
+    if not _meet(old.spans.get("verb"), new.spans.get("verb")):
+        return False
+    if overlapping:
+        return new.weight < LIKELY
+    pairs = ((old, new), (new, old))
+    crossed = any(_meet(a.own, span) for a, b in pairs for name, span in b.spans.items() if name != "condition")
+    return crossed and (new.weight < LIKELY or old.kind == new.kind)
 
 
-def _inside_quotes(plain: Plain, window: Window) -> NDArray[np.bool_]:
+def _inside_quotes(plain: Plain, window: TextWindow) -> NDArray[np.bool_]:
     """A path in quotes is several labels, so it does not count."""
     inside = np.zeros(len(window.ids), np.bool_)
     for start, end in {plain.quote_at(place) or (0, 0) for place in window.starts[1:].tolist()}:
@@ -138,7 +152,7 @@ def _inside_quotes(plain: Plain, window: Window) -> NDArray[np.bool_]:
 
 
 def _spans(
-    pointers: Floats, window: Window, anchor: int, anchors: tuple[str, ...], inside: NDArray[np.bool_]
+    pointers: Floats, window: TextWindow, anchor: int, anchors: tuple[str, ...], inside: NDArray[np.bool_]
 ) -> dict[str, Pieces]:
     """The best span of each field, such that the first starts at the anchor and no two overlap but the condition."""
     logs = np.log(softmax(pointers[:AFTER]) + 1e-20).reshape(len(FIELDS), 2, -1)
@@ -151,7 +165,9 @@ def _spans(
         firsts = [anchor] if name == own else np.argsort(np.where(may_start, -starts, np.inf))[:4].tolist()
         best = -np.inf if name in (own, "condition") else starts[0] + ends[0]
         for first in (first for first in firsts if may_start[first]):
-            reach = slice(first, first + LONGEST_VERB if name == "verb" else None)
+            reach = slice(
+                first, min(first + LONGEST_VERB, window.reach[first]) if name == "verb" else window.reach[first]
+            )
             may_end = window.closes[reach] & (np.logical_and.accumulate(free[reach]) | (name == "condition"))
             fits = np.where(may_end, starts[first] + ends[reach], -np.inf)
             if fits.max() > best:
@@ -163,7 +179,7 @@ def _spans(
     return spans
 
 
-def _found(plain: Plain, window: Window, one: _Anchored, scores: Scores, convention: Convention) -> Found:
+def _found(plain: Plain, window: TextWindow, one: _Anchored, scores: Scores, convention: Convention) -> Found:
     def span(name: str, pieces: Pieces) -> Span | None:
         start, end = int(window.starts[pieces[0]]), with_accents(plain, int(window.ends[pieces[1]]))
         if convention == "steps" and name == "argument" and one.kind == "type":
@@ -173,42 +189,47 @@ def _found(plain: Plain, window: Window, one: _Anchored, scores: Scores, convent
         return plain.span(start, end) if start < end else None
 
     spans = {name: span(name, pieces) for name, pieces in one.spans.items()}
-    step = Step(one.kind, "always", False, *(spans.get(name) for name in FIELDS[:4]))
-    weight = one.weight + sum(twin.weight for twin in one.twins)
+    step = Step(one.kind, verb=spans.get("verb"), target=spans.get("target"))
+    step = replace(step, argument=spans.get("argument"), context=spans.get("context"))
     flags, after = scores.flags[one.anchor, one.slot], int(scores.pointers[one.anchor, one.slot, AFTER].argmax())
     whens = softmax(flags[: len(WHENS)])
     if convention == "steps":
-        when = WHENS[int(whens[1:].argmax()) + 1 if whens[0] < 0.5 else 0]
+        when = WHENS[int(whens[1:].argmax()) + 1 if whens[0] < LIKELY else 0]
         needs_input = float(1 / (1 + np.exp(-flags[NEEDS_INPUT]))) * (one.kind not in ("toggle", "manual"))
         expects = one.kind == "check" or (one.kind == "wait" and step.target)
         step = replace(
             step,
             when=when,
-            needs_input=needs_input > 0.5,
+            needs_input=needs_input > LIKELY,
             condition=spans.get("condition") if when == "if_true" else None,
             expect=EXPECTS[int(flags[EXPECT:].argmax())] if expects else None,
         )
-        likelihoods: dict[Reading, float] = {}
-        for kind, pieces, likelihood in _rivals(window, one, scores):
-            for wanting, share in ((False, 1 - needs_input), (True, needs_input)):
-                reading = Reading(kind, pieces and span("target", pieces), wanting)
-                likelihoods[reading] = likelihoods.get(reading, 0) + likelihood * share / weight
-        likelihoods.pop(Reading(step.kind, step.target, step.needs_input), None)
-        ranked = sorted(likelihoods, key=lambda reading: -likelihoods[reading])
-        step = replace(step, readings=tuple(one for one in ranked if likelihoods[one] > PLAUSIBLE)[:MOST_READINGS])
+        rivals = [
+            (kind, pieces and span("target", pieces), share) for kind, pieces, share in _rivals(window, one, scores)
+        ]
+        step = replace(step, readings=_readings(step, rivals, needs_input))
     later = int(window.starts[after]) if after > one.anchor else None
-    return Found(step, int(window.starts[one.anchor]), one.slot, weight, float(whens[0]), later)
+    return Found(step, int(window.starts[one.anchor]), one.slot, one.joint_weight, float(whens[0]), later)
 
 
-def _rivals(window: Window, best: _Anchored, scores: Scores) -> list[tuple[Kind, Pieces | None, float]]:
+def _rivals(window: TextWindow, best: _Anchored, scores: Scores) -> Iterator[tuple[Kind, Pieces | None, float]]:
     """Each kind and target that the step may have, with its likelihood."""
-    rivals: list[tuple[Kind, Pieces | None, float]] = []
     for one in (best, *best.twins):
-        kinds = softmax(scores.kinds[one.anchor, one.slot])[1:]
+        kinds = softmax(scores.kinds[one.anchor, one.slot])[1:] / best.joint_weight
         targets: dict[Pieces | None, float] = {None: 1.0}
         if target := one.spans.get("target"):
-            ends = softmax(scores.pointers[one.anchor, one.slot, 3, target[0] :] - 1e4 * ~window.closes[target[0] :])
-            targets = {(target[0], target[0] + end): float(ends[end]) for end in np.flatnonzero(ends > 0.01).tolist()}
-        for kind in np.flatnonzero(kinds > 0.01).tolist():
-            rivals += [(KINDS[kind], pieces, float(kinds[kind]) * share) for pieces, share in targets.items()]
-    return rivals
+            reach = slice(target[0], window.reach[target[0]])
+            ends = softmax(scores.pointers[one.anchor, one.slot, TARGET_END, reach] - 1e4 * ~window.closes[reach])
+            targets = {(target[0], target[0] + end): float(ends[end]) for end in np.flatnonzero(ends > RARE).tolist()}
+        for kind in np.flatnonzero(kinds > RARE).tolist():
+            yield from ((KINDS[kind], pieces, float(kinds[kind]) * share) for pieces, share in targets.items())
+
+
+def _readings(step: Step, rivals: list[tuple[Kind, Span | None, float]], needs_input: float) -> tuple[Reading, ...]:
+    likelihoods = defaultdict[Reading, float](float)
+    for kind, target, likelihood in rivals:
+        for wanting, share in ((False, 1 - needs_input), (True, needs_input)):
+            likelihoods[Reading(kind, target, wanting and kind != "manual")] += likelihood * share
+    likelihoods.pop(Reading(step.kind, step.target, step.needs_input), None)
+    best = sorted(likelihoods, key=lambda reading: -likelihoods[reading])[:MOST_READINGS]
+    return tuple(reading for reading in best if likelihoods[reading] > PLAUSIBLE)

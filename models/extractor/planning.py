@@ -6,18 +6,18 @@ from dataclasses import replace
 
 from models.english.meaning import COMMAND
 from models.extractor.branches import mark_branches
-from models.extractor.decoding import FIELDS, ROLES, Floats, Found, written_order
+from models.extractor.decoding import FIELDS, LIKELY, ROLES, Floats, Found, written_order
 from models.extractor.proofreading import proofread
 from models.extractor.text.cleaning import Plain
 from models.step import Convention, PassedOver, Plan, Role, Span, Step
 
-LIKELY = 0.5
-DOUBTFUL, SURE = 0.3, 0.6
-"""A step whose weight is between these is kept as unsure."""
+SURE = 0.6
+"""A step that is less likely than this is kept as unsure."""
 MAYBE_REQUIRED, SURELY_REQUIRED = 0.25, 0.8
 """Between these, it is unsure whether a step is optional."""
-UNREAD = 0.5
-"""A clause without a step that is this likely to be a step or an expectation goes to the person."""
+UNREAD, UNREAD_COMMAND = 0.5, 0.1
+"""A clause without a step that is this likely to be a step or an expectation goes to the person. The second
+is for one that starts like a command."""
 OTHER_LANGUAGE = 0.7
 
 _HARMLESS: tuple[Role, ...] = ("condition", "prohibition", "title", "remark")
@@ -30,7 +30,7 @@ def plan_of(plain: Plain, found: Sequence[Found], roles: Floats, convention: Con
         return Plan([_in_source(plain, one.step) for one in likely], [])
     if foreign := [clause for clause in range(len(roles)) if _is_foreign(plain, clause, roles[clause])]:
         return Plan([], [PassedOver(_clause(plain, clause), "other_language") for clause in foreign])
-    kept = _outside_values([one for one in found if one.weight > DOUBTFUL])
+    kept = _outside_values(found)
     steps = proofread(plain, [_with_doubt(one) for one in _in_order(_below_title(plain, kept), convention)])
     read = {plain.clause_at(span.start) for step in steps for span in (*step.spans, step.condition) if span}
     unread, passed_over = [], []
@@ -63,9 +63,6 @@ def _may_be_a_step(plain: Plain, clause: int, roles: Floats) -> bool:
     return 1 - harmless > (UNREAD_COMMAND if commands else UNREAD)
 
 
-UNREAD_COMMAND = 0.1
-
-
 def _is_title(plain: Plain, place: int) -> bool:
     """Whether it lies in a heading at the top, with no number, above other words."""
     first = plain.document.blocks[0]
@@ -76,7 +73,7 @@ def _below_title(plain: Plain, found: list[Found]) -> list[Found]:
     return [one for one in found if not _is_title(plain, one.anchor)] or [one for one in found if one.weight > SURE]
 
 
-def _outside_values(found: list[Found]) -> list[Found]:
+def _outside_values(found: Sequence[Found]) -> list[Found]:
     """No word of a text to type is a step."""
     values = sorted((span.start, span.end) for one in found if one.step.kind == "type" and (span := one.step.argument))
 

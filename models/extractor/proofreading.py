@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from models.english.meaning import AS_NEEDED, CONDITION, NEGATED_VERB
+from models.english.meaning import AS_NEEDED, CONDITION, NEGATED_VERB, STATE_OF_VERB
 from models.extractor.document import NAMELESS
 from models.extractor.text.cleaning import Plain
 from models.step import Step, words
@@ -14,13 +14,21 @@ SWITCHING = ("on", "off", "toggle")
 
 def proofread(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     kept = [step for step in steps if not _is_forbidden(plain, step)]
-    return [_with_condition(plain, _with_target(plain, step)) for step in _switch_last(plain, kept)]
+    return [_with_condition(plain, _with_target(plain, _with_state(step))) for step in _switch_last(plain, kept)]
 
 
 def _is_forbidden(plain: Plain, step: Step) -> bool:
     if not step.verb or step.kind in ("check", "wait"):
         return False
     return NEGATED_VERB.search(plain.text[max(0, step.verb.start - 20) : step.verb.start]) is not None
+
+
+def _with_state(step: Step) -> Step:
+    """A switch goes the way that its verb plainly says, and the screen is never offered the other way."""
+    stated = STATE_OF_VERB.get(fold(words(step.verb)))
+    kind = stated if stated and step.kind in SWITCHING else step.kind
+    barred = {"on": "off", "off": "on"}.get(stated or kind)
+    return replace(step, kind=kind, readings=tuple(one for one in step.readings if one.kind != barred))
 
 
 def _switch_last(plain: Plain, steps: Sequence[Step]) -> list[Step]:

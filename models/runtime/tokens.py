@@ -1,4 +1,4 @@
-"""The word-piece vocabulary and its frozen vectors, the grounder's and the extractor's."""
+"""The word-piece vocabulary and its frozen vectors, of which the grounder and the extractor each have a table."""
 
 from functools import cache
 from pathlib import Path

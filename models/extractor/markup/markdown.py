@@ -57,7 +57,10 @@ def _rendered(source: str, closed: set[str]) -> Iterator[str]:
             raise UnreadableError(TOO_DEEP)
         if token.type == "inline":
             opener, html = tokens[index - 1], _inline(token, closed)
-            if opener.markup == "-" and opener.type == "heading_open" and re.search(r"\n|\.$", token.content):
+            if opener.type == "admonition_title_open" and opener.map and token.content not in lines[opener.map[0]]:
+                # A title that the parser made up has no place in the source.
+                html = ""
+            elif opener.markup == "-" and opener.type == "heading_open" and re.search(r"\n|\.$", token.content):
                 # Steps above a rule are no heading.
                 html = f"</h2>{html}<h2>"
             elif token.level == 1 and token.map and flush_left and lines[token.map[0]].startswith(("    ", "\t")):

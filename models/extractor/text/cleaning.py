@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from models.english.meaning import ABBREVIATION, CONTRAST
-from models.extractor.document import Block, Document
+from models.extractor.document import Block, Document, Mark
 from models.extractor.text.edited import Edit, Edited, Range
 from models.extractor.text.quotes import find_quotes
 from models.step import Span
 
 _QUOTE_EDGE = 30
 _CLAUSE_END = re.compile(rf"[.!?;][\"')]?(?= )|,(?= {CONTRAST}\b)", re.I)
+_DOUBLED_QUOTE = re.compile(r'(?<!\S)""(?=\w)|(?<=\w)""')
 _MARKUP = re.compile(r"[*_`<>\[\]\\\r\n{|\x1b]|&#?\w+;")
 
 
@@ -58,17 +59,15 @@ class Plain:
 
     def in_source(self, span: Span, *, value: bool = False) -> Span:
         """Its words are the source's own unless those hold markup. A quoted `value` is all between its marks."""
-        edited, source = self.edited, self.document.source
+        edited, document = self.edited, self.document
         start, end = edited.starts[span.start], edited.ends[span.end - 1]
-        quoted = value and (quote := self.quote_at(span.start)) and (span.start, span.end) == quote
-        if quoted and source[edited.starts[span.start - 1] : edited.ends[span.start - 1]] and self.document.verbatim:
+        value = value and document.verbatim
+        if value and (span.start, span.end) == self.quote_at(span.start) and not document.marks[start] & Mark.CODE:
             start, end = edited.ends[span.start - 1], edited.starts[span.end]
-            return Span(source[start:end], start, end)
-        unmarked = len(set(self.document.marks[start:end]) - {0}) == 0 or len(set(self.document.marks[start:end])) == 1
-        copied = (value and self.document.verbatim and unmarked) or not _MARKUP.search(source, start, end)
-        return Span(
-            source[start:end] if copied and "\n" not in source[start:end] else span.text.replace("\n", " "), start, end
-        )
+            return Span(document.source[start:end], start, end)
+        written = document.source[start:end]
+        one_mark = len(set(document.marks[start:end])) == 1 and "\n" not in written
+        return Span(written if (value and one_mark) or not _MARKUP.search(written) else span.text, start, end)
 
 
 def clean(document: Document) -> Plain:
@@ -85,15 +84,12 @@ def clean(document: Document) -> Plain:
 
 def _with_plain_quotes(line: Edited) -> Edited:
     """Double marks, and no middle if it is long, so that a value of any length fits in one window."""
-    line = line.sub(_DOUBLED_QUOTE, '"') if '""' in line.text else line
+    line = line.sub(_DOUBLED_QUOTE, '"')
     edits: list[Edit] = []
     for start, end in find_quotes(line.text):
         middle = [(start + _QUOTE_EDGE, end - _QUOTE_EDGE, " ")] if end - start > 8 * _QUOTE_EDGE else []
         edits += (start, start + 1, '"'), *middle, (end - 1, end, '"')
     return line.edit(edits)
-
-
-_DOUBLED_QUOTE = re.compile(r'(?<!\S)""(?=\w)|(?<=\w)""')
 
 
 def _clauses(line: str, quotes: list[Range]) -> Iterator[Range]:

@@ -33,7 +33,7 @@ FEATURES = NESTED + 2
 
 
 @dataclass(frozen=True, slots=True)
-class Window:
+class TextWindow:
     """A run of pieces after a [CLS], at which a pointer means "no span"."""
 
     ids: NDArray[np.int64]
@@ -45,6 +45,8 @@ class Window:
     opens: NDArray[np.bool_]
     closes: NDArray[np.bool_]
     """Whether a span can start, or end, with this piece."""
+    reach: NDArray[np.int64]
+    """The first piece of the next block, before which a span that starts here must end."""
     owned: NDArray[np.bool_]
     """False for the pieces that are here only as context for the others."""
 
@@ -54,7 +56,7 @@ def features_of(bits: NDArray[np.int64]) -> NDArray[np.float32]:
     return (bits[..., None] >> np.arange(FEATURES) & 1).astype(np.float32)
 
 
-def windows_of(plain: Plain, tokenizer: Tokenizer) -> list[Window]:
+def windows_of(plain: Plain, tokenizer: Tokenizer) -> list[TextWindow]:
     text, edited = plain.text + " ", plain.edited
     encoding = tokenizer.encode(SPECIAL_PIECE.sub("(", text), add_special_tokens=False)
     word_ids, cased = [-1, *encoding.word_ids, -1], _case_tells(text)
@@ -80,7 +82,9 @@ def windows_of(plain: Plain, tokenizer: Tokenizer) -> list[Window]:
     for low, start, end, high in _cuts(np.array(strengths, np.int64)):
         places = np.r_[0, low + 1 : high + 1]
         ids, flags, starts, ends, opens, closes = table[places].T
-        windows.append(Window(ids, flags, starts, ends, opens > 0, closes > 0, (places > start) & (places <= end)))
+        lines = np.cumsum(flags >> OPENS_BLOCK & 1)
+        reach, owned = np.searchsorted(lines, lines, "right"), (places > start) & (places <= end)
+        windows.append(TextWindow(ids, flags, starts, ends, opens > 0, closes > 0, reach, owned))
     return windows
 
 

@@ -24,7 +24,7 @@ from models.extractor.decoding import (
 )
 from models.extractor.markup import read_markup
 from models.extractor.text.cleaning import Plain, clean
-from models.extractor.text.pieces import Window, windows_of
+from models.extractor.text.pieces import TextWindow, windows_of
 from models.runtime.tokens import Tokens
 from models.step import Convention, Role, Span, Step
 from models.training.extraction.examples import Example, spans_of, with_spans
@@ -38,7 +38,7 @@ POOL = 600
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    window: Window
+    window: TextWindow
     labels: dict[Convention, Tensor]
     """A row of COLUMNS for each step, in the order in which they are done."""
     roles: Tensor
@@ -75,14 +75,10 @@ def _roles(plain: Plain, example: Example, steps: list[Step] | None) -> list[Rol
     """The data sets label only steps, so the role of a clause is told from those, its block and its words."""
     if steps is None:
         return [None] * len(plain.clauses)
-    roles: list[Role | None] = [
-        "title"
-        if plain.block_at(start).kind == "heading"
-        else "prohibition"
-        if FORBIDS.search(plain.text[start:end])
-        else "remark"
-        for start, end in plain.clauses
-    ]
+    roles: list[Role | None] = []
+    for start, end in plain.clauses:
+        idle: Role = "prohibition" if FORBIDS.search(plain.text[start:end]) else "remark"
+        roles.append("title" if plain.block_at(start).kind == "heading" else idle)
     for span, role in example.roles.items():
         if within := plain.of_source(span):
             first, last = plain.clause_at(within.start), plain.clause_at(within.end - 1)
@@ -95,7 +91,7 @@ def _roles(plain: Plain, example: Example, steps: list[Step] | None) -> list[Rol
     return roles
 
 
-def _pieces(span: Span | None, window: Window) -> tuple[int, int]:
+def _pieces(span: Span | None, window: TextWindow) -> tuple[int, int]:
     if span is None:
         return 0, 0
     within = np.flatnonzero((window.ends > span.start) & (window.starts < span.end))
@@ -112,7 +108,7 @@ def _anchor(step: Step, convention: Convention, taken: list[int], verbs: list[Sp
     return next(iter(spans), None)
 
 
-def _rows(steps: list[Step], convention: Convention, window: Window) -> Tensor:
+def _rows(steps: list[Step], convention: Convention, window: TextWindow) -> Tensor:
     rows: list[list[int]] = []
     taken: list[int] = []
     verbs, latest, latest_place = [step.verb for step in steps], (-1, -1, -1), 0

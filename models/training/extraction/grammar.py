@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import cast
 
 from models.step import Kind, Step, When
-from models.training.extraction.examples import Example, span_of
+from models.training.extraction.examples import Example, span_of, with_spans
 
 MARK = re.compile(r"\{(?P<choice>[^{}]*)\}|\[(?P<opens>[vtac]) ?|\]|<(?P<kind>[a-z]*)(?P<flags>[*?!~]*)>|\^")
 WEIGHT = re.compile(r"(\d+)× ")
@@ -83,8 +83,8 @@ class Writer:
             return
         places = [self.spans.get(name, (0, 0)) for name in "vtac"]
         spans = [span_of(self.text, start, end) if start < end else None for start, end in places]
-        step = Step(cast(Kind, kind), self.when if when == "always" else when, "*" in flags, *spans)
-        self.steps.insert(len(self.steps) - ("~" in flags), step)
+        step = Step(cast(Kind, kind), self.when if when == "always" else when, "*" in flags)
+        self.steps.insert(len(self.steps) - ("~" in flags), with_spans(step, [*spans, None]))
         self.spans = {"v": places[0]}
 
 

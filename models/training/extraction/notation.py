@@ -2,9 +2,10 @@
 
 import re
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 from models.step import Kind
+from models.training.rows import Row
 
 FOLDER = Path(__file__).parent / "written"
 
@@ -17,20 +18,23 @@ _FIELDS = {"v": "verb", "t": "target", "a": "argument", "c": "context", "if": "c
 _WHENS = {"^": "if_true", "?": "if_shown", "!": "if_wanted"}
 
 
-def written_rows(path: Path) -> list[dict[str, Any]]:
+def written_rows(path: Path) -> list[Row]:
     texts = re.split(r"^@@@@\n", path.read_text(encoding="utf-8"), flags=re.M)
     return [row_of(text.strip("\n")) for text in texts if text.strip()]
 
 
-def row_of(marked: str) -> dict[str, Any]:
+def row_of(marked: str) -> Row:
     """A row as the data sets have them, with the places of its prohibitions under `forbids`."""
     text, done = "", 0
     spans: dict[str, list[int] | None] = {}
-    steps, held, forbids, last_target = [], [], [], None
+    steps: list[Row] = []
+    held: list[Row] = []
+    forbids, last_target = [], None
     for mark in _MARK.finditer(marked):
         text, done = text + marked[done : mark.start()], mark.end()
         if mark["field"]:
-            before, inner, after = re.fullmatch(r"(.*?)(?:\[\[(.*)\]\](.*))?", mark["words"], re.S).groups("")  # type: ignore[union-attr]
+            before, _, rest = mark["words"].partition("[[")
+            inner, _, after = rest.partition("]]")
             start, text = len(text), text + before + inner + after
             if inner:
                 spans["target"] = [start + len(before), len(text) - len(after)]
@@ -58,14 +62,12 @@ def row_of(marked: str) -> dict[str, Any]:
     return {"text": text, "steps": steps, "forbids": forbids}
 
 
-def _problem(step: dict[str, Any]) -> str | None:
+def _problem(step: Row) -> str | None:
     if step["kind"] not in get_args(Kind):
         return "No such kind"
     if not any(step.get(field) for field in ("verb", "target", "argument")):
         return "No words"
-    if step["kind"] in ("open", "tap", "hold", "on", "off", "toggle", "check", "find", "key") and not step.get(
-        "target"
-    ):
+    if step["kind"] not in ("type", "swipe", "wait", "manual") and not step.get("target"):
         return "No target"
     if step["when"] == "if_true" and not step.get("condition"):
         return "No condition"

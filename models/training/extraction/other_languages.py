@@ -38,18 +38,16 @@ def foreign_examples(data: Path, count: int, rng: random.Random) -> Iterator[Exa
         language = rng.choice(languages)
         said = " ".join(rng.choice(rng.choice([manuals, sentences[language]])) for _ in range(rng.choice([1, 1, 2])))
         hops = rng.choices(labels[language], k=rng.randint(2, 4))
-        path = " > ".join(hops)
-        before, rest = rng.choice(
+        path, tap = " > ".join(hops), f"Tap {hops[0]}. "
+        yield rng.choice(
             [
-                ("", said),
-                ("", said),
-                (path, ""),
-                (f"{path}. ", said),
-                (f"Tap {hops[0]}. ", ""),
-                (f"Tap {hops[0]}. ", said),
+                *[_example("", [], said)] * 2,
+                _example(path, hops, ""),
+                _example(f"{path}. ", hops, said),
+                _example(tap, hops[:1], ""),
+                _example(tap, hops[:1], said),
             ]
         )
-        yield _example(before, hops if before.startswith(path) else hops[: bool(before)], rest)
 
 
 def _example(before: str, hops: list[str], rest: str) -> Example:

@@ -16,7 +16,7 @@ from models.runtime.tokens import load_tokens
 from models.step import Convention, Step
 from models.training.extraction.batches import batches
 from models.training.extraction.evaluation import Extract, Figures, tuple_match
-from models.training.extraction.examples import paper_examples
+from models.training.extraction.examples import paper_examples, with_spans
 from models.training.extraction.fitting import fit
 from models.training.extraction.tuples import Representation, TupleExtractor
 from models.training.rows import read_rows
@@ -55,12 +55,10 @@ def tuple_extract(model: TupleExtractor) -> Extract:
         steps, plain = [], clean(read_markup(text))
         for window in windows_of(plain, tokenizer):
             for phrases in model.tuples(torch.tensor(window.ids)).tolist():
-                spans = [
-                    plain.in_source(plain.span(int(window.starts[a]), int(window.ends[b]))) if a else None
-                    for a, b in phrases
-                ]
+                ranges = [(int(window.starts[first]), int(window.ends[last])) for first, last in phrases]
+                spans = [plain.in_source(plain.span(start, end)) if end else None for start, end in ranges]
                 if window.owned[phrases[1][0] or phrases[0][0]]:
-                    steps.append(Step("tap", "always", False, *spans))
+                    steps.append(with_spans(Step("tap"), [*spans, None, None]))
         return steps
 
     return extract

@@ -36,10 +36,10 @@ def rewritten(example: Example, edits: list[Edit]) -> Example:
         start = span.start + sum(len(new) - b + a for a, b, new in kept if b <= span.start)
         return span_of(text, start, span.end + sum(len(new) - b + a for a, b, new in kept if a < span.end))
 
-    labels = {
-        name: [with_spans(step, (span and moved(span) for span in spans_of(step))) for step in steps]
-        for name, steps in example.labels.items()
-    }
+    def with_moved(step: Step) -> Step:
+        return with_spans(step, (span and moved(span) for span in spans_of(step)))
+
+    labels = {name: list(map(with_moved, steps)) for name, steps in example.labels.items()}
     return Example(text, labels, {moved(span): role for span, role in example.roles.items()})
 
 

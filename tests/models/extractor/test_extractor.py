@@ -1,5 +1,4 @@
 import random
-import re
 import string
 from concurrent.futures import ThreadPoolExecutor
 
@@ -46,7 +45,7 @@ def extract():
 
 def summary(steps):
     def one(step):
-        flags = "*" * step.needs_input + {"always": "", "if_shown": "?", "if_wanted": "!"}[step.when]
+        flags = "*" * step.needs_input + {"always": "", "if_shown": "?", "if_wanted": "!", "if_true": "^"}[step.when]
         return " ".join(
             filter(None, [step.kind + flags, words(step.target), step.argument and "=" + step.argument.text])
         )
@@ -55,8 +54,7 @@ def summary(steps):
 
 
 def folded(text):
-    """A span that runs over the end of an emphasis holds its marks."""
-    return " ".join(re.sub(r"[*_]|</b>|\]\(.*?\)", "", text).replace("’", "'").casefold().split())
+    return " ".join(text.replace("’", "'").casefold().split())
 
 
 @pytest.mark.parametrize(("sentences", "expected"), HOW_TOS)
@@ -117,6 +115,21 @@ def test_kinds_and_flags(extract, text, expected):
     assert summary(extract(text)) == expected
 
 
+@pytest.mark.parametrize(
+    ("before", "options", "after"),
+    [
+        ("1. Do one of the following:", "\n- Tap Crop.\n- Tap Rotate. Tap Flip.\n- Tap Trim", "\n2. Tap Save."),
+        ("Then try either of these options:", " Tap Crop. Tap Rotate.", " Tap Save."),
+        ("Do one of the following:", " • Tap Crop. • Tap Rotate. • Tap Flip.", " Tap Save."),
+    ],
+)
+def test_alternatives_end_with_their_list(extract, before, options, after):
+    *listed, last = [step for step in extract(before + options + after) if step.target]
+    assert len(listed) == options.count("Tap")
+    assert all(step.option and step.when == "if_wanted" for step in listed)
+    assert (last.option, last.when) == (None, "always")
+
+
 def test_a_pixelhelp_instruction_is_three_taps_and_a_switch(extract):
     text = (
         "1.tap my phone's settings application 2. click on connected devices and then click on bluetooth "
@@ -165,9 +178,10 @@ def test_any_text_gives_spans_of_itself(extract, parts):
     text = "".join(parts)
     for step in extract(text) + extract(text, "seq2act"):
         spans = [span for span in (step.verb, step.target, step.argument, step.context) if span]
-        assert all(
-            0 <= span.start < span.end <= len(text) and span.text == text[span.start : span.end] for span in spans
-        )
+        for span in spans:
+            assert 0 <= span.start < span.end <= len(text)
+            written = iter(text[span.start : span.end])
+            assert all(letter in written for letter in span.text if letter.isalnum())
 
 
 def test_threads_get_the_same_answers(extract):

@@ -1,38 +1,71 @@
-"""The mends that follow the extractor, on steps that are wrong in the ways they are for."""
+"""The caution that follows the network, on steps that are wrong in the ways it is for."""
 
+import numpy as np
 import pytest
 
-from models.extractor.proofreading import proofread
-from models.step import Span, Step
+from models.extractor.decoding import ROLES, Found
+from models.extractor.markup import read_markup
+from models.extractor.planning import plan_of
+from models.extractor.text.cleaning import clean
+from models.step import Reading, Step, words
 
 
-def read(text, kind, verb, *targets):
-    spans = [Span(words, text.index(words), text.index(words) + len(words)) for words in (verb, *targets)]
-    return [Step(kind, verb=spans[0], target=target) for target in spans[1:]]
+def planned(text, *read, role="remark", **fields):
+    """Each of `read` is a kind, a verb and a target. Every clause is surely of the `role`, or half so if it is two."""
+    plain, found = clean(read_markup(text)), []
+    for kind, *spans in read:
+        verb, target = (one and plain.span(at := plain.text.index(one), at + len(one)) for one in spans)
+        found.append(Found(Step(kind, verb=verb, target=target, **fields), target.start, 0, 1.0, 1.0, None))
+    shares = [role.count(name) / len(role.split()) for name in ROLES]
+    return plan_of(plain, found, np.array([shares] * len(plain.clauses), np.float32), "steps")
+
+
+def kinds(plan):
+    return [step.kind for step in plan.steps]
 
 
 @pytest.mark.parametrize(("joint", "first"), [(" > ", "tap"), (" → ", "tap"), (" and ", "off")])
 def test_only_the_last_hop_of_a_path_is_a_switch(joint, first):
-    text = f"Uncheck Battery{joint}Sync."
-    assert [step.kind for step in proofread(text, read(text, "off", "Uncheck", "Battery", "Sync"))] == [first, "off"]
+    plan = planned(f"Uncheck Battery{joint}Sync.", ("off", "Uncheck", "Battery"), ("off", "Uncheck", "Sync"))
+    assert kinds(plan) == [first, "off"]
 
 
 def test_the_state_goes_to_the_last_hop_of_a_path_that_was_read_as_taps():
-    text = "Uncheck Battery > Apps > Sync."
-    first, *rest = read(text, "off", "Uncheck", "Battery", "Apps", "Sync")
-    steps = [first, *(Step("tap", target=step.target) for step in rest)]
-    assert [step.kind for step in proofread(text, steps)] == ["tap", "tap", "off"]
+    read = ("off", "Uncheck", "Battery"), ("tap", None, "Apps"), ("tap", None, "Sync")
+    assert kinds(planned("Uncheck Battery > Apps > Sync.", *read)) == ["tap", "tap", "off"]
 
 
 @pytest.mark.parametrize(
-    ("middle", "kinds"),
+    ("middle", "role", "expected"),
     [
-        ("Press Power and Volume down.", ["tap", "manual", "tap"]),
-        ("A menu appears.", ["tap", "tap"]),
-        ('It says "Hello. Tap here."', ["tap", "tap"]),
+        ("Press Power and Volume down.", "remark step", ["tap", "manual", "tap"]),
+        ("Feed the cat.", "step", ["tap", "manual", "tap"]),
+        ("All is tidy.", "expectation", ["tap", "manual", "tap"]),
+        ("A menu appears.", "remark", ["tap", "tap"]),
+        ('It says "Hello. Tap here."', "remark", ["tap", "tap"]),
     ],
 )
-def test_a_command_that_gave_no_step_goes_to_the_person(middle, kinds):
-    text = f"Click Sound. {middle} Touch OK."
-    steps = read(text, "tap", "Click", "Sound") + read(text, "tap", "Touch", "OK")
-    assert [step.kind for step in proofread(text, steps)] == kinds
+def test_a_clause_that_gave_no_step_goes_to_the_person_unless_it_is_harmless(middle, role, expected):
+    plan = planned(f"Click Sound. {middle} Touch OK.", ("tap", "Click", "Sound"), ("tap", "Touch", "OK"), role=role)
+    assert kinds(plan) == expected
+    unread = [words(step.verb) for step in plan.steps if step.kind == "manual"]
+    assert unread + [one.span.text for one in plan.passed_over] == [middle]
+
+
+@pytest.mark.parametrize("text", ["Never tap Erase.", "Don't ever tap Erase.", "Take care not to tap Erase."])
+def test_a_negated_verb_is_no_step(text):
+    assert kinds(planned(text, ("tap", "tap", "Erase"), role="prohibition")) == []
+
+
+def test_a_switch_goes_the_way_of_its_verb_in_every_reading():
+    readings = Reading("on"), Reading("tap")
+    (step,) = planned("Disable Sync.", ("on", "Disable", "Sync"), readings=readings).steps
+    assert (step.kind, step.readings) == ("off", readings[1:])
+
+
+@pytest.mark.parametrize(
+    ("condition", "kept"), [("If you are abroad", True), ("If Wi-Fi is off", True), ("If prompted", False)]
+)
+def test_a_condition_is_not_settled_by_the_target_being_there(condition, kept):
+    (step,) = planned(f"{condition}, tap Roaming.", ("tap", "tap", "Roaming"), when="if_shown").steps
+    assert words(step.condition) == condition * kept

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from models.extractor.markup import read_markup
 from models.extractor.text.cleaning import clean
-from models.extractor.text.pieces import WINDOW, read
+from models.extractor.text.pieces import WINDOW, windows_of
 from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.runtime.tokens import load_tokens
 from tests.models.extractor.styles import clean_text, pasted
@@ -25,7 +26,10 @@ SENTENCES = [
 
 
 def cleaned(text):
-    return clean(text).edited.text
+    """The words below the title, on one line."""
+    plain = clean(read_markup(text))
+    lines = zip(plain.document.blocks, plain.text.split("\n"), strict=False)
+    return " ".join(line for block, line in lines if block.kind != "heading")
 
 
 def test_every_mix_of_styles_cleans_to_the_same_text():
@@ -63,27 +67,15 @@ def test_every_mix_of_styles_cleans_to_the_same_text():
         ("Tap `Save` or 'Done'", 'Tap "Save" or "Done".'),
     ],
 )
-def test_layout_drops_titles_and_numbers_but_never_a_step_or_a_value(text, expected):
+def test_layout_sets_apart_titles_and_numbers_but_never_a_step_or_a_value(text, expected):
     assert cleaned(text) == expected
-
-
-@pytest.mark.parametrize(
-    ("before", "options", "after"),
-    [
-        ("1. Do one of the following:", "\n- Tap A.\n- Tap B. Tap C.\n- Tap D", "\n2. Tap Save."),
-        ("Then try either of these options:", " Tap A. Tap B.", " Tap Save."),
-        ("Do one of the following:", " • Tap A. • Tap B. • Tap C.", " Tap Save."),
-    ],
-)
-def test_alternatives_end_with_their_list(before, options, after):
-    assert clean(before + options + after).alternatives == [(len(before), len(before + options))]
 
 
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.one_of(st.text(max_size=4), st.sampled_from([*"\"'*_`#>\n\r.-( ", "1.", "2)", "<b>", "Tap "]))))
 def test_places_stay_in_order_and_within_the_original(parts):
     text = "".join(parts)
-    edited = clean(text).edited
+    edited = clean(read_markup(text)).edited
     assert len(edited.text) == len(edited.starts) == len(edited.ends)
     assert all(0 <= start <= end <= len(text) for start, end in zip(edited.starts, edited.ends, strict=True))
     assert list(edited.ends) == sorted(edited.ends)
@@ -93,7 +85,7 @@ def test_places_stay_in_order_and_within_the_original(parts):
 def test_windows_own_each_piece_once(unit):
     tokenizer = load_tokens(SHIPPED_WEIGHTS).tokenizer
     text = "Go " + unit * 700
-    windows = read(text, tokenizer).windows
+    windows = windows_of(clean(read_markup(text)), tokenizer)
     owned = [piece for window in windows for piece in window.ids[window.owned]]
     assert owned == tokenizer.encode(cleaned(text), add_special_tokens=False).ids
     assert max(len(window.ids) for window in windows) <= WINDOW + 1
