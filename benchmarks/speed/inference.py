@@ -25,9 +25,10 @@ from models.grounder.names import NAMES_FILE
 from models.runtime.sessions import SHIPPED_WEIGHTS, Provider
 from models.screen.objects import objects_of
 from models.step import Step
-from models.training.encoder import PRETRAINED, Encoder
+from models.training.encoder import Encoder
 from models.training.export import restore
-from models.training.extraction.network import Network
+from models.training.extraction.network import LAYERS, Network
+from models.training.extraction.recipe import PRETRAINED
 from models.training.grounding.network import GroundingNetwork, NameEncoder
 from models.training.grounding.recipe import FULL
 from models.training.rows import read_file
@@ -53,7 +54,7 @@ def eager_models(device: str) -> tuple[Extractor, Grounder]:
     torch.set_num_threads(1)
     extractor: Any = Extractor(provider="cpu")
     grounder: Any = Grounder(provider="cpu")
-    extractor._graph = Eager(Network(Encoder()), EXTRACTOR_FILE, device)
+    extractor._graph = Eager(Network(Encoder(LAYERS)), EXTRACTOR_FILE, device)
     grounder._graph = Eager(GroundingNetwork(FULL.members), GROUNDER_FILE, device)
     grounder._names._graph = Eager(NameEncoder(Encoder()), NAMES_FILE, device)
     grounder._names.encode = grounder._names.encode_together
@@ -95,7 +96,7 @@ def rows(data: Path | None) -> Iterator[Row]:
             torch.inference_mode()(lambda text: bare(**tokenizer(text, return_tensors="pt", truncation=True))),
             texts,
         )
-    yield Row("`/plan` over HTTP", ours, "one bare eager pass of MiniLM-L6", theirs, 2)
+    yield Row("`/plan` over HTTP", ours, "one bare eager pass of MiniLM-L12", theirs, 2)
     ours, theirs = side_by_side(
         lambda text: subprocess.run([sys.executable, "-m", "api", "plan", text], check=True, capture_output=True),
         lambda _: subprocess.run([sys.executable, "-c", "import torch, transformers"], check=True),

@@ -25,6 +25,7 @@ def evaluate(extract: Extract, data: Path, split: str = "dev") -> dict[str, Figu
     return {
         "androidhowto": tuple_match(extract, read_rows(data, "howto/androidhowto", split)),
         "steps": step_match(extract, read_rows(data, "howto/steps", split)),
+        "prose": step_match(extract, read_rows(data, "howto/prose", split)),
         "commands": command_match(extract, read_rows(data, "howto/androidcontrol", split)),
         "tasks": task_match(extract, read_rows(data, "tasks/recorded", split)),
         "task_texts": step_match(extract, read_rows(data, "tasks/recorded", split)),

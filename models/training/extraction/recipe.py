@@ -1,7 +1,9 @@
-"""What the shipped extractor is trained on, in what shares, and how it is fine-tuned on a user's own tasks."""
+"""Trains the extractor in two stages, cross-validates that, and fine-tunes it on a user's own tasks."""
 
-import logging
 import random
+import shutil
+import zlib
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -14,86 +16,20 @@ from models.runtime.tokens import load_tokens
 from models.training.encoder import Encoder, pretrained_encoder, write_tokens
 from models.training.export import restore
 from models.training.extraction.batches import batches
-from models.training.extraction.evaluation import Extract
-from models.training.extraction.examples import Example, paper_examples, step_examples
+from models.training.extraction.evaluation import Figures, step_match
+from models.training.extraction.examples import Example, step_examples
 from models.training.extraction.fillers import make_fillers, read_vocabulary
 from models.training.extraction.fitting import fit, one_pass_loss
-from models.training.extraction.grammar import Fillers, write
+from models.training.extraction.grammar import write
+from models.training.extraction.mixture import Pools, data_pools, self_labelled, stream, written_pools
 from models.training.extraction.network import LAYERS, Network, export_network
-from models.training.extraction.notation import FOLDER, written_rows
-from models.training.extraction.other_languages import foreign_examples
-from models.training.extraction.rendering import rendered
-from models.training.extraction.self_labelling import label_commands, label_steps
-from models.training.extraction.variation import sometimes_caseless, vary
 from models.training.rows import Row, read_file, read_rows
-
-log = logging.getLogger(__name__)
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L12-v2"
 PIECES, UPDATES = 1024, (2800, 5600)
 FIRST_STAGE = "extractor-first-stage.pt"
 ENCODER_RATE, HEAD_RATE, DROPOUT = 2e-4, 1.2e-3, 0.0
 SECOND_SHARE, TUNING_SHARE = 0.7, 0.15
-RENDERED_SHARE = 0.3
-SHARES = {
-    **{"prose": 16, "pages": 11, "meanings": 14, "steps": 12, "tasks": 4, "templates": 14},
-    **{"paper": 13, "commands": 7, "typed": 5, "foreign": 4, "own": 40},
-}
-"""Of the texts that are drawn. `pages` and `meanings` are the long and the short texts of `written/`."""
-
-Pools = dict[str, list[Example]]
-
-
-def stream(pools: Pools, fillers: Fillers, rng: random.Random) -> Iterator[Example]:
-    """Draws from each pool without replacement, so that every text is seen about as often as the next."""
-    names = ["templates", *(name for name in pools if pools[name])]
-    decks: Pools = {name: [] for name in names}
-    while True:
-        name = rng.choices(names, [SHARES[name] for name in names])[0]
-        if name == "templates":
-            example = write("text", rng, fillers)
-        else:
-            decks[name] = decks[name] or rng.sample(pools[name], len(pools[name]))
-            example = decks[name].pop()
-            if name == "steps" and rng.random() < 0.5:
-                example = Example(example.text, {"steps": example.labels["steps"]})
-            example = example if name == "foreign" else vary(example, rng, fillers)
-        if "seq2act" not in example.labels and name not in ("prose", "pages", "foreign"):
-            example = rendered(example, rng, fillers) if rng.random() < RENDERED_SHARE else example
-        yield example if name == "paper" else sometimes_caseless(example, rng)
-
-
-def written_pools() -> Pools:
-    pools: Pools = {"pages": [], "meanings": []}
-    for path in sorted(FOLDER.glob("*.txt")):
-        pools["meanings" if path.stem.startswith("meanings") else "pages"] += step_examples(written_rows(path))
-    return pools
-
-
-def data_pools(data: Path, prose: list[Row], rng: random.Random) -> tuple[Pools, Fillers]:
-    paper = paper_examples(data)
-    marked = {example.text: example.labels for example in paper}
-    steps = step_examples(read_rows(data, "howto/steps", "train"))
-    both = {one.text: Example(one.text, {**marked.get(one.text, {}), **one.labels}) for one in steps}
-    pools = written_pools() | {
-        "paper": [both.get(one.text, one) for one in paper],
-        "steps": list(both.values()),
-        "tasks": step_examples(read_rows(data, "tasks/recorded", "train") + read_rows(data, "tasks/help", "train")),
-        "prose": step_examples(prose),
-        "foreign": list(foreign_examples(data, 5000, rng)),
-    }
-    return pools, make_fillers(read_vocabulary(steps + pools["tasks"] + pools["pages"] + pools["prose"], data))
-
-
-def self_labelled(extract: Extract, data: Path) -> Pools:
-    paper = data_pools(data, [], random.Random(0))[0]["paper"]
-    rows = read_rows(data, "howto/androidcontrol", "train") + read_rows(data, "tasks/single", "train")
-    commands = list(label_commands(extract, rows))
-    labelled = {text: label_steps(extract, one) for text, one in {one.text: one for one in paper}.items()}
-    confirmed = sum("steps" in one.labels for one in labelled.values())
-    log.info("%d of %d commands and %d of %d how-tos have steps", len(commands), len(rows), confirmed, len(labelled))
-    typed = [one for one in commands if one.labels["steps"][0].kind != "tap"]
-    return {"paper": [labelled[one.text] for one in paper], "commands": commands, "typed": typed}
 
 
 def train(data: Path, out: Path, seed: int, *, checkpoints: Path, updates: tuple[int, int] = UPDATES) -> None:
@@ -121,6 +57,30 @@ def second_stage(
     examples = stream(pools | labelled, fillers, rng)
     _fit(network, examples, weights, seed, updates, checkpoints / "extractor.pt", SECOND_SHARE)
     return network
+
+
+def cross_validate(
+    data: Path, out: Path, seed: int, *, checkpoints: Path, folds: int = 3, updates: int = 700
+) -> Figures:
+    """Step match on the `train` prose, each source read by a network that has not seen it.
+
+    It goes on from the first stage that `train` left in `checkpoints` and `out`, and leaves each fold's weights in
+    `checkpoints`.
+    """
+    rows, figures = read_rows(data, "howto/prose", "train"), Counter[str]()
+    for fold in range(folds):
+        held, seen = ([row for row in rows if (fold_of(row, folds) == fold) == side] for side in (True, False))
+        folder = shutil.copytree(out, checkpoints / f"fold-{fold}", dirs_exist_ok=True)
+        shutil.copy(checkpoints / FIRST_STAGE, folder)
+        export_network(second_stage(data, seen, {}, out, seed, folder, updates), folder)
+        match = step_match(Extractor(folder).extract, held)
+        figures.update({name: figure * len(held) / len(rows) for name, figure in match.items()})
+    return {name: round(figure, 1) for name, figure in figures.items()}
+
+
+def fold_of(row: Row, folds: int) -> int:
+    """By its repository."""
+    return zlib.crc32(row["source"].partition(":")[0].encode()) % folds
 
 
 def fine_tune(

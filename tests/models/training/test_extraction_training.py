@@ -9,22 +9,26 @@ import numpy as np
 import pytest
 import torch
 
-from models.extractor import EXTRACTOR_FILE, Extractor
+from models.extractor import EXTRACTOR_FILE, EXTRACTOR_TABLE, Extractor
 from models.extractor.decoding import CONVENTIONS
-from models.extractor.text.pieces import read
+from models.extractor.markup import read_markup
+from models.extractor.text.cleaning import clean
+from models.extractor.text.pieces import features_of, windows_of
 from models.runtime.sessions import SHIPPED_WEIGHTS
-from models.runtime.tokens import TABLE_FILE, TOKENIZER_FILE, load_tokens
+from models.runtime.tokens import TOKENIZER_FILE, load_tokens
 from models.step import Step, words
 from models.training.encoder import Encoder
 from models.training.export import restore
-from models.training.extraction import evaluate, fine_tune, load_tuples, paper, recipe, table_1, train, tuples
-from models.training.extraction.examples import consensus, span_of, spans_of
+from models.training.extraction import evaluate, fine_tune, load_tuples, mixture, paper, recipe, table_1, train, tuples
+from models.training.extraction.examples import consensus, labellings, span_of, spans_of
 from models.training.extraction.fillers import make_fillers, read_vocabulary
 from models.training.extraction.grammar import write
-from models.training.extraction.network import Network
+from models.training.extraction.network import LAYERS, Network
+from models.training.extraction.notation import row_of
+from models.training.extraction.rendering import rendered
 from models.training.extraction.variation import vary
 
-TOKENS = load_tokens(SHIPPED_WEIGHTS)
+TOKENS = load_tokens(SHIPPED_WEIGHTS, EXTRACTOR_TABLE)
 LABELS = ["Display", "Sound", "Battery", "Storage"]
 
 
@@ -47,19 +51,24 @@ def one_thread():
 
 @pytest.fixture
 def data(tmp_path):
-    taps = [row("Tap", label) | {"actions": [{"op": "CLICK"}], "action": "click", "op": "CLICK"} for label in LABELS]
-    for name in ("androidhowto", "steps", "androidcontrol"):
+    taps = [
+        row("Tap", label) | {"actions": [{"op": "CLICK"}], "action": "click", "op": "CLICK", "source": label}
+        for label in LABELS
+    ]
+    for name in ("androidhowto", "steps", "androidcontrol", "prose"):
         save(tmp_path / f"data/howto/{name}.jsonl.gz", taps)
     for name in ("recorded", "help", "single"):
         save(tmp_path / f"data/tasks/{name}.jsonl.gz", taps)
     for name in ("screens", "wordings", "icons"):
         save(tmp_path / f"data/screens/{name}.jsonl.gz", [])
+    for name in ("howto/translated", "android/strings"):
+        save(tmp_path / f"data/{name}.jsonl.gz", [])
     return tmp_path / "data"
 
 
 @pytest.fixture
 def out(tmp_path):
-    for name in (TABLE_FILE, TOKENIZER_FILE):
+    for name in (EXTRACTOR_TABLE, TOKENIZER_FILE):
         shutil.copy(SHIPPED_WEIGHTS / name, tmp_path)
     return tmp_path
 
@@ -67,25 +76,30 @@ def out(tmp_path):
 def assert_onnx_matches(network, folder):
     served = Extractor(folder)
     for text in ("Tap OK.", 'Open Notes. At the top, tap Add > List, then type "milk" in Title. ' * 4):
-        (window,) = read(text, TOKENS.tokenizer).windows
+        (window,) = windows_of(clean(read_markup(text)), TOKENS.tokenizer)
         with torch.no_grad():
-            outputs = network.eval()(torch.from_numpy(TOKENS.vectors(window.ids)), torch.tensor(window.shapes))
+            *heads, roles = network.eval()(
+                *map(torch.from_numpy, (TOKENS.vectors(window.ids), features_of(window.bits)))
+            )
         for index, convention in enumerate(CONVENTIONS):
+            outputs = [*(output[index] for output in heads), roles]
             for got, expected in zip(astuple(served.score(window, convention)), outputs, strict=True):
-                assert np.linalg.norm(got - expected[index].numpy()) < 0.05 * expected[index].norm()
+                assert np.linalg.norm(got - expected.numpy()) < 0.05 * expected.norm()
 
 
 def test_the_shipped_graph_matches_torch():
-    network = Network(Encoder())
+    network = Network(Encoder(LAYERS))
     restore(network, SHIPPED_WEIGHTS / EXTRACTOR_FILE)
     assert_onnx_matches(network, SHIPPED_WEIGHTS)
 
 
 def test_training_learns_and_exports_what_it_learnt(data, out, monkeypatch):
-    monkeypatch.setattr(recipe, "pretrained_encoder", lambda dropout: Encoder(1, dropout))
+    monkeypatch.setattr(recipe, "pretrained_encoder", lambda dropout, name: Encoder(1, dropout))
+    monkeypatch.setattr(recipe, "write_tokens", lambda *_: None)
+    monkeypatch.setattr(recipe, "LAYERS", 1)
     monkeypatch.setattr(recipe, "PIECES", 64)
-    monkeypatch.setattr(recipe, "SHARES", recipe.SHARES | {"written": 1})
-    train(data, out, 0, checkpoints=out, updates=120)
+    monkeypatch.setattr(mixture, "SHARES", mixture.SHARES | dict.fromkeys(("templates", "pages", "meanings"), 0.2))
+    train(data, out, 0, checkpoints=out, updates=(100, 100))
     network = Network(Encoder(1))
     network.load_state_dict(torch.load(out / "extractor.pt"))
     assert_onnx_matches(network, out)
@@ -128,6 +142,31 @@ def test_written_and_varied_texts_keep_their_labels_on_whole_words():
         for span in (span for step in example.labels["steps"] for span in spans_of(step) if span):
             assert span.text == example.text[span.start : span.end] == span.text.strip(), example.text
             assert not example.text[span.end : span.end + 1].isalnum(), example.text
+
+
+def test_rendered_texts_keep_their_labels_on_the_same_words():
+    rng, fillers = random.Random(0), make_fillers(read_vocabulary([], None))
+    for _ in range(300):
+        tidy = write("text", rng, fillers)
+        page = rendered(tidy, rng, fillers)
+        plain = clean(read_markup(page.text))
+        for before, after in zip(tidy.labels["steps"], page.labels["steps"], strict=True):
+            if before.kind == "tap":
+                assert re.findall(r"\w+", words(plain.of_source(after.target))) == re.findall(
+                    r"\w+", before.target.text
+                )
+
+
+def test_the_notation_gives_conditions_pronouns_and_the_order_of_doing():
+    marked = "{if:If [[Sync]] is on}, {v:turn} it off{=off^}. {v:Enable} {t:Mute}{=on<} in {v:}{t:Sound}{=tap}{=now}."
+    steps = labellings(row_of(marked))[0]
+    assert [(step.kind, words(step.target), words(step.condition)) for step in steps] == [
+        ("off", "Sync", "If Sync is on"),
+        ("tap", "Sound", ""),
+        ("on", "Mute", ""),
+    ]
+    with pytest.raises(ValueError, match="No target"):
+        row_of("{v:Tap} it{=tap}.")
 
 
 def test_consensus_takes_the_majoritys_steps_and_cuts():

@@ -1,0 +1,80 @@
+"""What the extractor is trained on, and in what shares."""
+
+import logging
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+from models.training.extraction.evaluation import Extract
+from models.training.extraction.examples import Example, paper_examples, step_examples
+from models.training.extraction.fillers import make_fillers, read_vocabulary
+from models.training.extraction.grammar import Fillers, write
+from models.training.extraction.notation import FOLDER, written_rows
+from models.training.extraction.other_languages import foreign_examples
+from models.training.extraction.rendering import rendered
+from models.training.extraction.self_labelling import label_commands, label_steps
+from models.training.extraction.variation import sometimes_caseless, vary
+from models.training.rows import Row, read_rows
+
+log = logging.getLogger(__name__)
+
+RENDERED_SHARE = 0.3
+SHARES = {
+    **{"prose": 16, "pages": 11, "meanings": 14, "steps": 12, "tasks": 4, "templates": 14},
+    **{"paper": 13, "commands": 7, "typed": 5, "foreign": 4, "own": 40},
+}
+"""Of the texts that are drawn. `pages` and `meanings` are the long and the short texts of `written/`."""
+
+Pools = dict[str, list[Example]]
+
+
+def stream(pools: Pools, fillers: Fillers, rng: random.Random) -> Iterator[Example]:
+    """Draws from each pool without replacement, so that every text is seen about as often as the next."""
+    names = ["templates", *(name for name in pools if pools[name])]
+    decks: Pools = {name: [] for name in names}
+    while True:
+        name = rng.choices(names, [SHARES[name] for name in names])[0]
+        if name == "templates":
+            example = write("text", rng, fillers)
+        else:
+            decks[name] = decks[name] or rng.sample(pools[name], len(pools[name]))
+            example = decks[name].pop()
+            if name == "steps" and rng.random() < 0.5:
+                example = Example(example.text, {"steps": example.labels["steps"]})
+            example = example if name == "foreign" else vary(example, rng, fillers)
+        if "seq2act" not in example.labels and name not in ("prose", "pages", "foreign"):
+            example = rendered(example, rng, fillers) if rng.random() < RENDERED_SHARE else example
+        yield example if name == "paper" else sometimes_caseless(example, rng)
+
+
+def written_pools() -> Pools:
+    pools: Pools = {"pages": [], "meanings": []}
+    for path in sorted(FOLDER.glob("*.txt")):
+        pools["meanings" if path.stem.startswith("meanings") else "pages"] += step_examples(written_rows(path))
+    return pools
+
+
+def data_pools(data: Path, prose: list[Row], rng: random.Random) -> tuple[Pools, Fillers]:
+    paper = paper_examples(data)
+    marked = {example.text: example.labels for example in paper}
+    steps = step_examples(read_rows(data, "howto/steps", "train"))
+    both = {one.text: Example(one.text, {**marked.get(one.text, {}), **one.labels}) for one in steps}
+    pools = written_pools() | {
+        "paper": [both.get(one.text, one) for one in paper],
+        "steps": list(both.values()),
+        "tasks": step_examples(read_rows(data, "tasks/recorded", "train") + read_rows(data, "tasks/help", "train")),
+        "prose": step_examples(prose),
+        "foreign": list(foreign_examples(data, 5000, rng)),
+    }
+    return pools, make_fillers(read_vocabulary(steps + pools["tasks"] + pools["pages"] + pools["prose"], data))
+
+
+def self_labelled(extract: Extract, data: Path) -> Pools:
+    paper = data_pools(data, [], random.Random(0))[0]["paper"]
+    rows = read_rows(data, "howto/androidcontrol", "train") + read_rows(data, "tasks/single", "train")
+    commands = list(label_commands(extract, rows))
+    labelled = {text: label_steps(extract, one) for text, one in {one.text: one for one in paper}.items()}
+    confirmed = sum("steps" in one.labels for one in labelled.values())
+    log.info("%d of %d commands and %d of %d how-tos have steps", len(commands), len(rows), confirmed, len(labelled))
+    typed = [one for one in commands if one.labels["steps"][0].kind != "tap"]
+    return {"paper": [labelled[one.text] for one in paper], "commands": commands, "typed": typed}
