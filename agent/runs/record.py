@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from emulator.action import Op
 from models.grounder.grounding import Candidate
-from models.step import Expect, Kind, PolicyName, Reading, Span, Step, When
+from models.step import Expect, Kind, PassedOver, PolicyName, Reading, Role, Span, Step, When
 
 Status = Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled", "interrupted"]
 StepStatus = Literal["pending", "running", "done", "skipped", "failed"]
@@ -66,6 +66,19 @@ class RunStep(PlannedStep):
     reason_code: str | None = Field(
         None, exclude_if=_is_none, description="Only on a skipped step: its reason, as a code."
     )
+
+
+class PassedClause(BaseModel):
+    """Words of the text that gave no step."""
+
+    text: str
+    start: int
+    end: int
+    role: Role
+
+    @classmethod
+    def of(cls, clause: PassedOver) -> Self:
+        return cls(text=clause.span.text, start=clause.span.start, end=clause.span.end, role=clause.role)
 
 
 class RankedObject(BaseModel):
@@ -145,6 +158,7 @@ class Run(RunSummary):
     instruction: str | None
     policy: PolicyName = Field("skills", description="What turned its steps into actions.")
     steps: list[RunStep]
+    passed_over: list[PassedClause] = Field([], exclude_if=_is_empty, description="Only if there is any.")
     actions: list[RunAction] = []
     departures: list[Departure] = []
     unused_inputs: list[str] = Field([], description="The keys of `inputs` that answered nothing.")

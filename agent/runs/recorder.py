@@ -18,6 +18,7 @@ from agent.runs.record import (
     Event,
     EventType,
     Outcome,
+    PassedClause,
     Problem,
     Question,
     RankedObject,
@@ -271,6 +272,7 @@ def queued(request: Request, device: str, *known: Secrets) -> tuple[Run, Secrets
     record = Run(
         id=uuid.uuid4().hex[:16], device=device, instruction=request.instruction, steps=steps, unused_inputs=inputs
     )
+    record.passed_over = list(map(PassedClause.of, request.passed_over))
     for some in (secrets, *known):
         _mask_plan(record, some)
     record.name_itself()
@@ -283,6 +285,7 @@ def _mask_plan(record: Run, secrets: Secrets) -> bool:
         return False
     before = record.model_dump(include={"instruction", "steps"})
     record.instruction = record.instruction and secrets.mask(record.instruction)
+    record.passed_over = [one.model_copy(update={"text": secrets.mask(one.text)}) for one in record.passed_over]
     for step in record.steps:
         for name in _SPANS:
             span: Span | None = getattr(step, name)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from models.english.instructions import STEP_JOINERS
 from models.english.sentences import SENTENCE_END
-from models.step import Step, words
+from models.step import PassedOver, Step, words
 
 Confirm = Literal["risky", "all", "none"]
 
@@ -28,6 +28,7 @@ class Request:
     """Touch nothing: tell the person what to do, and watch."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """What a phone of a fleet must have to take the run."""
+    passed_over: Sequence[PassedOver] = field(default=(), repr=False)
 
     def quote(self, index: int) -> str:
         """The step in the text's own words, to the end of its sentence or the start of the next step."""
