@@ -13,7 +13,7 @@ could tell. trouble: the phone or tapwise failed, which says nothing of the text
 
 QuestionCode = Literal[
     "risky", "confirm", "needs_input", "ambiguous", "alternatives", "manual_step", "unexpected_dialog", "no_switch",
-    "unclear",
+    "unclear", "condition", "unsure",
 ]  # fmt: skip
 
 
@@ -42,6 +42,7 @@ class Cause(Enum):
     SHOULD_NOT_BE_IN_STATE = _Row("check_failed", "wrong")
     STILL_LOADING = _Row("wait_expired", "wrong")
     DID_NOT_APPEAR = _Row("wait_expired", "wrong")
+    DID_NOT_BECOME = _Row("wait_expired", "wrong")
     DID_NOT_GO_AWAY = _Row("wait_expired", "wrong")
     COVERED = _Row("covered", "undecided")
     UNSTEADY = _Row("unsteady", "undecided")
@@ -78,11 +79,16 @@ class Cause(Enum):
     ANNOUNCES_ALTERNATIVES = _Row("announcement")
     FALLBACK_NOT_NEEDED = _Row("fallback_not_needed")
     FALLBACK_STOOD_IN = _Row("fallback_stood_in")
+    CONDITION_NOT_MET = _Row("condition_not_met")
+    OTHER_BRANCH = _Row("condition_not_met")
+    UNSURE_AND_ABSENT = _Row("unsure")
+    UNSURE_AND_FAILED = _Row("unsure")
     SKIPPED_BY_PERSON = _Row("skipped_by_person")
     DONE_BY_PERSON = _Row("done_by_person")
 
     # The run departs from the text, and goes on.
     RENAMED = _Row("renamed")
+    REREAD = _Row("reread")
     ON_THE_PAGE = _Row("already_done")
     MISSING_ROW = _Row("missing_row")
     EXPANDED = _Row("expanded")

@@ -43,6 +43,8 @@ class _Mention:
     screen: Screen
     scrolls: Sequence[RunAction]
     renamed: bool
+    reread: bool = False
+    """The screen bore out another reading than the step's own."""
 
     @property
     def thing(self) -> ScreenObject | None:
@@ -53,13 +55,13 @@ class _Mention:
     def kind(self) -> Kind:
         by_icon = self.step.kind == "open" and is_launcher(self.screen)
         fits = by_icon or self.step.kind in _KINDS[self.action.op]
-        return self.step.kind if fits and not self.action.aside else _KINDS[self.action.op][0]
+        return self.step.kind if fits and not (self.action.aside or self.reread) else _KINDS[self.action.op][0]
 
     @property
     def named_by_step(self) -> bool:
         """False if a person, or an input, chose the object."""
         action, step, thing = self.action, self.step, self.thing
-        if action.aside or (step.needs_input and step.kind != "type") or not step.target:
+        if action.aside or self.reread or (step.needs_input and step.kind != "type") or not step.target:
             return False
         if action.op in ("KEY", "LAUNCH", "TEXT"):
             return action.op != "KEY" or step.kind == "key"
@@ -95,20 +97,20 @@ def task_of(journal: Journal, run_id: str, split: str | None = None) -> Task | N
     run, screen = journal.run(run_id), cache(lambda screen_id: Screen(journal.screen(screen_id)))
     chosen = _dialog_answers(journal, run)
     renamed = {departure.step for departure in run.departures if departure.code == Cause.RENAMED.code}
+    reread = {departure.step for departure in run.departures if departure.code == Cause.REREAD.code}
     mentions, scrolls = list[_Mention](), list[RunAction]()
     for action in run.actions:
         if action.step == (run.error and run.error.step):
             break
         if not action.aside or (action.op == "CLICK" and (action.step, action.screen) in chosen):
-            mentions.append(
-                _Mention(action, run.steps[action.step], screen(action.screen), scrolls, action.step in renamed)
-            )
+            step, seen_on = run.steps[action.step], screen(action.screen)
+            mentions.append(_Mention(action, step, seen_on, scrolls, action.step in renamed, action.step in reread))
             scrolls = []
         elif action.op == "SWIPE":
             scrolls.append(action)
     if all(mention.action.op == "KEY" for mention in mentions):
         return None
-    if run.instruction and _tells_all(run, mentions):
+    if run.instruction and _tells_all(run, mentions) and all(_is_plain(step, run.instruction) for step in run.steps):
         text, steps = run.instruction, [_labelled(step) for step in run.steps]
         served = [mention.action.step for mention in mentions]
     else:
@@ -172,6 +174,12 @@ def _tells_all(run: Run, mentions: Sequence[_Mention]) -> bool:
     swipes = {mention.action.step for mention in mentions if mention.kind == "swipe"}
     others = [mention.action.step for mention in mentions if mention.kind != "swipe"]
     return sorted([*swipes, *others]) == list(range(len(run.steps))) and all(mention.as_written for mention in mentions)
+
+
+def _is_plain(step: RunStep, text: str) -> bool:
+    """A task's steps are only places in its text, so they can hold neither a condition nor markup."""
+    spans = step.to_step().spans
+    return step.when != "if_true" and not step.condition and all(text[one.start : one.end] == one.text for one in spans)
 
 
 def _labelled(step: RunStep) -> LabelledStep:

@@ -19,6 +19,7 @@ CONSEQUENCES = {
     "reader": "may switch off the screen reader",
     "link": "may cut the link to this phone",
 }
+_MOST_NAMED = 3
 _LOOK_FIRST = "Nothing was repeated. Look at the phone before you go on."
 _VERBS: dict[Kind, str] = {
     "open": "open",
@@ -43,6 +44,13 @@ def describe_step(step: Step) -> str:
         return f"{words(step.verb).lower() or 'swipe'} {words(step.argument)}".strip()
     fallback = {"type": "the field", "wait": words(step.argument) or "the phone"}.get(step.kind, "")
     return f"{_VERBS[step.kind]} {quoted(step.target.text) if step.target else fallback}".strip()
+
+
+def shall_i(steps: Sequence[Step]) -> str:
+    """The question whether to do these steps."""
+    named = ["hand you a step" if step.kind == "manual" else describe_step(step) for step in steps[:_MOST_NAMED]]
+    rest = f", and go on with the {len(steps) - _MOST_NAMED} more" * (len(steps) > _MOST_NAMED)
+    return f"Shall I {', then '.join(named)}{rest}? Say yes, or no to go on without."
 
 
 def describe_action(action: RunAction) -> str:
@@ -84,7 +92,7 @@ def describe_reason(reason: Reason) -> str:
         case Cause.PASSWORD_UNREADABLE:
             return "I can't read what a password field holds, so I can't add to it."
         case Cause.SHOULD_BE_ABSENT:
-            return f"{target} is on the screen, and should not be."
+            return f"{target} is on the screen, and should not be.{shows}"
         case Cause.SHOULD_BE_IN_STATE:
             return f"{target} is not {state}.{shows}"
         case Cause.SHOULD_NOT_BE_IN_STATE:
@@ -93,6 +101,8 @@ def describe_reason(reason: Reason) -> str:
             return "I waited, but the phone is still loading."
         case Cause.DID_NOT_APPEAR:
             return f"I waited, but {target} did not appear."
+        case Cause.DID_NOT_BECOME:
+            return f"I waited, but {target} is still {state}.{shows}"
         case Cause.DID_NOT_GO_AWAY:
             return f"I waited, but {target} did not go away."
         case Cause.COVERED:
@@ -161,12 +171,22 @@ def describe_reason(reason: Reason) -> str:
             return f"It is only for when {target} is missing."
         case Cause.FALLBACK_STOOD_IN:
             return f"{target} is missing, and the next step stood in for it."
+        case Cause.CONDITION_NOT_MET:
+            return f"The text says {quoted(reason.detail)}, so it does not apply."
+        case Cause.OTHER_BRANCH:
+            return "It belongs to the branch that was not taken."
+        case Cause.UNSURE_AND_ABSENT:
+            return f"The text may not ask for it. This page has no {target}, and has what the next step needs."
+        case Cause.UNSURE_AND_FAILED:
+            return f"The text may not ask for it, and it could not be done. {reason.detail}"
         case Cause.SKIPPED_BY_PERSON:
             return "You chose to skip it."
         case Cause.DONE_BY_PERSON:
             return "You did it yourself."
         case Cause.RENAMED:
             return f"The text says {target}, and the screen says {label}."
+        case Cause.REREAD:
+            return f"From what the screen shows, I take this step to be: {reason.detail}."
         case Cause.ON_THE_PAGE:
             return f"The phone is on the page {quoted(reason.heading)} already."
         case Cause.MISSING_ROW:

@@ -72,8 +72,17 @@ class Tapwise:
 
 
 def step(kind, target=None, argument=None, **fields):
+    """`readings` are each a kind, a target and perhaps whether it needs an input."""
     spans = {"target": target, "argument": argument} | {name: fields.pop(name, None) for name in ("verb", "context")}
+    if condition := fields.pop("condition", None):
+        fields = {"when": "if_true", "condition": {"text": condition}} | fields
+    if readings := fields.pop("readings", None):
+        fields["readings"] = [_reading(*reading) for reading in readings]
     return {"kind": kind} | {name: text and {"text": text} for name, text in spans.items()} | fields
+
+
+def _reading(kind, target=None, needs_input=False):
+    return {"kind": kind, "target": target and {"text": target}, "needs_input": needs_input}
 
 
 def ending(run):

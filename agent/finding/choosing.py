@@ -12,12 +12,12 @@ from agent.steps.moves import (
 )
 from agent.steps.view import View
 from emulator.screen import Screen
-from models.english.instructions import CHOICE_BREAK
-from models.english.prompts import NAVIGATE_UP
+from models.english.instructions import CHOICE_BREAK, parts_of
+from models.english.prompts import NAVIGATE_UP, is_main_switch_of
 from models.grounder.grounding import Candidate, Grounding
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects
-from models.wording import fold
+from models.wording import fold, wording
 
 _MOST_OPTIONS = 30
 _MOST_SPOKEN = 6
@@ -64,6 +64,24 @@ def choose_among_equals(view: View, grounding: Grounding) -> Moves[Candidate | s
     asking = Asking("choose", "ambiguous", message, options, about=options, foreseen=foreseen, lasting=True)
     choice = yield from ask_for_value(asking)
     return rivals[min(options.index(choice), len(rivals) - 1)] if choice in options else choice
+
+
+def is_part(view: View, found: Candidate) -> bool:
+    """Whether the target is like "A and B", and this is only A. A row that says B in its summary is both."""
+    parts, thing = parts_of(view.target), found.object
+    label, said = wording(thing.label), wording(" ".join((thing.label, *thing.details)))
+    named = any(wording(part).key == label.key or is_main_switch_of(label.plain, fold(part)) for part in parts)
+    return named and not found.literal and not all(wording(part).key in said.key for part in parts)
+
+
+def choose_part(view: View, found: Candidate) -> Moves[str]:
+    """The label that is to stand for the whole target, unless the person does the step."""
+    label = found.object.label
+    message = (
+        f"The text says {quoted(view.quote)}, and {quoted(label)} is only a part of that. "
+        "Name it if it is all that is meant, or do the step and say done."
+    )
+    return (yield from ask_for_value(Asking("manual", "unclear", message, (label,), about=label, lasting=True)))
 
 
 def _told_apart(things: Sequence[ScreenObject], screen: Screen) -> list[str]:

@@ -2,23 +2,18 @@
 
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, StopError
-from agent.finding.choosing import choose_among_equals
+from agent.finding.choosing import choose_among_equals, choose_part, is_part
 from agent.finding.popups import decline_popups, is_nagging, prompt_in_front, refer_dialog
-from agent.finding.scrolling import MAX_SWIPES, Direction, Scroller, is_sideways, scrollable_around, scrollables
-from agent.steps.moves import ON_THE_WAY, Depart, Move, Moves, Settle, changes_by, press
+from agent.finding.scrolling import Direction, Scroller, is_sideways, scrollable_around, scrollables
+from agent.finding.sweep import LOAD_TIME, OPTIONAL_TIME, SPINNER_TIME, Sweep
+from agent.steps.moves import ON_THE_WAY, Depart, Moves, Settle, changes_by, press
 from agent.steps.view import View
-from emulator.action import Action
 from emulator.screen import Node, Screen
-from models.english.instructions import SIDEWAYS
-from models.english.prompts import EXPANDER, is_main_switch_of
+from models.english.prompts import is_main_switch_of
 from models.grounder.grounding import Candidate
 from models.screen.layers import keyboard_box
-from models.screen.pages import app_objects, is_loading
+from models.screen.pages import is_loading
 from models.wording import fold
-
-LOAD_TIME = 3.0
-SPINNER_TIME = 15.0
-OPTIONAL_TIME = 1.5
 
 _MOST_ROUNDS = 12
 
@@ -29,7 +24,7 @@ class Search:
     def __init__(self, view: View) -> None:
         self.view = view
         """Its step is the one sought, which differs from the plan's once the person has named another label."""
-        self._searched = False
+        self._searched = view.sought_in_vain
         """The whole page has been searched, so a loose match that is in view is the best there is."""
         self._begin()
 
@@ -64,8 +59,14 @@ class Search:
     def _begin(self) -> None:
         self._start = self.view.now
         self._nearest: dict[str, float] = {}
+        self._begin_sweep()
+
+    def _begin_sweep(self) -> None:
         self._loose: Candidate | None = None
-        self._expanded = False
+        self._sweep = Sweep(self.view, self._in_view, on_expand=self._forget_loose)
+
+    def _forget_loose(self) -> None:
+        self._loose = None
 
     def _in_view(self) -> bool:
         """A loose match in a list does not count until the rest of the list is known to hold no exact one."""
@@ -79,7 +80,7 @@ class Search:
         best = grounding.candidates[0]
         if best.literal and best.object.touchable:
             return True
-        if view.step.kind in ("find", "check", "wait") and best.literal:
+        if view.step.kind == "find" and best.literal:
             return True
         if not best.literal and is_nagging(view):
             return False
@@ -96,12 +97,15 @@ class Search:
         view = self.view
         grounding = view.ground()
         best: Candidate | str = grounding.candidates[0]
-        if grounding.status == "ambiguous":
+        if is_part(view, grounding.candidates[0]):
+            best = yield from choose_part(view, grounding.candidates[0])
+        elif grounding.status == "ambiguous":
             best = yield from choose_among_equals(view, grounding)
         if isinstance(best, str):
-            self.view, self._searched, self._loose = view.of(view.step.aimed_at(best)), False, None
+            self.view, self._searched = view.of(view.step.aimed_at(best)), False
+            self._begin_sweep()
             return None
-        thing, only_seen = best.object, view.step.kind in ("find", "check")
+        thing, only_seen = best.object, view.step.kind == "find"
         name = thing.label or view.target
         keyboard = keyboard_box(view.screen)
         if thing.obstacle and keyboard and keyboard.overlap(thing.bounds).area:
@@ -147,12 +151,12 @@ class Search:
         optional = view.step.when == "if_shown"
         prompt = prompt_in_front(view.screen)
         if not self._searched and not prompt:
-            yield from self._sweep()
+            yield from self._sweep.over_page()
             if self._in_view() or is_nagging(view) or prompt_in_front(view.screen):
                 return True
             self._searched = True
             if self._loose and not self._in_view():
-                yield from self._sweep()
+                yield from self._sweep.over_page()
             return True
         while (yield from changes_by(self._start + (OPTIONAL_TIME if optional else LOAD_TIME))):
             if not self._loose:
@@ -166,77 +170,6 @@ class Search:
             yield from refer_dialog(view)
             self._start = view.now
             return True
-        return False
-
-    def _sweep(self) -> Moves[bool]:
-        """Show the rest of the page. It stops, as do its parts, with True as soon as the target is in view."""
-        view = self.view
-        if keyboard_box(view.screen) and not scrollables(view.screen, sideways=False):
-            yield press("back", does=ON_THE_WAY)
-            if self._in_view():
-                return True
-        strips: set[object] = set()
-        sideways_first = SIDEWAYS.match(view.quote)
-        if sideways_first and (yield from self._strips(strips)):
-            return True
-        for node in scrollables(view.screen, sideways=False)[:2]:
-            scroller = Scroller(view, node)
-            if (
-                (yield from self._along(scroller, "down", MAX_SWIPES))
-                or (yield from self._expand())
-                or (self._expanded and (yield from self._along(scroller, "down", MAX_SWIPES)))
-                or (yield from self._strips(strips))
-                or (yield from self._along(scroller, "up", 2 * MAX_SWIPES, strips))
-            ):
-                return True
-        if (yield from self._expand()):
-            return True
-        return not (sideways_first and strips) and (yield from self._strips(strips))
-
-    def _along(
-        self, scroller: Scroller, towards: Direction, limit: int, strips: set[object] | None = None
-    ) -> Moves[bool]:
-        """To the end of a list, and on past a pop-up. With `strips`, also along each sideways list that it passes."""
-
-        def look() -> Moves[bool]:
-            return self._in_view() or (strips is not None and (yield from self._strips(strips)))
-
-        for _ in range(3):
-            for _ in range(limit):
-                if not (yield from scroller.scroll(towards)):
-                    break
-                if (yield from look()):
-                    return True
-            if not (yield from decline_popups(self.view)):
-                break
-            if (yield from look()):
-                return True
-        return False
-
-    def _strips(self, seen: set[object]) -> Moves[bool]:
-        screen = self.view.screen
-        for node in scrollables(screen, sideways=True):
-            above = [other.text for other in screen.nodes[node.parent.number if node.parent else 0 : node.number]]
-            if (key := (node.resource_id, node.class_name, *list(filter(None, above))[-1:])) not in seen:
-                seen.add(key)
-                scroller = Scroller(self.view, node)
-                if (yield from self._along(scroller, "right", MAX_SWIPES)):
-                    return True
-                if (yield from self._along(scroller, "left", 2 * MAX_SWIPES)):
-                    return True
-        return False
-
-    def _expand(self) -> Moves[bool]:
-        """Open a folded row whose summary lists the target."""
-        view = self.view
-        target = fold(view.target)
-        for thing in app_objects(view.screen) if target and not self._expanded else ():
-            folded = EXPANDER.fullmatch(fold(thing.label)) and any(target in fold(text) for text in thing.details)
-            if folded and thing.point and thing.touchable:
-                self._expanded, self._loose = True, None
-                yield Move(Action("CLICK", thing.point), thing.label, thing, does=ON_THE_WAY)
-                yield Depart(Reason(Cause.EXPANDED, target=view.target, label=thing.label))
-                return self._in_view()
         return False
 
 

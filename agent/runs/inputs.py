@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from agent.runs.request import Request
-from models.english.instructions import naming_words
-from models.step import Step
+from models.english.conditions import turning_words
+from models.english.instructions import naming_words, reply_in
+from models.step import Span, Step
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +23,16 @@ class Inputs:
     def __init__(self, request: Request, on_use: Callable[[str], None]) -> None:
         given = {**request.inputs, **request.secrets}
         self._by_step = {index: Input(key, given[key]) for index, key in bind(given, request.steps).items()}
+        replies = [key for key, value in given.items() if reply_in(value)]
+        spare = set(replies) - {one.key for one in self._by_step.values()}
+        self._by_condition = {span: Input(key, given[key]) for span, key in _bind_conditions(spare, request.steps)}
         self._on_use = on_use
 
     def of(self, index: int) -> Input | None:
         return self._by_step.get(index)
+
+    def of_condition(self, condition: Span) -> Input | None:
+        return self._by_condition.get(condition)
 
     def use(self, used: Input) -> None:
         self._on_use(used.key)
@@ -48,8 +55,10 @@ def bind(keys: Iterable[str], steps: Sequence[Step]) -> dict[int, str]:
             None, (step.argument, step.target, step.option, step.verb if step.kind == "manual" else None)
         ):
             named[naming_words(span.text)].append(index)
-            if step.needs_input or step.when == "if_wanted":
+            if step.needs_input or step.unsure or step.when == "if_wanted":
                 wanting[naming_words(span.text)].append(index)
+        for name in {naming_words(one.target.text) for one in step.readings if one.needs_input and one.target}:
+            named[name].append(index)
     by_part: dict[int, str] = {}
     by_whole: dict[int, str] = {}
     by_index: dict[int, str] = {}
@@ -62,3 +71,15 @@ def bind(keys: Iterable[str], steps: Sequence[Step]) -> dict[int, str]:
             if wanted not in wanting and fitting and all(indexes == fitting[0] for indexes in fitting):
                 by_part |= dict.fromkeys(fitting[0], key)
     return by_part | by_whole | by_index
+
+
+def _bind_conditions(keys: Iterable[str], steps: Sequence[Step]) -> Iterator[tuple[Span, str]]:
+    """A key has all of a condition's words, or some that fit no other. "abroad" does not answer "If not abroad"."""
+    conditions = {step.condition: naming_words(step.condition.text) for step in steps if step.condition}
+    for key in sorted(keys, key=len):
+        wanted = naming_words(key)
+        fitting = [span for span, said in conditions.items() if wanted == said] or [
+            span for span, said in conditions.items() if wanted and turning_words(span.text) <= wanted < said
+        ]
+        if len({conditions[span] for span in fitting}) == 1:
+            yield from ((span, key) for span in fitting)

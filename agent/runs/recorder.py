@@ -29,14 +29,14 @@ from agent.runs.record import (
     StepStatus,
 )
 from agent.runs.request import Request
-from agent.safety.secrets import Secrets, masked_xml, planned_secrets
+from agent.safety.secrets import MASK, Secrets, masked_xml, planned_secrets
 from agent.speech import describe_action, describe_reason, describe_step
 from agent.steps.moves import Move
 from emulator.errors import TapwiseError
 from emulator.screen import Screen, screen_id
 from models.step import Span, Step
 
-_SPANS = ("verb", "target", "argument", "context", "option", "unless")
+_SPANS = ("verb", "target", "argument", "context", "option", "unless", "condition")
 _DEPARTURE_FIELDS = ("target", "label", "heading")
 _ENDINGS: dict[str, Status] = {"cancelled": "cancelled", "declined": "cancelled", "interrupted": "interrupted"}
 
@@ -51,6 +51,7 @@ class Recorder:
         self.journalled = False
         """Whether the journal has the run's end."""
         self._phone_secrets, self._journal, self._on_event = phone.secrets, journal, on_event
+        self._quotes = request.quotes
         self._lock = threading.Lock()
         self._events: list[Event] = []
         self._stored: tuple[Screen | None, str] = (None, "")
@@ -81,7 +82,8 @@ class Recorder:
         self._phone_secrets.add(value)
         with self._lock:
             self._stored = (None, "")
-            if self._secrets.add(value) and _mask_plan(self.record, self._secrets):
+            added = [self._secrets.add(spelling) for spelling in self._quotes.spellings(value)]
+            if any(added) and _mask_plan(self.record, self._secrets):
                 self.record.name_itself()
                 self.record.departures = list(map(self._mask_departure, self.record.departures))
                 for action in self.record.actions:
@@ -284,12 +286,19 @@ def _mask_plan(record: Run, secrets: Secrets) -> bool:
     if not secrets:
         return False
     before = record.model_dump(include={"instruction", "steps"})
+    source = record.instruction or ""
     record.instruction = record.instruction and secrets.mask(record.instruction)
-    record.passed_over = [one.model_copy(update={"text": secrets.mask(one.text)}) for one in record.passed_over]
+
+    def mask(span: Span | None) -> Span | None:
+        """A span may hold only a part of a secret, which its place in the text tells."""
+        if not span:
+            return None
+        written, masked = source[span.start : span.end], (record.instruction or "")[span.start : span.end]
+        text = secrets.mask(masked if written == span.text else span.text)
+        return replace(span, text=MASK * len(text) if masked != written and text == span.text else text)
+
     for step in record.steps:
         for name in _SPANS:
-            span: Span | None = getattr(step, name)
-            if span:
-                text = record.instruction[span.start : span.end] if record.instruction else span.text
-                setattr(step, name, replace(span, text=secrets.mask(text)))
+            setattr(step, name, mask(getattr(step, name)))
+        step.readings = tuple(replace(reading, target=mask(reading.target)) for reading in step.readings)
     return before != record.model_dump(include={"instruction", "steps"})

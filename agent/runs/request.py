@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
-from models.english.instructions import STEP_JOINERS
-from models.english.sentences import SENTENCE_END
-from models.step import PassedOver, Step, words
+from agent.runs.quotes import Quotes
+from models.step import PassedOver, Step
 
 Confirm = Literal["risky", "all", "none"]
 
@@ -14,7 +14,7 @@ MAX_CHARACTERS = 50_000
 MAX_STEPS = 5_000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Request:
     steps: Sequence[Step] = field(repr=False)
     instruction: str | None = field(default=None, repr=False)
@@ -30,23 +30,10 @@ class Request:
     """What a phone of a fleet must have to take the run."""
     passed_over: Sequence[PassedOver] = field(default=(), repr=False)
 
+    @cached_property
+    def quotes(self) -> Quotes:
+        return Quotes(self.steps, self.instruction)
+
     def quote(self, index: int) -> str:
-        """The step in the text's own words, to the end of its sentence or the start of the next step."""
-        step = self.steps[index]
-        if not self.instruction or not step.spans:
-            target = f"in {step.target.text}" if step.kind == "type" and step.target else words(step.target)
-            parts = (
-                (words(step.argument), target)
-                if step.kind in ("type", "swipe", "find")
-                else (target, words(step.argument))
-            )
-            return " ".join(filter(None, (words(step.verb) or step.kind, *parts, words(step.context))))
-        start, end = min(span.start for span in step.spans), max(span.end for span in step.spans)
-        following = [span.start for later in self.steps[index + 1 : index + 2] for span in later.spans]
-        limit = min([end + 200, *(place for place in following if place >= end)])
-        stop = SENTENCE_END.search(self.instruction, end, limit)
-        quote = self.instruction[start : stop.start() if stop else limit]
-        said = quote.split()
-        while len(said) > 1 and said[-1].casefold() in STEP_JOINERS:
-            said.pop()
-        return " ".join(said).rstrip(",;")
+        """The step in the text's own words. A manual step has only a verb, so it takes all its clause."""
+        return self.quotes.around(index) if self.steps[index].kind == "manual" else self.quotes.of_step(index)

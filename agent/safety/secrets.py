@@ -30,7 +30,8 @@ def planned_secrets(request: Request) -> "Secrets":
     """Those that are known before any screen is seen."""
     secrets = Secrets()
     for value in _planned_values(request):
-        secrets.add(value)
+        for spelling in request.quotes.spellings(value):
+            secrets.add(spelling)
     return secrets
 
 

@@ -3,17 +3,17 @@
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, StopError
 from agent.finding.choosing import with_target
-from agent.finding.popups import decline_popups
+from agent.finding.popups import is_nagging, prompt_in_front, refer_dialog
 from agent.finding.search import Search
+from agent.finding.sweep import LOAD_TIME
+from agent.meaning.claims import Verdict, glance, judge
 from agent.speech import LONG_QUOTE, quoted
-from agent.steps.moves import Moves, attempt, changes_by, hand_over
+from agent.steps.moves import Moves, Settle, attempt, changes_by, hand_over
 from agent.steps.view import View
-from models.english import expectations
-from models.english.instructions import seconds
-from models.screen.objects import ScreenObject
+from models.english.expectations import Claim, awaited_name, claim_of, is_awaited_state
+from models.english.instructions import is_bare_wait, seconds
 from models.screen.pages import is_loading
-from models.step import Step, words
-from models.wording import fold
+from models.step import words
 
 WAIT_TIME = 30.0
 
@@ -24,77 +24,97 @@ def find(view: View) -> Moves[None]:
 
 
 def manual(view: View) -> Moves[None]:
-    yield from attempt(_leave_to_person, view)
-
-
-def wait(view: View) -> Moves[None]:
-    yield from attempt(_wait, view)
+    yield from attempt(hand_over, "manual_step", f"This step is yours: {quoted(view.quote, LONG_QUOTE)}.")
 
 
 def check(view: View) -> Moves[None]:
-    if view.step.needs_input or not view.step.target:
-        return (yield from manual(view))
-    yield from attempt(_check, view, Search(view))
+    claim = _claim(view, words(view.step.argument))
+    verdict = (yield from attempt(_judge_past_dialogs, view, claim, LOAD_TIME)) if claim else Verdict(None)
+    if claim and verdict.holds is False and not view.step.unsure:
+        raise _failure(view, claim, verdict)
+    if not verdict.passes:
+        yield from _leave_to_person(view)
+
+
+def wait(view: View) -> Moves[None]:
+    argument = words(view.step.argument)
+    duration = None if view.step.target and is_awaited_state(view.clause, argument) else seconds(argument)
+    if not view.step.target:
+        return (yield from _wait_out(view, duration))
+    claim = _claim(view, "" if duration else argument)
+    verdict = (yield from attempt(_await, view, claim, duration or WAIT_TIME)) if claim else Verdict(None)
+    if claim and verdict.holds is False:
+        raise _expiry(view, claim, verdict)
+    if not verdict.passes:
+        yield from _leave_to_person(view)
+
+
+def _claim(view: View, argument: str) -> Claim | None:
+    step = view.step
+    if step.needs_input or not step.target:
+        return None
+    clause = view.clause.replace(words(step.context), "", 1).replace(words(step.condition), "", 1)
+    return claim_of(clause, view.target, argument, step.expect)
 
 
 def _leave_to_person(view: View) -> Moves[None]:
-    yield from hand_over("manual_step", f"This step is yours: {quoted(view.quote, LONG_QUOTE)}.")
+    message = f"I can't tell this from the screen, so it is yours: {quoted(view.clause, LONG_QUOTE)}."
+    yield from attempt(hand_over, "manual_step", message)
 
 
-def _wait(view: View) -> Moves[None]:
-    duration = seconds(words(view.step.argument))
-    deadline = view.now + (duration or WAIT_TIME)
-    if not view.step.target:
-        if duration is None and not is_loading(view.screen):
-            return (yield from _leave_to_person(view))
-        while (duration is not None or is_loading(view.screen)) and view.now < deadline:
-            yield from changes_by(deadline)
-        if duration is None and is_loading(view.screen):
-            raise StopError(Reason(Cause.STILL_LOADING))
+def _judge_past_dialogs(view: View, claim: Claim, patience: float) -> Moves[Verdict]:
+    """A dialog that the text does not mention hides the page, so nothing is known to be missing from it."""
+    while True:
+        verdict = yield from judge(view, claim, patience=patience)
+        if verdict.seen or not prompt_in_front(view.screen) or view.sees_next_step():
+            return verdict
+        yield from refer_dialog(view)
+
+
+def _wait_out(view: View, duration: float | None) -> Moves[None]:
+    deadline, was_loading = view.now + (duration or WAIT_TIME), is_loading(view.screen)
+    while (duration is not None or is_loading(view.screen)) and view.now < deadline:
+        yield from changes_by(deadline)
+    if duration is not None:
         return
-    name = expectations.awaited_name(view.target)
-    leaving = expectations.awaits_absence(_claim(view, name))
-    while view.sees(Step("find").aimed_at(name)) == leaving:
-        if not (yield from decline_popups(view)) and not (yield from changes_by(deadline)):
-            raise StopError(Reason(Cause.DID_NOT_GO_AWAY if leaving else Cause.DID_NOT_APPEAR, target=name))
-
-
-def _claim(view: View, target: str) -> str:
-    """What the step says of its target. A "not" may lie outside the argument."""
-    return fold(view.quote).replace(fold(target), "", 1).replace(fold(words(view.step.context)), "", 1)
-
-
-def _check(view: View, search: Search) -> Moves[None]:
-    state, negated = expectations.expected(_claim(view, view.target), fold(words(view.step.argument)))
-    if negated and expectations.SHOWN.fullmatch(state):
-        try:
-            found = yield from search.locate()
-        except NotFoundError:
-            return
-        if found.literal:
-            raise StopError(Reason(Cause.SHOULD_BE_ABSENT, target=view.target))
-        return
-    thing = (yield from search.locate()).object
-    holds = _is_in_state(thing, state)
-    if holds is None:
+    if is_loading(view.screen):
+        raise StopError(Reason(Cause.STILL_LOADING))
+    if was_loading or is_bare_wait(view.quote):
+        yield Settle()
+    else:
         yield from _leave_to_person(view)
-    elif holds == negated:
-        cause = Cause.SHOULD_NOT_BE_IN_STATE if negated else Cause.SHOULD_BE_IN_STATE
-        shown = thing.details[0] if thing.details and not thing.switch else ""
-        raise StopError(Reason(cause, target=view.target, state=state, detail=shown))
 
 
-def _is_in_state(thing: ScreenObject, state: str) -> bool | None:
-    """None if the screen does not tell."""
-    if expectations.SHOWN.fullmatch(state):
-        return True
-    said = [fold(text) for text in (thing.label, *thing.details, thing.node.content)]
-    if (on := expectations.means_on(state)) is None:
-        return any(expectations.affirms(text, state) for text in said)
-    if thing.switch:
-        return thing.switch.checked == on
-    if state in expectations.BUTTON_STATES and thing.role == "button":
-        return thing.enabled == on
-    if stated := {expectations.means_on(text) for text in said} - {None}:
-        return (True in stated) == on
-    return thing.node.selected if state == expectations.SELECTED else None
+def _await(view: View, claim: Claim, duration: float) -> Moves[Verdict]:
+    """The page is searched at the start, when what is in view looks right, and once more at the end."""
+    deadline = view.now + duration
+    while True:
+        verdict = yield from _judge_past_dialogs(view, claim, 0) if claim.denied else judge(view, claim)
+        hopeless = verdict.holds is None and claim.denied and not is_loading(view.screen)
+        if verdict.passes or hopeless or view.now >= deadline:
+            return verdict
+        while (yield from changes_by(deadline)) and not glance(view, claim).passes and not is_nagging(view):
+            pass
+
+
+def _failure(view: View, claim: Claim, verdict: Verdict) -> StopError:
+    if not verdict.seen:
+        nearest = tuple(one.object.label for one in view.ground().candidates[:3] if one.object.label)
+        return NotFoundError(Reason(Cause.NOT_FOUND, target=view.target, nearest=nearest))
+    if not claim.state:
+        cause = Cause.SHOULD_BE_ABSENT if claim.denied else Cause.NOT_FOUND
+    else:
+        cause = Cause.SHOULD_NOT_BE_IN_STATE if claim.denied else Cause.SHOULD_BE_IN_STATE
+    return StopError(Reason(cause, target=view.target, state=claim.state, detail=verdict.shows))
+
+
+def _expiry(view: View, claim: Claim, verdict: Verdict) -> StopError:
+    name = awaited_name(view.target)
+    if verdict.seen and claim.state:
+        state = claim.state if claim.denied else f"not {claim.state}"
+        return StopError(Reason(Cause.DID_NOT_BECOME, target=name, state=state, detail=verdict.shows))
+    if verdict.seen and not claim.denied and is_loading(view.screen):
+        return StopError(Reason(Cause.STILL_LOADING))
+    return StopError(
+        Reason(Cause.DID_NOT_GO_AWAY if verdict.seen and claim.denied else Cause.DID_NOT_APPEAR, target=name)
+    )

@@ -10,6 +10,7 @@ from agent.finding.choosing import with_target
 from agent.finding.popups import decline_popups, gist, refer_dialog
 from agent.finding.scrolling import stroke
 from agent.finding.search import Search
+from agent.finding.sweep import look_for
 from agent.safety.risk import asks_permission
 from agent.steps.moves import (
     ON_THE_WAY,
@@ -82,18 +83,29 @@ def _start(search: Search) -> Moves[_Start]:
     return _Start() if result.receipt == "refused" else _Start(package, _is_fresh(search.view, result))
 
 
+def may_be_row(view: View) -> bool:
+    return not is_launcher(view.screen) and not is_called_app(view.target) and view.package() != view.target
+
+
 def _is_row(search: Search, *, installed: bool) -> Moves[bool]:
     """Inside an app, "Open Downloads" names a row, and so does "Open Settings" if one is in view."""
     view = search.view
-    if not view.index or is_launcher(view.screen) or is_called_app(view.target):
+    if not may_be_row(view):
         return False
+    if not view.index:
+        return (yield from _is_row_at_start(view, installed=installed))
     if not view.can_tap(view.step) and not installed:
         with suppress(NotFoundError):
             yield from search.reach()
-    if view.can_tap(search.view.step):
-        return True
-    search.forget_page()
-    return False
+    return view.can_tap(search.view.step)
+
+
+def _is_row_at_start(view: View, *, installed: bool) -> Moves[bool]:
+    """The text has not led to this page, so nothing else is tapped on it, and its icons may mean anything."""
+    if not installed:
+        return (yield from look_for(view, lambda: view.can_tap(view.step), taps=False))
+    worded = view.can_tap(view.step) and view.ground().candidates[0].object.source == "text"
+    return worded and view.package() != front_package(view.screen)
 
 
 def _is_fresh(view: View, launch: Result) -> bool:
@@ -133,6 +145,7 @@ def _app_in_front(view: View) -> Moves[str]:
 
 def _tap_icon(search: Search) -> Moves[None]:
     view = search.view
+    search.forget_page()
     if not is_launcher(view.screen):
         yield press("home", does=ON_THE_WAY)
     launcher = front_package(view.screen)

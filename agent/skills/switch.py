@@ -6,7 +6,8 @@ from agent.codes import Cause, Reason
 from agent.errors import Skip, StopError
 from agent.finding.choosing import with_target
 from agent.finding.popups import decline_popups, refer_dialog
-from agent.finding.search import LOAD_TIME, Search
+from agent.finding.search import Search
+from agent.finding.sweep import LOAD_TIME
 from agent.speech import describe_step, quoted
 from agent.steps.moves import ON_THE_WAY, DeferSwitch, Depart, Move, Moves, attempt, changes_by, hand_over
 from agent.steps.view import View

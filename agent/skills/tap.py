@@ -1,11 +1,13 @@
 """Taps and long presses."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, Skip, StopError
 from agent.finding.choosing import with_target
 from agent.finding.search import Search
+from agent.finding.sweep import look_for
 from agent.skills.open import open_app, to_main_page
 from agent.speech import quoted
 from agent.steps.moves import PATIENCE, Depart, Move, Moves, Result, attempt, hand_over
@@ -104,17 +106,28 @@ def _skip_if_passed(view: View, *, missing: bool) -> Moves[None]:
     if view.step.kind != "tap" or dialog(view.screen):
         return
     heading = title(view.screen)
-    path: list[Step] = [view.step]
-    for later in view.later_steps:
-        if later.kind != "tap":
-            break
-        path.append(later)
+    path = [view.step, *takewhile(lambda later: later.kind == "tap", _hops_that_may_be_behind(view, heading))]
     arrived = [step for step in path if heading and fold(words(step.target)) == fold(heading)]
     if arrived and not view.can_tap(arrived[0]):
         reason = Reason(Cause.ON_THE_PAGE, target=view.target, heading=heading)
-    elif missing and EXPANDER.fullmatch(fold(view.target)) and any(later.target for later in view.later_steps[:1]):
+    elif missing and EXPANDER.fullmatch(fold(view.target)) and (yield from _has_next_target(view)):
         reason = Reason(Cause.MISSING_ROW, target=view.target)
     else:
         return
     yield Depart(reason)
     raise Skip(reason)
+
+
+def _hops_that_may_be_behind(view: View, heading: str) -> tuple[Step, ...]:
+    """A later hop's title is evidence if the run began on that inner page, or if the last tap led on to it."""
+    if not view.touched:
+        return view.later_steps if has_up_button(view.screen) else ()
+    led_on = view.step_before and view.step_before.kind == "tap" and fold(heading) not in view.touched
+    return view.later_steps[:1] if led_on else ()
+
+
+def _has_next_target(view: View) -> Moves[bool]:
+    following = next(iter(view.later_steps), None)
+    if not following or not following.target or following.needs_input:
+        return False
+    return (yield from look_for(view, lambda: view.sees(following) or view.ground(following).status == "found"))

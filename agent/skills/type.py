@@ -8,7 +8,8 @@ from agent.codes import Cause, Reason
 from agent.errors import Skip, StopError
 from agent.finding.choosing import choose_field
 from agent.finding.popups import decline_popups
-from agent.finding.search import LOAD_TIME, Search
+from agent.finding.search import Search
+from agent.finding.sweep import LOAD_TIME
 from agent.runs.questions import Asking
 from agent.safety.secrets import MASK
 from agent.speech import quoted

@@ -9,6 +9,7 @@ from agent.steps.guiding import guide
 from agent.steps.moves import OVERTAKEN, Move, Result
 from agent.steps.settle import agree
 from emulator.errors import ActionRefusedError, DeviceUnavailableError, OutcomeUnknownError
+from models.wording import fold
 
 
 def act(step: ActiveStep, move: Move) -> Result:
@@ -21,6 +22,7 @@ def act(step: ActiveStep, move: Move) -> Result:
         step.count_decline(closed=not agree(before, watcher.looks))
     elif not move.on_the_way and result.receipt != "refused":
         step.last_move = move
+        step.run.touched.add(fold(move.label or ""))
     if result.outcome == "unknown" and not move.checked:
         raise StopError(Reason(Cause.OUTCOME_UNKNOWN))
     return result

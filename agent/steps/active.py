@@ -1,5 +1,8 @@
 """The loop's side of a step: the run that it belongs to, and what must outlast an attempt. No skill sees it."""
 
+from collections.abc import Callable
+from itertools import islice, takewhile
+
 from agent.runs.control import RunControl
 from agent.runs.inputs import Input, Inputs
 from agent.runs.questions import Answer, Asking, understand
@@ -7,6 +10,7 @@ from agent.safety.secrets import types_secret
 from agent.steps.moves import Move
 from agent.steps.settle import Watcher
 from agent.steps.view import View
+from models.english.instructions import reply_in
 from models.extractor.branches import order_of_doing
 from models.grounder.grounder import Grounder
 
@@ -24,6 +28,7 @@ class ActiveRun:
         self.inputs = Inputs(control.request, control.recorder.use_input)
         self.sequence = order_of_doing(control.request.steps)
         """The steps' indexes, in the order of doing."""
+        self.touched: set[str] = set()
 
 
 class ActiveStep:
@@ -42,10 +47,23 @@ class ActiveStep:
     def input(self) -> Input | None:
         return None if self._input_spent else self.run.inputs.of(self.index)
 
+    def stretch(self, belongs: Callable[[int], bool]) -> list[int]:
+        """Its index, and those of the steps that follow for as long as they belong with it."""
+        return [self.index, *takewhile(belongs, islice(self.run.sequence, self.place + 1, None))]
+
     def spend_input(self) -> None:
         assert self.input
         self.run.inputs.use(self.input)
         self._input_spent = True
+
+    def is_wanted(self) -> bool:
+        """Any input but a no asks for an optional step. One that is the step's value is left for its skill."""
+        if not self.input:
+            return False
+        reply = reply_in(self.input.value)
+        if reply or not self.view.step.needs_input:
+            self.spend_input()
+        return reply not in ("no", "skip")
 
     def ask(self, asking: Asking) -> Answer | None:
         """The answer from earlier in the step, from the inputs, or from the person.
@@ -89,11 +107,13 @@ class ActiveStep:
             step=request.steps[index],
             index=index,
             quote=request.quote(index),
+            clause=request.quotes.around(index),
             step_before=request.steps[index - 1] if index else None,
             later_steps=tuple(request.steps[later] for later in following),
             input=self.input,
             types_secret=types_secret(request, index),
             may_decline_popup=lambda: self._declines_left > 0,
+            touched=run.touched,
             _watcher=run.watcher,
             _grounder=run.grounder,
             _phone=run.control.phone,

@@ -1,4 +1,4 @@
-"""Decides which steps are to be done at all, and in what order: optional ones, alternatives and fallbacks."""
+"""Decides which steps are to be done at all, and in what order: options, conditions, alternatives and fallbacks."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,6 +6,9 @@ from itertools import takewhile
 
 from agent.codes import Cause, Reason
 from agent.errors import Skip, StopError
+from agent.meaning.conditions import Conditions
+from agent.meaning.doubts import Doubts, allowing_for_doubt
+from agent.meaning.readings import as_the_screen_reads
 from agent.runs.questions import Asking
 from agent.speech import listed
 from agent.steps.active import ActiveRun, ActiveStep
@@ -20,15 +23,17 @@ from models.wording import fold
 class Branches:
     def __init__(self, run: ActiveRun, skill: Skill) -> None:
         self._run, self._skill = run, skill
-        self._fallbacks = Fallbacks()
+        self._fallbacks, self._conditions, self._doubts = Fallbacks(), Conditions(), Doubts()
         self._chosen: dict[int, bool] = {}
         """For each step of the alternatives that have come up."""
         self._admitted: set[int] = set()
+        """The steps that were to be done, if only under a condition or after a question."""
 
     def steps(self) -> Iterator[tuple[ActiveStep, Moves[None]]]:
         """Each step with its moves, which must be played before the next is asked for."""
         for place in range(len(self._run.sequence)):
             step = ActiveStep(self._run, place)
+            self._conditions.come_to(step)
             yield step, self._fallbacks.allowing_for_absence(step, self._moves(step))
             if second_try := self._fallbacks.second_try_after(step):
                 yield second_try
@@ -39,8 +44,11 @@ class Branches:
         if reason := (yield from self._reason_to_skip(step)):
             raise Skip(reason)
         self._admitted.add(step.index)
+        yield from self._conditions.admit(step)
+        yield from self._doubts.admit(step)
         # The input may have gone on admitting the step.
-        yield from self._skill(replace(step.view, input=step.input))
+        view = replace(step.view, input=step.input)
+        yield from allowing_for_doubt(view.step, as_the_screen_reads(view, self._skill))
 
     def _reason_to_skip(self, step: ActiveStep) -> Moves[Reason | None]:
         view, planned = step.view, step.view.step
@@ -50,8 +58,8 @@ class Branches:
             return None if self._chosen[step.index] else Reason(Cause.OTHER_ALTERNATIVE)
         if view.later_steps and view.later_steps[0].option and announces_options(view.quote):
             return Reason(Cause.ANNOUNCES_ALTERNATIVES)
-        if planned.when == "if_wanted":
-            return None if _is_wanted(step) else Reason(Cause.NOT_ASKED_FOR)
+        if planned.when == "if_wanted" and not planned.unsure:
+            return None if step.is_wanted() else Reason(Cause.NOT_ASKED_FOR)
         if planned.unless and not self._fallbacks.is_needed(step, planned.unless.text, self._admitted):
             return Reason(Cause.FALLBACK_NOT_NEEDED, target=planned.unless.text)
         return None
@@ -68,16 +76,6 @@ class Branches:
         else:
             choice = yield from attempt(_ask_which, tuple(dict.fromkeys(names.values())))
         self._chosen |= {index: name == choice for index, name in names.items()}
-
-
-def _is_wanted(step: ActiveStep) -> bool:
-    """Any input but a no asks for an optional step. One that is the step's value is left for its skill."""
-    if not step.input:
-        return False
-    reply = reply_in(step.input.value)
-    if reply or not step.view.step.needs_input:
-        step.spend_input()
-    return reply not in ("no", "skip")
 
 
 def _ask_which(options: tuple[str, ...]) -> Moves[str]:

@@ -23,7 +23,7 @@ class Fallbacks:
         try:
             yield from moves
         except NotFoundError as error:
-            falls_back = _has_fallback(step.view)
+            falls_back = has_fallback(step.view)
             if self._missing or not (step.view.step.when == "if_shown" or falls_back):
                 raise
             self._missing = step if falls_back else None
@@ -52,7 +52,7 @@ class Fallbacks:
         return again, self.allowing_for_absence(again, _if_there_now(again.view))
 
 
-def _has_fallback(view: View) -> bool:
+def has_fallback(view: View) -> bool:
     following = next(iter(view.later_steps), None)
     return bool(following and following.unless and refers_back(following.unless.text, view.step))
 

@@ -35,11 +35,7 @@ def _take_steps(run: ActiveRun, skill: Skill) -> None:
     recorder, switches = run.control.recorder, SwitchChecks()
     for step, moves in Branches(run, skill).steps():
         recorder.begin_step(step.index, step.view.step)
-        try:
-            _play(step, moves)
-        except Skip as skip:
-            recorder.skip_step(step.index, skip.reason)
-        else:
+        if _play(step, moves):
             recorder.complete_step(step.index)
         for check in switches.due_after(step):
             _play(*check)
@@ -47,8 +43,14 @@ def _take_steps(run: ActiveRun, skill: Skill) -> None:
         _play(*check)
 
 
-def _play(step: ActiveStep, moves: Moves[None]) -> None:
-    wake(step)
-    result = None
-    while move := next_move(step, moves, result):
-        result = act(step, move) if guard.approve(step, move) else OVERTAKEN
+def _play(step: ActiveStep, moves: Moves[None]) -> bool:
+    """False if the step was skipped."""
+    try:
+        wake(step)
+        result = None
+        while move := next_move(step, moves, result):
+            result = act(step, move) if guard.approve(step, move) else OVERTAKEN
+    except Skip as skip:
+        step.run.control.recorder.skip_step(step.index, skip.reason)
+        return False
+    return True

@@ -166,6 +166,13 @@ def ask(asking: Asking) -> Moves[Answer]:
     return heeded(answer)
 
 
+def reply_to(asking: Asking) -> Moves[str | None]:
+    """For a question on whether steps are to be done at all, where `no` does not end the run."""
+    answer = (yield asking).answer
+    assert answer
+    return answer.reply
+
+
 def heeded(answer: Answer) -> Answer:
     """`no` ends the run, and `skip` the step."""
     if answer.reply == "no":

@@ -1,6 +1,6 @@
 """All that a skill may see: its step, the text around it, and the phone. Nothing can be changed through it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field, replace
 
 from agent.finding.apps import package_named
@@ -9,10 +9,13 @@ from agent.runs.phone import Phone
 from agent.steps.moves import Moves
 from agent.steps.settle import Looks, Watcher
 from emulator.screen import Node, Screen
+from models.english.prompts import is_main_switch_of
 from models.grounder.grounder import Grounder
 from models.grounder.grounding import Grounding
+from models.grounder.query import SWITCH_KINDS
 from models.screen.windows import once_per_screen
 from models.step import Step, words
+from models.wording import fold
 
 
 @once_per_screen
@@ -28,6 +31,8 @@ class View:
     index: int
     quote: str = field(repr=False)
     """The step in the text's own words."""
+    clause: str = field(repr=False)
+    """All the words around it, up to the neighbouring steps."""
     step_before: Step | None
     later_steps: tuple[Step, ...]
     """The next few, in the order of doing."""
@@ -36,13 +41,17 @@ class View:
     types_secret: bool
     """By the text's words. The screen may yet show a password field."""
     may_decline_popup: Callable[[], bool]
+    touched: Set[str] = field(repr=False)
+    """The labels that the run's steps have acted on, folded."""
     _watcher: Watcher
     _grounder: Grounder
     _phone: Phone
+    sought_in_vain: bool = False
+    """The whole page has just been searched for this step's target, and holds nothing like it."""
 
     def of(self, step: Step) -> "View":
         """The same view, for another reading of the step."""
-        return replace(self, step=step)
+        return replace(self, step=step, sought_in_vain=False)
 
     @property
     def target(self) -> str:
@@ -80,6 +89,20 @@ class View:
 
     def can_tap(self, step: Step) -> bool:
         return self.sees(step) and self.ground(step).candidates[0].object.touchable
+
+    def bears_out(self, step: Step) -> bool:
+        """Whether the step can be done here, on an object of its very name or on the main switch of that name."""
+        if step.kind in ("find", "check", "wait"):
+            return self.sees(step)
+        grounding = self.ground(step)
+        label = grounding.candidates[0].object.label if grounding.status == "found" else ""
+        return self.can_tap(step) or (
+            step.kind in SWITCH_KINDS and is_main_switch_of(fold(label), fold(words(step.target)))
+        )
+
+    def may_see(self, step: Step) -> bool:
+        """Whether anything here could be the step's target."""
+        return self.ground(step).status != "absent" or self.ground(step).blocked
 
     def focused_text(self) -> str | None:
         return self._phone.device.focused_text()

@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping
 
 from models.english.numbers import CARDINALS, TIMES, VAGUE_AMOUNTS
-from models.english.sentences import DETERMINERS
+from models.english.prompts import LOADING
+from models.english.sentences import DETERMINERS, LEADING_DETERMINER
 from models.english.verbs import GOING
 
 STEP_JOINERS = ("and", "then", ">")
 CHOICE_BREAK = re.compile(r",|\bor\b|/")
+_PART_BREAK = re.compile(r",? and (?:then )?|, | ?/ ?", re.I)
 TOUCHING = ("tap", "touch", "click", "select")
 """The verbs that name a finger on an icon, so that a launch is not what they say."""
 SIDEWAYS = re.compile(r"(scroll|swipe) (to the )?(left|right|sideways)\b", re.I)
@@ -114,6 +116,17 @@ def app_name(target: str) -> str:
 
 def is_called_app(target: str) -> bool:
     return re.search(r"\bapp(lication)?$", target, re.I) is not None
+
+
+def parts_of(target: str) -> list[str]:
+    """A and B, of "A and B", "A, B" or "A / B". Empty for a target that names one thing."""
+    parts = [LEADING_DETERMINER.sub("", part) for part in _PART_BREAK.split(target) if part.strip()]
+    return parts if len(parts) > 1 else []
+
+
+def is_bare_wait(quote: str) -> bool:
+    """Whether it waits for nothing but the screen."""
+    return re.fullmatch(rf"\W*\w+(?: (?:for|until|while) (?:the )?{LOADING})?\W*", quote, re.I) is not None
 
 
 def reply_in(text: str) -> str | None:

@@ -6,6 +6,12 @@ import re
 DECLINES = re.compile(r"not now|no,? thanks|no,? thank you|(maybe |remind me |ask me )?later|dismiss|close")
 EXPANDER = re.compile(r"advanced|(see|show|view) (all|more)|more")
 COUNTDOWN = re.compile(r"\b\d+ ?s(ec(ond)?s?)?\b")
+LOADING = (
+    r"(?:(?:loading|progress|busy|activity) (?:spinner|indicator|bar|circle|wheel|icon|animation)|spinner|loader"
+    r"|(?:loading|progress)(?: to (?:finish|end|complete))?"
+    r"|(?:page|screen|app|list|it) (?:to (?:fully )?load|(?:is |has )?(?:fully )?load(?:s|ed)))"
+)
+"""A part for patterns: what a text calls the sign that a page is not ready."""
 NAVIGATE_UP = "navigate up"
 OPENS_FIELD = re.compile(r"search|find|type|enter|write", re.I)
 KEEPS_NO_WORK = re.compile(r"search|query|filter|url|address_bar|omnibox|formula|digits", re.I)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from emulator.virtual.pages import Button, Frame, Later, Page, Row, Scripted, Set, Spinner, Switch, Text
+from emulator.virtual.pages import Button, Frame, Later, Page, Row, Scripted, Set, Spinner, Switch, Text, dialog
 from tests.agent.dumps import NEXT, dump, inputs, view
 from tests.conftest import SUCCEEDED, ending, step
 
@@ -71,3 +71,24 @@ def test_a_wait_until_something_is_no_longer_shown(tapwise):
     t = tapwise(Page("Account", [Text("Syncing")]))
     text = "Wait until Syncing is no longer shown."
     assert ending(t.do(text)) == ("failed", "wait_expired")
+
+
+@pytest.mark.parametrize("nonsense", [["Frobnicate"], ["Frobnicate", "Quux"]])
+def test_nonsense_is_not_done_already_because_its_page_is_named_again(tapwise, nonsense):
+    run = tapwise().do([step("open", "Settings"), *(step("tap", name) for name in ("Battery", *nonsense, "Battery"))])
+    assert (ending(run), run["error"]["step"]) == (("failed", "not_found"), 2)
+
+
+def test_a_row_is_only_missing_if_what_it_led_to_is_there(tapwise):
+    t = tapwise(Page("Network", [Row("VPN")]))
+    run = t.do([step("tap", "Advanced"), step("tap", "Zebra", when="if_shown")])
+    assert (ending(run), run["error"]["step"]) == (("failed", "not_found"), 0)
+
+
+def test_skip_while_the_last_switch_is_read_back(tapwise):
+    asks = dialog("Use Sync?", "It needs data.", Button("Cancel"), Button("Go on"))
+    t = tapwise(Page("Account", [Switch("Sync", tap=asks)]))
+    run = t.do([step("on", "Sync"), step("wait", None, "1 second")])
+    assert ending(run) == ("waiting", "unexpected_dialog")
+    run = t.answer(run, "skip")
+    assert (ending(run), run["steps"][0]["reason_code"]) == (SUCCEEDED, "skipped_by_person")

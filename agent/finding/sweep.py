@@ -1,0 +1,121 @@
+"""Shows all of a page, until something is in view."""
+
+from collections.abc import Callable
+
+from agent.codes import Cause, Reason
+from agent.finding.popups import decline_popups, prompt_in_front
+from agent.finding.scrolling import MAX_SWIPES, Direction, Scroller, scrollables
+from agent.steps.moves import ON_THE_WAY, Depart, Move, Moves, changes_by, press
+from agent.steps.view import View
+from emulator.action import Action
+from models.english.instructions import SIDEWAYS
+from models.english.prompts import EXPANDER
+from models.screen.layers import keyboard_box
+from models.screen.pages import app_objects, is_loading
+from models.wording import fold
+
+LOAD_TIME = 3.0
+SPINNER_TIME = 15.0
+OPTIONAL_TIME = 1.5
+
+
+def look_for(view: View, in_view: Callable[[], bool], *, patience: float = 0.0, taps: bool = True) -> Moves[bool]:
+    """Whether it is anywhere on the page, with no question. With `patience`, a page that is loading is waited for."""
+    start, sweep = view.now, Sweep(view, in_view, taps=taps)
+    while not in_view():
+        if taps and (yield from decline_popups(view)):
+            continue
+        if patience and is_loading(view.screen) and (yield from changes_by(start + SPINNER_TIME)):
+            continue
+        if not prompt_in_front(view.screen) and (yield from sweep.over_page()):
+            break
+        if not (yield from changes_by(start + patience)):
+            return in_view()
+    return True
+
+
+class Sweep:
+    """Without `taps` it only scrolls and closes the keyboard: it opens no folded row, and declines no pop-up."""
+
+    def __init__(
+        self,
+        view: View,
+        in_view: Callable[[], bool],
+        *,
+        taps: bool = True,
+        on_expand: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._view, self._in_view, self._taps, self._on_expand = view, in_view, taps, on_expand
+        self._expanded = False
+
+    def over_page(self) -> Moves[bool]:
+        """It stops, as do its parts, with True as soon as what is sought is in view."""
+        view = self._view
+        if keyboard_box(view.screen) and not scrollables(view.screen, sideways=False):
+            yield press("back", does=ON_THE_WAY)
+            if self._in_view():
+                return True
+        strips: set[object] = set()
+        sideways_first = SIDEWAYS.match(view.quote)
+        if sideways_first and (yield from self._strips(strips)):
+            return True
+        for node in scrollables(view.screen, sideways=False)[:2]:
+            scroller = Scroller(view, node)
+            if (
+                (yield from self._along(scroller, "down", MAX_SWIPES))
+                or (yield from self._expand())
+                or (self._expanded and (yield from self._along(scroller, "down", MAX_SWIPES)))
+                or (yield from self._strips(strips))
+                or (yield from self._along(scroller, "up", 2 * MAX_SWIPES, strips))
+            ):
+                return True
+        if (yield from self._expand()):
+            return True
+        return not (sideways_first and strips) and (yield from self._strips(strips))
+
+    def _along(
+        self, scroller: Scroller, towards: Direction, limit: int, strips: set[object] | None = None
+    ) -> Moves[bool]:
+        """To the end of a list, and on past a pop-up. With `strips`, also along each sideways list that it passes."""
+
+        def look() -> Moves[bool]:
+            return self._in_view() or (strips is not None and (yield from self._strips(strips)))
+
+        for _ in range(3):
+            for _ in range(limit):
+                if not (yield from scroller.scroll(towards)):
+                    break
+                if (yield from look()):
+                    return True
+            if not self._taps or not (yield from decline_popups(self._view)):
+                break
+            if (yield from look()):
+                return True
+        return False
+
+    def _strips(self, seen: set[object]) -> Moves[bool]:
+        screen = self._view.screen
+        for node in scrollables(screen, sideways=True):
+            above = [other.text for other in screen.nodes[node.parent.number if node.parent else 0 : node.number]]
+            if (key := (node.resource_id, node.class_name, *list(filter(None, above))[-1:])) not in seen:
+                seen.add(key)
+                scroller = Scroller(self._view, node)
+                if (yield from self._along(scroller, "right", MAX_SWIPES)):
+                    return True
+                if (yield from self._along(scroller, "left", 2 * MAX_SWIPES)):
+                    return True
+        return False
+
+    def _expand(self) -> Moves[bool]:
+        """Open a folded row whose summary lists the target."""
+        view = self._view
+        target = fold(view.target)
+        for thing in app_objects(view.screen) if target and self._taps and not self._expanded else ():
+            folded = EXPANDER.fullmatch(fold(thing.label)) and any(target in fold(text) for text in thing.details)
+            if folded and thing.point and thing.touchable:
+                self._expanded = True
+                self._on_expand()
+                yield Move(Action("CLICK", thing.point), thing.label, thing, does=ON_THE_WAY)
+                yield Depart(Reason(Cause.EXPANDED, target=view.target, label=thing.label))
+                return self._in_view()
+        return False

@@ -1,0 +1,158 @@
+"""Judges a claim about a target by the page. Only the target's own words count, and nobody is asked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from agent.finding.sweep import look_for
+from agent.steps.moves import Moves
+from agent.steps.view import View
+from models.english import expectations
+from models.english.expectations import Claim
+from models.english.instructions import parts_of
+from models.english.prompts import KEEPS_NO_WORK, is_main_switch_of
+from models.english.targets import OR
+from models.screen.objects import ScreenObject, objects_of
+from models.screen.pages import is_loading
+from models.step import Span
+from models.wording import fold, wording
+
+_MOST_PARTS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    holds: bool | None
+    """None if the screen does not tell."""
+    seen: bool = False
+    """The target is on the page."""
+    sure: bool = True
+    """If not, it is good enough to fail on, but not to pass or to act on."""
+    shows: str = ""
+    """The screen's words that decided it."""
+
+    @property
+    def passes(self) -> bool:
+        return bool(self.holds) and self.sure
+
+
+def judge(view: View, claim: Claim, *, patience: float = 0.0, taps: bool = True) -> Moves[Verdict]:
+    """By the whole page. A target such as "A and B" that is not there as one label is judged part by part."""
+    best = glance(view, claim)
+
+    def is_settled() -> bool:
+        nonlocal best
+        best = max(glance(view, claim), best, key=lambda one: (one.seen, one.holds is not None, one.sure))
+        return best.seen and best.holds is not None and best.sure
+
+    yield from look_for(view, is_settled, patience=patience, taps=taps)
+    either = len(alternatives := OR.split(view.target)) > 1
+    parts = [] if best.seen or view.step.exact else alternatives if either else parts_of(view.target)
+    verdicts = []
+    for part in parts if len(parts) <= _MOST_PARTS else ():
+        verdicts.append((yield from judge(view.of(replace(view.step, target=Span(part))), claim, taps=taps)))
+    if not any(verdict.seen for verdict in verdicts):
+        return best
+    return joined(verdicts, either=either and not claim.denied)
+
+
+def joined(verdicts: Sequence[Verdict], *, either: bool) -> Verdict:
+    """One that holds decides an "or", and one that fails an "and"."""
+    deciding = [one for one in verdicts if one.holds == either] or [one for one in verdicts if one.holds is None]
+    if deciding:
+        return max(deciding, key=lambda one: (one.sure, one.seen))
+    return min(verdicts, key=lambda one: (one.sure, one.seen))
+
+
+def glance(view: View, claim: Claim) -> Verdict:
+    """By what is in view."""
+    step = view.step
+    target = expectations.awaited_name(view.target)
+    names = [wording(name) for name in expectations.names_of(target, exact=step.exact)]
+    things = [thing for thing in objects_of(view.screen) if thing.place == "app" and thing.source != "identifier"]
+    bearers = _in_place(view, [thing for thing in things if any(_bears(thing, name.plain, claim) for name in names)])
+    if bearers and not claim.state:
+        return Verdict(not claim.denied, seen=True)
+    if bearers:
+        verdicts = [_state_of(thing, claim) for thing in bearers]
+        telling = [one for one in verdicts if one.holds is not None and one.sure] or verdicts[:1]
+        return telling[0] if len({one.holds for one in telling}) == 1 else Verdict(None, seen=True)
+    if not step.exact and not claim.state and (verdict := _of_spinner(view, target, claim)):
+        return verdict
+    if claim.denied and not claim.state and not step.exact and not step.context:
+        stems = f" {' '.join(names[-1].stems)} "
+        for text in (text for thing in things for text in _texts(thing)):
+            if stems.strip() and stems in f" {' '.join(wording(text).stems)} ":
+                return Verdict(False, seen=True, sure=False, shows=text)
+    if not step.exact and not expectations.is_written_as_label(target):
+        return Verdict(None)
+    return Verdict(claim.denied and not claim.state, sure=not claim.state)
+
+
+def _of_spinner(view: View, target: str, claim: Claim) -> Verdict | None:
+    if not expectations.SPINNER.fullmatch(fold(target)):
+        return None
+    awaits_end = view.step.kind == "wait" and expectations.AWAITS_END.search(fold(target))
+    return Verdict(is_loading(view.screen) != bool(claim.denied or awaits_end), seen=True)
+
+
+def _texts(thing: ScreenObject) -> list[str]:
+    """A search box that holds the very words is not the result that shows them."""
+    node = thing.node
+    holds_text = node.editable and not node.password and not KEEPS_NO_WORK.search(f"{node.resource_id} {thing.label}")
+    return [
+        thing.label,
+        *thing.details,
+        node.description,
+        node.content if holds_text else "",
+        node.text * (not node.editable),
+    ]
+
+
+def _bears(thing: ScreenObject, name: str, claim: Claim) -> bool:
+    key = wording(name).key
+    if claim.state:
+        labels = (thing.label, thing.label.partition(": ")[0], thing.node.description, thing.caption)
+        return is_main_switch_of(fold(thing.label), name) or any(wording(one).key == key for one in labels if one)
+    texts = list(filter(None, _texts(thing)))
+    return any(wording(text).key == key or (claim.in_part and expectations.affirms(fold(text), name)) for text in texts)
+
+
+def _in_place(view: View, bearers: list[ScreenObject]) -> list[ScreenObject]:
+    """Where the step says "next to X", the grounder tells which of its namesakes is meant, if any."""
+    if not bearers or not view.step.context:
+        return bearers
+    grounding = view.ground()
+    best = next((one.object for one in grounding.candidates[:1] if one.literal), None)
+    if not best or grounding.status == "ambiguous":
+        return bearers
+    return [best] if view.may_see(view.step) else []
+
+
+def _state_of(thing: ScreenObject, claim: Claim) -> Verdict:
+    content = "" if thing.node.password or not thing.node.editable else thing.node.content
+    said = list(filter(None, (*thing.details, content, thing.label.partition(": ")[2])))
+    shows, state = said[0] if said and not thing.switch else "", fold(claim.state)
+    sure = True
+    if (on := expectations.means_on(state)) is not None:
+        is_on = _is_on(thing, state, said)
+        has = None if is_on is None else is_on == on
+    elif state in expectations.EMPTY and thing.node.editable:
+        has = not thing.node.content
+    elif said or (thing.node.editable and not thing.node.password):
+        has = any(expectations.affirms(fold(text), state) for text in said)
+        # "80%" does not say whether the battery is low.
+        denied = any(expectations.denies(fold(text), state) for text in said)
+        sure = has or denied or thing.node.editable or expectations.is_written_as_label(claim.state)
+    else:
+        has = None
+    return Verdict(None if has is None else has != claim.denied, seen=True, sure=sure, shows=shows)
+
+
+def _is_on(thing: ScreenObject, state: str, said: list[str]) -> bool | None:
+    if thing.switch:
+        return thing.switch.checked
+    if state in expectations.BUTTON_STATES and thing.role == "button":
+        return thing.enabled
+    if stated := {expectations.means_on(fold(text)) for text in said} - {None}:
+        return True in stated
+    return thing.node.selected if state in expectations.SELECTED else None

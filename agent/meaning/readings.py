@@ -1,0 +1,192 @@
+"""The screen's vote: of the ways to read a step, the one is taken that the page bears out by its very name."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from agent.codes import Cause, Reason
+from agent.errors import NotFoundError
+from agent.finding.search import Search
+from agent.finding.sweep import LOAD_TIME, OPTIONAL_TIME, look_for
+from agent.skills.open import may_be_row
+from agent.speech import describe_step
+from agent.steps.fallbacks import has_fallback
+from agent.steps.moves import Depart, Moves, attempt
+from agent.steps.view import Skill, View
+from models.english.instructions import parts_of
+from models.screen.objects import ScreenObject
+from models.step import Kind, Reading, Step, words
+from models.wording import fold, wording
+
+TOUCHING: tuple[Kind, ...] = ("open", "tap", "hold", "on", "off", "toggle")
+_STATES: tuple[Kind, ...] = ("on", "off")
+
+
+def as_the_screen_reads(view: View, skill: Skill) -> Moves[None]:
+    """Plays the skill on the reading that wins. If its target is not there, one that asks the person stands in."""
+    step = view.step
+    if not step.readings or not step.target or step.kind not in (*TOUCHING, "type", "find", "check"):
+        return (yield from skill(view))
+    rivals = rivals_of(step)
+    try:
+        chosen = (yield from attempt(_vote, view, rivals)) if _are_at_odds(view, rivals) else view
+        chosen = yield from attempt(_by_its_object, chosen, rivals)
+        yield from _play(view, chosen, skill)
+    except NotFoundError:
+        if not (asking := _asking(step)) or step.when == "if_shown" or has_fallback(view):
+            raise
+        return (yield from _play(view, view.of(asking), skill))
+    # The row that was tapped in place of a switch may have opened the page that has the switch.
+    as_switch = replace(chosen.step, kind=step.kind)
+    if step.kind in _STATES and chosen.step.kind == "tap" and not view.sees_next_step() and _is_switch(view, as_switch):
+        yield from skill(view.of(as_switch))
+
+
+def rivals_of(step: Step) -> list[Step]:
+    """The step, and then those of its readings that a label on the screen may put in its place."""
+    return [step, *(_as_step(step, reading) for reading in step.readings if _may_stand_in(step, reading))]
+
+
+def _may_stand_in(step: Step, reading: Reading) -> bool:
+    """No reading may do the opposite of the step, nor half of it, nor make an expectation easier to meet."""
+    name, own = _name(reading), _name(step)
+    if not name or (reading.needs_input and step.kind != "type") or {step.kind, reading.kind} == {"on", "off"}:
+        return False
+    if reading.kind != step.kind and (step.argument or step.kind not in TOUCHING or reading.kind not in TOUCHING):
+        return False
+    if name == own or step.exact:
+        return name == own
+    if _extends(name, own):
+        return True
+    is_part = any(wording(part).key == wording(name).key for part in parts_of(own))
+    return not (is_part or step.kind == "check" or _leaves_target_open(step))
+
+
+def _as_step(step: Step, reading: Reading) -> Step:
+    needs_input = step.needs_input if reading.kind == "type" else reading.needs_input
+    return replace(step, kind=reading.kind, target=reading.target, needs_input=needs_input, readings=())
+
+
+def _asking(step: Step) -> Step | None:
+    """The likeliest reading that leaves the target, or the whole step, to the person."""
+    for reading in step.readings if step.kind != "check" else ():
+        if reading.kind == "manual":
+            return replace(step, kind="manual", readings=())
+        if reading.needs_input and reading.kind == step.kind != "type":
+            return _as_step(step, reading)
+    return None
+
+
+def _are_at_odds(view: View, rivals: Sequence[Step]) -> bool:
+    """Whether there is a choice of target, or between an app and a row. An input settles an open target."""
+    if _leaves_target_open(view.step):
+        return len(rivals) > 1 and not view.input
+    kinds = {rival.kind for rival in rivals}
+    return len(set(map(_name, rivals))) > 1 or ("open" in kinds and len(kinds) > 1) or bool(view.input)
+
+
+def _vote(view: View, rivals: Sequence[Step]) -> Moves[View]:
+    """One search serves them all. It ends when no reading that is still unseen could win."""
+    step = view.step
+    named = [rival for rival in rivals if not _leaves_target_open(rival)]
+    apps = [rival for rival in named if _is_app(view, rival)]
+    if step.kind == "open" and step in named and (not may_be_row(view) or (step in apps and not view.index)):
+        return view.of(_longest(step, apps))
+    worth_seeking = [rival for rival in named if not _runs_into_next_step(view, rival)]
+    seen: set[Step] = set()
+    alike = False
+
+    def is_settled() -> bool:
+        nonlocal alike
+        seen.update(rival for rival in named if _is_borne_out(view, rival))
+        alike = alike or view.may_see(step)
+        return named[0] in seen and _longest(named[0], worth_seeking) in seen
+
+    if not is_settled():
+        patience = 0 if seen or alike or apps else OPTIONAL_TIME if step.when == "if_shown" else LOAD_TIME
+        yield from look_for(view, is_settled, patience=patience, taps=not seen)
+    borne_out = [rival for rival in named if rival in seen]
+    if first := next((rival for rival in named if rival in seen or _name(rival) in map(_name, apps)), None):
+        winner = _longest(first, borne_out)
+        return view.of(replace(winner, kind="open" if winner not in seen else _on_page(winner)))
+    if view.input and (asking := _asking(step)) and asking.needs_input:
+        return view.of(asking)
+    return replace(view, sought_in_vain=not alike and step in named)
+
+
+def _runs_into_next_step(view: View, rival: Step) -> bool:
+    """Such a reading counts if it is in view, but is too unlikely to scroll for."""
+    name, following = rival.target, next((later.target for later in view.later_steps), None)
+    return bool(name and following and name.start < following.start < name.end)
+
+
+def _is_borne_out(view: View, rival: Step) -> bool:
+    """A placeholder gives way only to the very same words: "your account" is not "Account"."""
+    rival = replace(rival, kind=_on_page(rival))
+    if not view.bears_out(rival):
+        return False
+    label = view.ground(rival).candidates[0].object.label
+    return not _leaves_target_open(view.step) or wording(label).key == wording(_name(rival)).key
+
+
+def _is_app(view: View, rival: Step) -> bool:
+    """A shorter name is no evidence: the package of "Google Maps" may be unknown, and that of "Google" known."""
+    return rival.kind == "open" and not _extends(_name(view.step), _name(rival)) and bool(view.of(rival).package())
+
+
+def _by_its_object(view: View, rivals: Sequence[Step]) -> Moves[View]:
+    """A switch is given the state that may have been asked for, and a plain row is tapped."""
+    step = view.step
+    namesakes = [rival.kind for rival in rivals if _name(rival) == _name(step)]
+    state = next((kind for kind in (*namesakes, *(rival.kind for rival in rivals)) if kind in _STATES), None)
+    may_tap = "tap" in namesakes
+    if not state or step.needs_input or not (step.kind in ("tap", "toggle") or (step.kind in _STATES and may_tap)):
+        return view
+    search = Search(view)
+    try:
+        found = yield from search.reach()
+    except NotFoundError:
+        return replace(search.view, sought_in_vain=True)
+    view, thing = search.view, found.object
+    if not thing.switch:
+        return view.of(replace(view.step, kind="tap")) if may_tap and found.literal and thing.touchable else view
+    keeps_tap = rivals[0].kind == "tap" and (thing.role == "radio" or _leads_on(view, thing))
+    return view if keeps_tap else view.of(replace(view.step, kind=state))
+
+
+def _leads_on(view: View, thing: ScreenObject) -> bool:
+    """Whether it is a row that opens a page beside having a switch, and the next step needs another page."""
+    split = thing.switch and thing.switch is not thing.node and thing.switch.clickable and thing.node.clickable
+    return bool(split and view.later_steps) and not view.sees_next_step()
+
+
+def _is_switch(view: View, step: Step) -> bool:
+    return view.bears_out(step) and view.ground(step).candidates[0].object.switch is not None
+
+
+def _play(planned: View, chosen: View, skill: Skill) -> Moves[None]:
+    old, new = planned.step, chosen.step
+    if (old.kind, _name(old), old.needs_input) != (new.kind, _name(new), new.needs_input):
+        yield Depart(Reason(Cause.REREAD, target=planned.target, detail=describe_step(new)))
+    yield from skill(replace(chosen, quote=chosen.clause) if new.kind == "manual" else chosen)
+
+
+def _longest(step: Step, others: Sequence[Step]) -> Step:
+    longer = [other for other in others if _extends(_name(other), _name(step))]
+    return max(longer, key=lambda other: len(_name(other)), default=step)
+
+
+def _on_page(step: Step) -> Kind:
+    return "tap" if step.kind == "open" else step.kind
+
+
+def _leaves_target_open(step: Step) -> bool:
+    """In a step that types, it is the text that is open."""
+    return step.needs_input and step.kind != "type"
+
+
+def _name(step: Step | Reading) -> str:
+    return fold(words(step.target))
+
+
+def _extends(longer: str, shorter: str) -> bool:
+    return longer != shorter and shorter in longer
