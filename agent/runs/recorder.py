@@ -34,7 +34,7 @@ from agent.speech import describe_action, describe_reason, describe_step
 from agent.steps.moves import Move
 from emulator.errors import TapwiseError
 from emulator.screen import Screen, screen_id
-from models.step import Span, Step
+from models.step import Span, Step, words
 
 _SPANS = ("verb", "target", "argument", "context", "option", "unless", "condition")
 _DEPARTURE_FIELDS = ("target", "label", "heading")
@@ -297,6 +297,9 @@ def _mask_plan(record: Run, secrets: Secrets) -> bool:
         text = secrets.mask(masked if written == span.text else span.text)
         return replace(span, text=MASK * len(text) if masked != written and text == span.text else text)
 
+    for index, clause in enumerate(record.passed_over):
+        masked = mask(Span(clause.text, clause.start, clause.end))
+        record.passed_over[index] = clause.model_copy(update={"text": words(masked)})
     for step in record.steps:
         for name in _SPANS:
             setattr(step, name, mask(getattr(step, name)))
