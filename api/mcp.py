@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field
 
 from agent.errors import RunActiveError
 from agent.finding.scrolling import scrollables
-from agent.runs.planning import plan
+from agent.runs.planning import describe_passed_over, plan, request_for
 from agent.runs.record import Problem, Question, Run, Status
 from agent.runs.request import Confirm, Request
 from agent.runs.service import Service
@@ -47,6 +47,7 @@ class Outcome(BaseModel):
     id: str
     status: Status
     steps: list[str] = Field(description="Each with its index and status.")
+    passed_over: list[str] = Field(description="The words of the text that were not taken for steps, and why.")
     departures: list[str] = Field(description="Where the phone differed from the text.")
     question: Question | None
     error: Problem | None
@@ -83,10 +84,8 @@ class Tools:
 
         def submit() -> str:
             self._refuse_if_waiting(device)
-            request = Request(
-                plan(self.extractor, instruction), instruction, inputs or {}, self.secrets, confirm, timeout
-            )
-            return self.service.submit(request, device)
+            settings = Request((), None, inputs or {}, self.secrets, confirm, timeout)
+            return self.service.submit(request_for(instruction, plan(self.extractor, instruction), settings), device)
 
         with _refusing():
             with CancelScope(shield=True):
@@ -145,6 +144,7 @@ class Tools:
         return Outcome(
             **run.model_dump(include={"id", "status", "question", "error"}),
             steps=steps,
+            passed_over=[describe_passed_over(one.text, one.role) for one in run.passed_over],
             departures=[departure.message for departure in run.departures],
             unused_inputs=[key for key in run.unused_inputs if key not in self.secrets],
         )

@@ -14,8 +14,8 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import AwareDatetime
 
 from agent.errors import ShuttingDownError
-from agent.runs.planning import plan
-from agent.runs.record import PlannedStep, RankedObject, Run, Status
+from agent.runs.planning import plan, request_for
+from agent.runs.record import RankedObject, Run, Status
 from agent.runs.request import Request
 from agent.runs.runner import Runner
 from api import schemas
@@ -56,9 +56,10 @@ async def execute(
 
     def submit() -> str:
         given = [step.to_step() for step in asked.steps or ()]
-        steps = given if asked.instruction is None else plan(engine.extractor, asked.instruction)
         settings = asked.model_dump(include={"inputs", "secrets", "confirm", "timeout", "screenshots", "guide"})
-        request = Request(steps, asked.instruction, labels=asked.labels, **settings)
+        request = Request(given, labels=asked.labels, **settings)
+        if (text := asked.instruction) is not None:
+            request = request_for(text, plan(engine.extractor, text), request)
         return engine.service.submit(request, asked.device, idempotency_key)
 
     return await _reply(engine.service, await run_in_threadpool(submit), response, wait=asked.wait)
@@ -66,8 +67,8 @@ async def execute(
 
 @router.post("/plan", tags=["models"], name="plan")
 def read_steps(asked: schemas.PlanRequest, engine: Tapwise) -> schemas.Plan:
-    """The steps of a how-to. It needs no device and stores nothing."""
-    return schemas.Plan(steps=list(map(PlannedStep.of, plan(engine.extractor, asked.instruction, asked.convention))))
+    """The steps of a how-to, and what was passed over. It needs no device and stores nothing."""
+    return schemas.Plan.of(plan(engine.extractor, asked.instruction, asked.convention))
 
 
 @router.post("/ground", tags=["models"])
@@ -75,7 +76,7 @@ def ground(asked: schemas.GroundRequest, engine: Tapwise) -> schemas.Grounded:
     """Where one step would touch one screen. It needs no device and stores nothing."""
     screen = Screen(asked.screen)
     text = asked.instruction or ""
-    step = asked.step.to_step() if asked.step else step_to_ground(text, plan(engine.extractor, text))
+    step = asked.step.to_step() if asked.step else step_to_ground(text, plan(engine.extractor, text).steps)
     grounding = engine.service.grounder.ground(step, screen)
     return schemas.Grounded(status=grounding.status, candidates=list(map(RankedObject.of, grounding.candidates)))
 

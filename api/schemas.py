@@ -4,10 +4,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from agent.runs.record import DeviceState, PlannedStep, RankedObject, RunSummary
+from agent.runs.record import DeviceState, PassedClause, PlannedStep, RankedObject, RunSummary
 from agent.runs.request import MAX_CHARACTERS, MAX_STEPS, Confirm
 from models.grounder.grounding import Status
 from models.step import Convention
+from models.step import Plan as ReadPlan
 
 MAX_BODY = 8 * 1024 * 1024
 MAX_INPUTS = 200
@@ -45,6 +46,12 @@ class PlanRequest(Body):
 
 class Plan(BaseModel):
     steps: list[PlannedStep]
+    passed_over: list[PassedClause] = Field(description="The clauses that will not be done, each with its role.")
+
+    @classmethod
+    def of(cls, plan: ReadPlan) -> Self:
+        passed_over = list(map(PassedClause.of, plan.passed_over))
+        return cls(steps=list(map(PlannedStep.of, plan.steps)), passed_over=passed_over)
 
 
 class GroundRequest(Body):

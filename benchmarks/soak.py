@@ -63,7 +63,7 @@ def soak(
 def _one_run(extractor: Extractor, service: Service, phone: VirtualPhone, task: Errand, tally: Counter[str]) -> bool:
     """It approves what is risky and denies a permission, as the task's owner would. Any other question ends the run."""
     first_input, first_fault = len(phone.record.inputs), len(phone.record.faults)
-    run_id = service.submit(Request(plan(extractor, task.text), task.text))
+    run_id = service.submit(Request(plan(extractor, task.text).steps, task.text))
     allowed = ["Not now"]
     for event in service.follow(run_id):
         if question := event.question:

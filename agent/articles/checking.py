@@ -3,13 +3,26 @@
 import time
 from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from agent.articles.directions import covers
-from agent.articles.procedures import Procedure, sentence_around
-from agent.articles.results import Checked, CheckedStep, Finding, checked_steps, findings_of, worst
+from agent.articles.excerpts import sentence_around
+from agent.articles.procedures import Procedure
+from agent.articles.results import (
+    Checked,
+    CheckedStep,
+    Finding,
+    PassedWords,
+    checked_steps,
+    doubts_about,
+    findings_of,
+    worst,
+)
 from agent.errors import TooManyStepsError
 from agent.finding.apps import package_named
+from agent.runs.inputs import bind
 from agent.runs.phone import Phone
+from agent.runs.planning import request_for
 from agent.runs.record import Run
 from agent.runs.request import Request
 from agent.runs.unattended import Unattended
@@ -17,8 +30,9 @@ from agent.safety.secrets import Secrets, planned_secrets
 from agent.speech import describe_step
 from emulator.errors import TapwiseError
 from emulator.screen import Screen
+from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects
-from models.step import Step, words
+from models.step import Reading, Step, words
 
 
 class Checker:
@@ -32,13 +46,13 @@ class Checker:
         """Once the phone can't be prepared, the rest are reported as not checked, without trying each."""
         outage: list[Finding] = []
         for procedure in procedures:
-            request = replace(self._settings, steps=procedure.steps, instruction=procedure.text)
+            request = request_for(procedure.text, procedure.plan, self._settings)
             started, run = time.monotonic(), None
             try:
                 if not (findings := outage or self._other_version(procedure)):
-                    run = self._runs.run(replace(request, steps=self._from_home(request.steps)))
+                    run = self._runs.run(replace(request, steps=self._from_home(_as_written(request))))
                     self.unused_inputs &= {*run.unused_inputs}
-                    findings = list(findings_of(run))
+                    findings = list(findings_of(run, partial(self._was_chosen_already, run)))
             except TooManyStepsError as error:
                 findings = [Finding(result="not checked", code=error.code, message=str(error))]
             except TapwiseError as error:
@@ -61,6 +75,13 @@ class Checker:
             first = replace(first, kind="open")
         return [*steps[:index], first, *steps[index + 1 :]]
 
+    def _was_chosen_already(self, run: Run, index: int) -> bool:
+        """Whether the step tapped the open tab, the chosen radio button or the field that had the focus."""
+        if not (taps := [action for action in run.actions if action.step == index and not action.aside]):
+            return False
+        screen = Screen(self._runs.service.journal.screen(taps[-1].screen))
+        return any(_is_chosen(thing) for thing in app_objects(screen) if thing.bounds == taps[-1].bounds)
+
     def _last_labels(self, run: Run | None) -> list[str]:
         stop = run and (run.question or run.error)
         if not stop or not stop.screen:
@@ -69,9 +90,27 @@ class Checker:
         return [thing.label for thing in app_objects(screen) if thing.label]
 
 
+def _as_written(request: Request) -> list[Step]:
+    """A missing label is broken. Taking it for a choice that is left to the person, unanswered, would hide that."""
+    answered = bind({**request.inputs, **request.secrets}, request.steps)
+
+    def needs_nobody(reading: Reading) -> bool:
+        return not reading.needs_input and reading.kind != "manual"
+
+    return [
+        step if index in answered else replace(step, readings=tuple(filter(needs_nobody, step.readings)))
+        for index, step in enumerate(request.steps)
+    ]
+
+
+def _is_chosen(thing: ScreenObject) -> bool:
+    ticked = thing.role == "radio" and thing.switch is not None and thing.switch.checked
+    return ticked or thing.node.selected or (thing.node.editable and thing.node.focused)
+
+
 def unchecked(procedure: Procedure, settings: Request, error: TapwiseError) -> Checked:
     """The result of a procedure that no phone reported on."""
-    request = replace(settings, steps=procedure.steps, instruction=procedure.text)
+    request = request_for(procedure.text, procedure.plan, settings)
     finding = Finding(result="not checked", code=error.code, message=str(error))
     return _result(procedure, request, None, [finding], Secrets())
 
@@ -95,12 +134,14 @@ def _result(
         )
         for index, (step, line) in enumerate(zip(procedure.steps, procedure.lines, strict=True))
     ]
+    findings = [*findings, *doubts_about(procedure.passed_over if run else (), mask)]
     if worst(findings) == "passed" and not any(step.checked for step in steps):
         message = "None of its steps could be checked on the phone."
         findings = [*findings, Finding(result="needs a person", code="nothing_checked", message=message)]
-    if procedure.unread:
-        message = f"No step was read in the item on line {', '.join(map(str, procedure.unread))}."
-        findings = [*findings, Finding(result="passed", code="unread", message=message)]
+    passed_over = [
+        PassedWords(line=one.line, text=mask(one.span.text), role=one.role, why=one.why)
+        for one in procedure.passed_over
+    ]
     return Checked(
         file=procedure.file,
         line=procedure.line,
@@ -108,5 +149,6 @@ def _result(
         result=worst(findings),
         findings=findings,
         steps=steps,
+        passed_over=passed_over,
         run=run.id if run else None,
     )

@@ -3,9 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from agent.articles.passages import Comment, Passage
 from agent.errors import BadFileError
-from models.extractor.text.layout import NAVIGATES
+from models.english.documents import NAVIGATES
 
 _FOR_US = re.compile(r"\s*tapwise\b:?", re.I)
 _ENTRY = re.compile(r"""[\s;,]*(?P<name>\w+)\s*[:=]\s*(?:"(?P<quoted>[^"]*)"|(?P<bare>[^;\n]*))""")
@@ -14,9 +13,16 @@ _EXAMPLE = "Write it as <!-- tapwise start: Settings > Display; android: 12-14 -
 
 
 @dataclass(frozen=True, slots=True)
-class Directions:
-    start: Passage | None = None
+class Start:
     """A sentence that leads from the home screen to the starting page."""
+
+    text: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Directions:
+    start: Start | None = None
     android: str | None = None
     """Versions and ranges, as in "9, 12-14, 16+"."""
 
@@ -24,23 +30,23 @@ class Directions:
         return Directions(self.start or outer.start, self.android or outer.android)
 
 
-def directions_in(comment: Comment) -> Directions | None:
+def directions_in(comment: str, line: int) -> Directions | None:
     """None for a comment that is not meant for tapwise. A mistyped one is an error, lest it be ignored unseen."""
-    if not (opening := _FOR_US.match(comment.text)):
+    if not (opening := _FOR_US.match(comment)):
         return None
-    directions, rest = Directions(), comment.text[opening.end() :]
+    directions, rest = Directions(), comment[opening.end() :]
     while entry := _ENTRY.match(rest):
         name, value = entry["name"].casefold(), " ".join((entry["quoted"] or entry["bare"] or "").split())
         if name == "start" and value:
             sentence = (value if NAVIGATES.match(value.partition(">")[0]) else f"Open {value}").rstrip(".") + "."
-            directions = replace(directions, start=Passage(sentence, [comment.line] * len(sentence)))
+            directions = replace(directions, start=Start(sentence, line))
         elif name == "android" and all(_RANGE.fullmatch(part.strip()) for part in value.split(",")):
             directions = replace(directions, android=value)
         else:
             break
         rest = rest[entry.end() :]
     if rest.strip("; \t\n") or directions == Directions():
-        raise BadFileError(f"line {comment.line}: This comment for tapwise can't be read. {_EXAMPLE}")
+        raise BadFileError(f"line {line}: This comment for tapwise can't be read. {_EXAMPLE}")
     return directions
 
 

@@ -1,13 +1,16 @@
 """What a run says about the procedure that it carried out, and whose fault it is if it stopped."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from agent.articles.procedures import Doubt, Omission, SkipCode
 from agent.codes import Cause, Meaning, meaning_of_error
+from agent.runs.planning import excerpt
 from agent.runs.record import Departure, Problem, Run
 from agent.speech import quoted
+from models.step import Role
 from models.wording import fold
 
 Result = Literal["passed", "drifted", "needs a person", "broken", "skipped", "not checked"]
@@ -24,8 +27,18 @@ _ADVICE = {
     "risky": "Allow it with --allow-risky, on a phone that may be wiped.",
     "needs_input": "Answer it with --input {index}=VALUE.",
     "ambiguous": "Name it exactly in the article, or answer with --input {index}=LABEL.",
+    "condition": "Answer it with --input {index}=yes or --input {index}=no.",
+    "unsure": "Word it as a plain command, or answer with --input {index}=yes or --input {index}=no.",
     "alternatives": "Choose with --input {index}=NAME.",
     Cause.ASKS_TO_SAVE.code: "An earlier procedure may have left it so. Reset the phone with --before-each.",
+}
+_DOUBTS: dict[Doubt, tuple[Result, str, str]] = {
+    "unread_item": ("broken", "unread", "No step was read in the item {words}. Word it as a plain command."),
+    "unread": ("needs a person", "unread", "No step was read in {words}, which looks like a command."),
+    "unjudged": ("needs a person", "unjudged", "No step was read in {words}, so it was not judged."),
+}
+_NOT_JUDGED = {
+    cause.code for cause in (Cause.NOT_ASKED_FOR, Cause.NOT_FOUND, Cause.SKIPPED_BY_PERSON, Cause.DONE_BY_PERSON)
 }
 _NO_START = "It was run from the home screen. If it starts elsewhere, say so: <!-- tapwise start: Settings > Apps -->."
 
@@ -36,7 +49,28 @@ class Finding(BaseModel):
     code: str
     step: int | None = None
     """An index into the steps."""
+    line: int | None = Field(None, exclude_if=lambda line: line is None)
+    """For words that gave no step."""
     message: str
+
+
+class PassedWords(BaseModel):
+    line: int
+    text: str
+    role: Role
+    why: str
+
+
+class SkippedSection(BaseModel):
+    file: str
+    line: int
+    title: str
+    code: SkipCode
+    message: str
+
+    @property
+    def may_hold_steps(self) -> bool:
+        return self.code != "no_steps"
 
 
 class CheckedStep(BaseModel):
@@ -57,6 +91,7 @@ class Checked(BaseModel):
     result: Result
     findings: list[Finding]
     steps: list[CheckedStep]
+    passed_over: list[PassedWords] = []
     run: str | None = None
     seconds: float = 0
     screen: list[str] = []
@@ -67,15 +102,35 @@ class Checked(BaseModel):
         return sum(step.checked for step in self.steps)
 
     def line_of(self, finding: Finding) -> int:
-        return self.line if finding.step is None else self.steps[finding.step].line
+        return (finding.line or self.line) if finding.step is None else self.steps[finding.step].line
 
 
 def worst(findings: Sequence[Finding]) -> Result:
     return max((finding.result for finding in findings), key=RESULTS.index, default="passed")
 
 
-def findings_of(run: Run) -> Iterator[Finding]:
-    yield from map(_departure, run.departures)
+def doubts_about(omissions: Sequence[Omission], mask: Callable[[str], str]) -> Iterator[Finding]:
+    for omission in omissions:
+        if omission.doubt:
+            result, code, message = _DOUBTS[omission.doubt]
+            message = message.format(words=excerpt(mask(omission.span.text)))
+            yield Finding(result=result, code=code, line=omission.line, message=message)
+
+
+def findings_of(run: Run, had_nothing_to_change: Callable[[int], bool]) -> Iterator[Finding]:
+    """The function tells whether a step tapped what was chosen already, which rightly changes nothing."""
+    for departure in run.departures:
+        if departure.code == Cause.NOTHING_CHANGED.code and not had_nothing_to_change(departure.step):
+            yield Finding(result="broken", code=departure.code, step=departure.step, message=departure.message)
+        else:
+            yield _departure(departure)
+    for index, step in enumerate(run.steps):
+        if step.kind == "check" and step.reason_code in _NOT_JUDGED:
+            message = f"This expectation was not judged. {step.reason}"
+            yield Finding(result="needs a person", code="unjudged", step=index, message=message)
+        elif step.reason_code == Cause.UNSURE_AND_ABSENT.code:
+            message = f"{step.reason} Word it as a plain command, or plainly as a remark."
+            yield Finding(result="needs a person", code=step.reason_code, step=index, message=message)
     if question := run.question:
         message = f"{question.message} {_ADVICE.get(question.code, '').format(index=question.step)}".strip()
         yield Finding(result="needs a person", code=question.code, step=question.step, message=message)

@@ -1,50 +1,71 @@
-"""An article's passages under their headings, each with the comments that hold for it."""
+"""An article's blocks under their headings, each with the comments that hold for it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from agent.articles.directions import Directions, directions_in
-from agent.articles.passages import Comment, Heading, Part, Passage
+from agent.articles.lines import Lines
+from models.extractor.document import Block, Comment, Document
 
 
 @dataclass(slots=True)
 class Section:
-    headings: tuple[Passage, ...]
-    """The outermost first."""
+    heading: Block | None
     directions: Directions
-    passages: list[Passage] = field(default_factory=list)
+    parent: Block | None = None
+    """The heading that its own stands under."""
+    blocks: list[Block] = field(default_factory=list)
+
+    @property
+    def whole(self) -> list[Block]:
+        """With its heading in its place, which is not the first if the blocks begin with a feature's background."""
+        return sorted([self.heading, *self.blocks], key=lambda block: block.start) if self.heading else self.blocks
 
 
-def sections_of(parts: Iterable[Part]) -> Iterator[Section]:
-    """A comment holds from where it stands to the end of its section. Just above a heading, it is that heading's."""
-    outline: list[tuple[Heading | None, Directions]] = [(None, Directions())]
-    section, pending = Section((), Directions()), None
-    for part in parts:
+def is_title(block: Block) -> bool:
+    return block.kind == "heading" and not is_step_heading(block)
+
+
+def is_step_heading(block: Block) -> bool:
+    """A heading of the form "Step 2" is a part of a procedure, and opens no section."""
+    return block.kind == "heading" and block.marker.startswith("Step")
+
+
+def sections_of(document: Document, lines: Lines) -> Iterator[Section]:
+    """A comment holds from where it stands to the end of its section. Just above a heading, it is that heading's.
+
+    A heading with nothing but subsections under it is no section of its own.
+    """
+    outline: list[tuple[Block | None, Directions]] = [(None, Directions())]
+    section, pending = Section(None, Directions()), None
+    parts: list[Block | Comment] = [*document.blocks, *document.comments]
+    for part in sorted(parts, key=lambda part: part.start):
         if isinstance(part, Comment):
-            if found := directions_in(part):
+            if found := directions_in(part.text, lines.at(part.start)):
                 pending = found.over(pending or found)
             continue
         heading, directions = outline[-1]
-        under_own_heading = isinstance(part, Heading) and heading and part.level > heading.level
-        if pending and (isinstance(part, Passage) or (under_own_heading and not section.passages)):
+        opens_subsection = is_title(part) and heading and part.level > heading.level and not section.blocks
+        if pending and (opens_subsection or not is_title(part)):
             outline[-1], pending = (heading, pending.over(directions)), None
-        if isinstance(part, Heading):
+        if is_title(part):
             while (inner := outline[-1][0]) and inner.level >= part.level:
                 outline.pop()
             outline.append((part, (pending or Directions()).over(outline[-1][1])))
-            pending = None
-            yield section
-            section = Section(tuple(one.passage for one, _ in outline if one), outline[-1][1])
+            if section.blocks or (heading and not opens_subsection):
+                yield section
+            section, pending = Section(*outline[-1], outline[-2][0]), None
             continue
-        if section.passages and outline[-1][1] != section.directions and not _same_list(section.passages[-1], part):
+        if section.blocks and outline[-1][1] != section.directions and not _same_list(section.blocks[-1], part):
             yield section
-            section = Section(section.headings, outline[-1][1])
+            section = Section(*outline[-1], section.parent)
         section.directions = outline[-1][1]
-        section.passages.append(part)
+        section.blocks.append(part)
     # A comment with nothing after it can only mean what came before.
     section.directions = pending.over(section.directions) if pending else section.directions
-    yield section
+    if section.whole:
+        yield section
 
 
-def _same_list(one: Passage, other: Passage) -> bool:
+def _same_list(one: Block, other: Block) -> bool:
     return one.listing is not None and one.listing == other.listing

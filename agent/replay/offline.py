@@ -8,6 +8,7 @@ from agent.errors import EmptyInstructionError, InstructionTooLongError
 from agent.replay.recording import Agreement, Recorded
 from agent.runs.planning import plan
 from models.extractor import Extractor
+from models.extractor.document import UnreadableError
 from models.grounder.grounder import Grounder
 from models.records.tasks import PIXELHELP, RecordedAction, Task
 from models.step import Step
@@ -39,8 +40,8 @@ class ScoredTask(BaseModel):
 def score(task: Task, extractor: Extractor, grounder: Grounder) -> ScoredTask:
     actions = list(_scored_actions(task))
     try:
-        steps: Sequence[Step] = plan(extractor, task.text)
-    except (EmptyInstructionError, InstructionTooLongError):
+        steps: Sequence[Step] = plan(extractor, task.text).steps
+    except (EmptyInstructionError, InstructionTooLongError, UnreadableError):
         steps = []
     if steps and steps[0].kind == "open" and not (actions and Recorded.of(task, actions[0]).opens(steps[0])):
         steps = steps[1:]

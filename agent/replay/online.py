@@ -2,13 +2,14 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel
 
 from agent.errors import EmptyInstructionError, InstructionTooLongError, NoStepsError, TooManyStepsError
 from agent.replay.recording import Recorded
-from agent.runs.planning import plan
+from agent.runs.planning import plan, request_for
 from agent.runs.record import Run, RunAction
 from agent.runs.request import Request
 from agent.runs.service import Service
@@ -16,6 +17,7 @@ from agent.runs.unattended import Unattended, why_stopped
 from emulator.screen import Screen
 from models.english.instructions import app_name
 from models.extractor import Extractor
+from models.extractor.document import UnreadableError
 from models.records.tasks import Task
 from models.screen.pages import app_objects, front_package, is_launcher
 from models.step import Step
@@ -47,9 +49,10 @@ def replay(
 ) -> ComparedTask:
     recording = [Recorded.of(task, action) for action in task.actions if action.op != "SWIPE"]
     try:
-        steps = _from_home(plan(extractor, task.text), task)
-        run = phone.run(Request(steps, task.text, inputs, secrets))
-    except (EmptyInstructionError, InstructionTooLongError, NoStepsError, TooManyStepsError) as error:
+        planned = plan(extractor, task.text)
+        steps = _from_home(planned.steps, task)
+        run = phone.run(request_for(task.text, replace(planned, steps=steps), Request((), None, inputs, secrets)))
+    except (EmptyInstructionError, InstructionTooLongError, NoStepsError, TooManyStepsError, UnreadableError) as error:
         unread = Compared(step=0, verdict="diverged", recorded=None, touched=None, reason=str(error))
         return ComparedTask(id=task.id, run=None, verdict="diverged", steps=[unread])
     compared = list(_Comparison(recording, phone.service).of(run, steps))

@@ -33,7 +33,12 @@ _Report = Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Wr
 
 
 def check(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Markdown, HTML or text files, or folders of them.")],
+    paths: Annotated[
+        list[Path],
+        Argument(
+            metavar="PATH...", help="Markdown, HTML, reStructuredText, AsciiDoc, Gherkin or text files, or folders."
+        ),
+    ],
     device: options.Device = None,
     temporal: options.Temporal = None,
     labels: options.Labels = None,
@@ -56,7 +61,7 @@ def check(
 ) -> None:
     """Run each procedure of help articles on a phone, and report the steps that went stale."""
     from agent.articles.checking import Checker
-    from agent.articles.procedures import procedures_in
+    from agent.articles.skipping import explained
     from agent.runs.service import NO_DEVICE
     from agent.runs.unattended import Unattended
     from api.fleet import fleet_checker
@@ -75,17 +80,18 @@ def check(
     failing, weights = _failing(fail_on or ()), models or SHIPPED_WEIGHTS
     given = options.input_values(inputs), options.secret_values(secrets)
     settings, extractor = Request((), None, *given, "none" if allow_risky else "risky"), Extractor(weights, provider)
-    procedures = []
+    procedures, skipped = [], []
     for file in dict.fromkeys(_articles(paths)):
-        procedures += (found := procedures_in(options.article(file), file, extractor))
-        if not found:
+        article = options.article(file, extractor)
+        procedures += article.procedures
+        skipped += [explained(section, settings) for section in article.skipped]
+        if not article.procedures:
             say(f"{file} has no procedure.", to_stderr=True)
+    for section in skipped:
+        say(text.skipped_line(section), to_stderr=as_json)
     if not procedures:
         raise NoStepsError("No procedure was found. `tapwise plan --file` shows how a file is read.")
-    first = None
-    if setup:
-        instruction, steps = options.how_to(None, setup, extractor)
-        first = replace(settings, steps=steps, instruction=instruction)
+    first = options.request(None, setup, extractor, settings) if setup else None
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     results = []
     with ExitStack() as stack:
@@ -110,14 +116,17 @@ def check(
                 say(line, to_stderr=as_json)
     for key in sorted(checker.unused_inputs) if not setup else ():
         say(f'The input "{key}" was not used.', to_stderr=True)
-    say(text.summary(results), to_stderr=as_json)
+    say(text.summary(results, skipped), to_stderr=as_json)
     if as_json:
-        print(json.dumps({"procedures": [result.model_dump() for result in results]}))
+        sections = [section.model_dump() for section in skipped]
+        print(json.dumps({"procedures": [result.model_dump() for result in results], "skipped_sections": sections}))
     if junit:
-        _write(junit, junit_report.junit(results, failing))
+        _write(junit, junit_report.junit(results, skipped, failing))
     if html:
-        _write(html, html_report.html(results, ", ".join(sorted(names))))
+        _write(html, html_report.html(results, skipped, ", ".join(sorted(names))))
     found_results = {finding.result for result in results for finding in result.findings}
+    if any(section.may_hold_steps for section in skipped):
+        found_results.add("skipped")
     raise Exit(1 if found_results & failing else 2 if "not checked" in found_results else 0)
 
 
@@ -129,13 +138,15 @@ def _failing(given: Sequence[str]) -> set["Result"]:
 
 
 def _articles(paths: Sequence[Path]) -> Iterator[Path]:
+    from models.extractor.markup import SUFFIXES
+
     for path in paths:
         if not path.is_dir():
             yield path
             continue
         for file in sorted(path.rglob("*")):
             foreign = any(part.startswith(".") or part == "node_modules" for part in file.relative_to(path).parts)
-            if (options.is_marked_up(file) or file.suffix.lower() == ".txt") and not foreign and file.is_file():
+            if file.suffix.lower() in SUFFIXES and not foreign and file.is_file():
                 yield file
 
 

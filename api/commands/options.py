@@ -8,19 +8,21 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Option
 
-from agent.articles import HTML, MARKDOWN
 from agent.errors import BadFileError
-from api.commands.display import printable
+from agent.runs.request import Request
+from api.commands.display import printable, say
 from models.step import PolicyName
 
 if TYPE_CHECKING:
+    from agent.articles.procedures import Article
     from models.extractor import Extractor
-    from models.step import Step
 
 Text = Annotated[str | None, Argument(help="The how-to.", show_default=False)]
 File = Annotated[
     Path | None,
-    Option("--file", "-f", help="Read the how-to from a text, Markdown or HTML file, or - for standard input."),
+    Option(
+        "--file", "-f", help="Read the how-to from a file in any format that `check` reads, or - for standard input."
+    ),
 ]
 Device = Annotated[
     str | None,
@@ -60,29 +62,39 @@ _MOST_ARTICLE_BYTES = 20_000_000
 
 
 def is_marked_up(file: Path) -> bool:
-    return file.suffix.lower() in MARKDOWN + HTML
+    from models.extractor.markup import SUFFIXES
+
+    return SUFFIXES.get(file.suffix.lower()) is not None
 
 
-def how_to(text: str | None, file: Path | None, extractor: "Extractor") -> tuple[str, Sequence["Step"]]:
-    """The text and its steps. A Markdown or HTML file must hold exactly one procedure."""
-    from agent.runs.planning import plan
+def request(text: str | None, file: Path | None, extractor: "Extractor", settings: Request) -> Request:
+    """A marked-up file must hold exactly one procedure, and no section that could not be read."""
+    from agent.articles.skipping import explained
+    from agent.runs.planning import OtherLanguageError, plan, request_for
+    from api.reports.text import skipped_line
 
     if text is not None or file is None or not is_marked_up(file):
-        return (whole := instruction(text, file)), plan(extractor, whole)
-    from agent.articles.procedures import procedures_in
-
-    found = procedures_in(article(file), file, extractor)
+        return request_for(whole := instruction(text, file), plan(extractor, whole), settings)
+    read = article(file, extractor)
+    found, skipped = read.procedures, [explained(one, settings) for one in read.skipped]
+    for section in skipped:
+        if section.code in ("other_language", "too_deep", "too_long"):
+            refusal = OtherLanguageError if section.code == "other_language" else BadFileError
+            raise refusal(printable(f'{file}, line {section.line}, "{section.title}": {section.message}'))
+        say(skipped_line(section), to_stderr=True)
     if not found:
         raise BadFileError(f"{file} has no procedure. Write its steps as a list, outside code blocks and notes.")
     if len(found) > 1:
         listed = ", ".join(f'"{printable(one.title)}" (line {one.line})' for one in found)
         raise BadFileError(f"{file} has {len(found)} procedures: {listed}. Give one, or run all with `tapwise check`.")
-    return found[0].text, found[0].steps
+    return request_for(found[0].text, found[0].plan, settings)
 
 
-def article(file: Path) -> str:
+def article(file: Path, extractor: "Extractor") -> "Article":
     """A saved web page is mostly scripts, so it may be far larger than a how-to."""
-    return instruction(None, file, _MOST_ARTICLE_BYTES)
+    from agent.articles.reading import read_article
+
+    return read_article(instruction(None, file, _MOST_ARTICLE_BYTES), file, extractor)
 
 
 def instruction(text: str | None, file: Path | None, most_bytes: int = _MOST_BYTES) -> str:

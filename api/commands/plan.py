@@ -2,17 +2,16 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
+from agent.runs.request import Request
 from api.commands import options
 from api.commands.display import say
-from models.step import Step
+from models.step import Step, words
 
 if TYPE_CHECKING:
-    from models.extractor import Extractor
-
-_NO_STEPS = 'The text has no steps. Write what to do, as in "Open Settings. Tap Display."'
+    from agent.articles.procedures import Article, Procedure
 
 
 def plan(
@@ -22,41 +21,62 @@ def plan(
     models: options.Models = None,
     provider: options.Provider = "auto",
 ) -> None:
-    """Show the steps of a how-to, or of each procedure in a Markdown or HTML file. It needs no device."""
+    """Show the steps of a how-to, or of each procedure in a file, and what is passed over. It needs no device."""
+    from agent.runs import planning
+    from agent.runs.record import PassedClause
     from models.extractor import Extractor
     from models.runtime.sessions import SHIPPED_WEIGHTS
 
     extractor = Extractor(models or SHIPPED_WEIGHTS, provider)
     if file and text is None and options.is_marked_up(file):
-        return _plan_article(file, extractor, as_json=as_json)
-    _, steps = options.how_to(text, file, extractor)
+        return _plan_article(options.article(file, extractor), as_json=as_json)
+    planned = planning.plan(extractor, options.instruction(text, file))
     if as_json:
-        return print(json.dumps({"steps": _dumped(steps)}))
-    for index, step in enumerate(steps):
+        passed_over = [PassedClause.of(one).model_dump() for one in planned.passed_over]
+        return print(json.dumps({"steps": _dumped(planned.steps), "passed_over": passed_over}))
+    for index, step in enumerate(planned.steps):
         say(_described(index, step))
-    if not steps:
-        say(_NO_STEPS, to_stderr=True)
+    for clause in planned.passed_over:
+        say(f"  -  passed over {planning.describe_passed_over(clause.span.text, clause.role)}")
+    if not planned.steps:
+        foreign = [one for one in planned.passed_over if one.role == "other_language"]
+        say(str(planning.refusal_of(Request((), passed_over=foreign))), to_stderr=True)
     return None
 
 
-def _plan_article(file: Path, extractor: "Extractor", *, as_json: bool) -> None:
-    from agent.articles.procedures import procedures_in
+def _plan_article(article: "Article", *, as_json: bool) -> None:
+    from agent.articles.skipping import explained
+    from agent.runs.planning import excerpt, refusal_of
+    from api.reports.text import skipped_line
 
-    procedures = procedures_in(options.article(file), file, extractor)
+    skipped = [explained(section, Request(())) for section in article.skipped]
     if as_json:
-        dumped = [_dumped(one.steps) for one in procedures]
-        listed = [
-            {name: getattr(one, name) for name in ("title", "line", "android", "text", "lines")} | {"steps": steps}
-            for one, steps in zip(procedures, dumped, strict=True)
-        ]
-        print(json.dumps({"steps": [step for steps in dumped for step in steps], "procedures": listed}))
+        procedures = list(map(_dumped_procedure, article.procedures))
+        joined = {
+            name: [one for procedure in procedures for one in procedure[name]] for name in ("steps", "passed_over")
+        }
+        print(
+            json.dumps(joined | {"procedures": procedures, "skipped_sections": [one.model_dump() for one in skipped]})
+        )
         return
-    for one in procedures:
+    for one in article.procedures:
         say(f"{one.file}:{one.line}  {one.title}" + (f" (Android {one.android})" if one.android else ""))
         for index, (step, line) in enumerate(zip(one.steps, one.lines, strict=True)):
             say(f"{_described(index, step)}  [line {line}]")
-    if not procedures:
-        say(_NO_STEPS, to_stderr=True)
+        for clause in one.passed_over:
+            say(f"  -  passed over {excerpt(clause.span.text)} ({clause.why})  [line {clause.line}]")
+    for section in skipped:
+        say(skipped_line(section))
+    if not article.procedures:
+        say(str(refusal_of(Request(()))), to_stderr=True)
+
+
+def _dumped_procedure(procedure: "Procedure") -> dict[str, Any]:
+    passed_over = [
+        asdict(one.span) | {"role": one.role, "line": one.line, "why": one.why} for one in procedure.passed_over
+    ]
+    about = {name: getattr(procedure, name) for name in ("title", "line", "android", "text", "lines")}
+    return about | {"steps": _dumped(procedure.steps), "passed_over": passed_over}
 
 
 def _dumped(steps: Sequence[Step]) -> list[dict[str, object]]:
@@ -67,6 +87,8 @@ def _dumped(steps: Sequence[Step]) -> list[dict[str, object]]:
 
 def _described(index: int, step: Step) -> str:
     spans = {"": step.target, "with ": step.argument, "place: ": step.context, "option: ": step.option}
-    flags = [step.when] * (step.when != "always") + ["needs_input"] * step.needs_input
-    said = [f'{lead}"{span.text}"' for lead, span in spans.items() if span] or [step.verb.text if step.verb else ""]
+    said = [f'{lead}"{span.text}"' for lead, span in spans.items() if span] or [words(step.verb)]
+    said += [f'condition: "{step.condition.text}"'] if step.condition else []
+    said += [f"expects: {step.expect}"] if step.expect else []
+    flags = [step.when] * (step.when != "always") + ["needs_input"] * step.needs_input + ["unsure"] * step.unsure
     return f"{index:>3}  {step.kind:<7}{'  '.join(said + [f'({flag})' for flag in flags])}"

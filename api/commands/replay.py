@@ -53,7 +53,6 @@ def replay(
     from agent.replay import offline, online
     from agent.replay.report import LiveReport, RecordedReport
     from agent.replay.sources import Sources
-    from agent.runs.planning import plan
     from agent.runs.request import Request
     from agent.runs.unattended import Unattended
     from models.extractor import Extractor
@@ -73,8 +72,7 @@ def replay(
         else:
             from api.startup import DEMOS, open_service
 
-            how_to = options.instruction(None, setup) if setup else None
-            first = None if how_to is None else Request(plan(extractor, how_to), how_to, *given)
+            first = options.request(None, setup, extractor, Request((), None, *given)) if setup else None
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             with open_service([device], data, grounder) as service:
                 phone = Unattended(service, device, first, before_each)

@@ -34,6 +34,7 @@ def run(
     policy: options.Policy = "skills",
 ) -> None:
     """Carry out one how-to, with questions at the prompt."""
+    from agent.runs.planning import describe_passed_over
     from api.startup import open_service
     from models.extractor import Extractor
     from models.grounder.grounder import Grounder
@@ -41,13 +42,14 @@ def run(
     from models.runtime.sessions import SHIPPED_WEIGHTS
 
     weights = models or SHIPPED_WEIGHTS
-    instruction, steps = options.how_to(text, file, Extractor(weights, provider))
     given = options.input_values(inputs), options.secret_values(secrets)
-    request = Request(steps, instruction, *given, confirm, timeout)
+    request = options.request(text, file, Extractor(weights, provider), Request((), None, *given, confirm, timeout))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     learned = load_policy(policy, weights, provider)
     with open_service([device] if device else [], data, Grounder(weights, provider), policy=learned) as service:
         result = _attend(service, service.submit(request), to_stderr=as_json)
+    for clause in (clause for clause in result.passed_over if clause.role != "title"):
+        say(f"Passed over {describe_passed_over(clause.text, clause.role)}.", to_stderr=True)
     for key in result.unused_inputs:
         say(f'The input "{key}" was not used.', to_stderr=True)
     if as_json:

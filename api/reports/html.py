@@ -6,13 +6,13 @@ from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 
-from agent.articles.results import Checked
+from agent.articles.results import Checked, SkippedSection
 from api.reports.characters import legible
 from api.reports.text import progress, summary
 
 
-def html(procedures: Sequence[Checked], device: str) -> bytes:
+def html(procedures: Sequence[Checked], skipped: Sequence[SkippedSection], device: str) -> bytes:
     environment = Environment(autoescape=True, finalize=legible, undefined=StrictUndefined, trim_blocks=True)
     template = environment.from_string((files("api.reports") / "report.html").read_text(encoding="utf-8"))
-    values = {"summary": summary(procedures), "progress": progress, "device": device, "now": datetime.now(UTC)}
-    return template.render(procedures=procedures, **values).encode()
+    values = {"summary": summary(procedures, skipped), "device": device, "now": datetime.now(UTC)}
+    return template.render(procedures=procedures, skipped=skipped, progress=progress, **values).encode()

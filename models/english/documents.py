@@ -44,3 +44,12 @@ BEFORE_VALUE = re.compile(
 """What comes before a quoted text to type."""
 CAPITAL_LINK = re.compile(r"\w,? (?:The|And|Then|To|In|On|Your) ")
 """A sign that each word of a text has a capital."""
+
+BARE_STEP_HEADING = re.compile(rf"(?:^[#=]+ |<h\d[^<>]{{0,200}}>)(?!step ?(?:1|one)\b){STEP_NUMBER}", re.I | re.M)
+"""In a source: the heading of a later step. One that has no other words leaves no block."""
+DEVICE_BEFORE_SETTINGS = re.compile(r"^(?:phone|device) (?=settings$)")
+
+FEATURE, RULE, BACKGROUND = (re.compile(f"{keyword}:") for keyword in ("Feature", "Rule", "Background"))
+GIVEN = re.compile(r"Given\b")
+GOES_ON_IN_SCENARIO = re.compile(r"(?:And|But)\b")
+"""Gherkin's keywords, at the start of a heading or a line."""

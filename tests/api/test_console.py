@@ -342,3 +342,21 @@ def test_no_device_and_refusals_are_explained(console):
     web.audit()
     web["#instruction"].fill("a " * 25_001)
     expect(web["#plan-count"]).to_contain_text("50000")
+
+
+def test_conditions_expectations_and_what_is_passed_over_are_shown(console):
+    web = console(OPTIONS)
+    text = "Never turn on Roaming. If you are abroad, tap Battery. Tap **Display**. Make sure Dark theme is off."
+    web["#instruction"].fill("Abre la pantalla de ajustes y desactiva el tema oscuro.")
+    expect(web["#plan-count"]).to_contain_text("Only English is read")
+    web["#instruction"].fill(text)
+    expect(web["#plan-passed li"]).to_have_text(["Never turn on Roaming. (something not to do)"])
+    expect(web["#plan-steps li"]).to_contain_text(["Condition: If you are abroad", "Tap Display", "must be off"])
+    web.audit()
+    web.press("Run")
+    web.reaches("Waiting")
+    expect(web["#run-passed li"]).to_have_count(1)
+    web.audit()
+    web.press("No, pass over its steps")
+    web.reaches("Succeeded")
+    assert web.app.taps == ["Display"]

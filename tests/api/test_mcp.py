@@ -77,6 +77,8 @@ async def test_cancelling_frees_the_phone(tapwise, connect):
         assert (await call(client, "cancel_run", run=run["id"]))["status"] == "cancelled"
         assert (await call(client, "run_how_to", instruction="Open Clock."))["status"] == "succeeded"
         assert "no_steps" in await refusal(client, "run_how_to", instruction="The weather is fine today.")
+        spanish = "Abre la pantalla de ajustes y desactiva el tema oscuro."
+        assert "other_language" in await refusal(client, "run_how_to", instruction=spanish)
         assert "unknown_run" in await refusal(client, "cancel_run", run="mistyped")
     assert started.taps == ["System", "Reset options"]
 

@@ -2,13 +2,14 @@
 
 import { byId, counted, make, warn, write } from "./page.js";
 import { Offline, Refusal, call, persist, report } from "./service.js";
-import { markText, stepRow } from "./steps.js";
+import { listPassedOver, markText, stepRow } from "./steps.js";
 
 const TYPING_PAUSE_MS = 300;
 // A long text takes the model a while, so the sentences that are in view are marked first.
 const LONG = 1500;
 const OPENING = /^[^]{1,300}[.\n](?=\s)|^[^]{1,300}\n/;
 const MASKED = /^•+$/;
+const NO_PLAN = { steps: [], passed_over: [] };
 
 const field = byId("instruction");
 let planned = { text: "", steps: [] };
@@ -41,7 +42,7 @@ export function listDevices(devices) {
 /** One text is read at a time, since the service would finish reading one that was given up. */
 async function plan(pasted = false) {
   clearTimeout(timer);
-  if (!field.value.trim()) return showPlan("", [], "");
+  if (!field.value.trim()) return showPlan("", NO_PLAN, "");
   if (planning) return;
   planning = true;
   for (let text; text !== field.value && field.value.trim(); pasted = false) {
@@ -55,17 +56,23 @@ async function plan(pasted = false) {
 
 async function read(text, part) {
   try {
-    const { steps } = await persist(() => (text === field.value ? call("plan", { json: { instruction: part } }) : {}));
+    const reply = await persist(() => (text === field.value ? call("plan", { json: { instruction: part } }) : {}));
     if (text !== field.value) return;
-    if (part !== text) return showPlan(text, steps, "Reading the rest…", false);
-    showPlan(text, steps, steps.length ? counted(steps.length, "step") : "No steps found. Write what to do, as in “Tap Display.”");
+    if (part !== text) return showPlan(text, reply, "Reading the rest…", false);
+    showPlan(text, reply, summaryOf(reply));
   } catch (error) {
-    if (error instanceof Refusal && text === field.value) showPlan("", [], error.message);
+    if (error instanceof Refusal && text === field.value) showPlan("", NO_PLAN, error.message);
     else report(error);
   }
 }
 
-function showPlan(text, steps, summary, whole = true) {
+function summaryOf({ steps, passed_over }) {
+  if (steps.length) return counted(steps.length, "step") + (passed_over.length ? `, ${passed_over.length} passed over` : "");
+  if (passed_over.some(({ role }) => role === "other_language")) return "Only English is read. A bare path of labels works in any language.";
+  return "No steps found. Write what to do, as in “Tap Display.”";
+}
+
+function showPlan(text, { steps, passed_over }, summary, whole = true) {
   planned = { text: whole ? text : null, steps };
   markText(byId("plan-text"), text, steps);
   const wish = (index) => {
@@ -74,6 +81,7 @@ function showPlan(text, steps, summary, whole = true) {
   };
   byId("plan-steps").replaceChildren(...steps.map((step, index) => stepRow(step, index, whole && step.when === "if_wanted" && wish(index))));
   byId("plan-steps").hidden = !steps.length;
+  listPassedOver(byId("plan-passed"), passed_over);
   byId("plan-empty").hidden = Boolean(summary);
   write(byId("plan-count"), summary);
 }

@@ -4,6 +4,8 @@ import { byId, clockOf, make, warn } from "./page.js";
 import { Offline, call, report } from "./service.js";
 
 const REPLIES = { yes: "Yes", no: "No, stop the run", skip: "Skip this step", done: "I have done it" };
+// To these questions a no only passes over the steps, and the run goes on.
+const OWN_REPLIES = { condition: { yes: "Yes, it holds", no: "No, pass over its steps" }, unsure: { yes: "Yes, do it", no: "No, pass over it" } };
 const STANDING = { approve: [], manual: [], choose: ["skip"], text: ["done", "skip"] };
 
 const panel = byId("question");
@@ -18,23 +20,25 @@ export function showQuestion(runId, question) {
   panel.hidden = !question;
   if (!question) return;
 
-  const { kind, secret } = question;
+  const { code, kind, secret } = question;
   byId("question-message").textContent = question.message;
   byId("question-expiry").textContent = `The run stops if there is no answer by ${clockOf(question.expires_at)}.`;
   byId("answer-form").hidden = kind !== "text" && kind !== "choose";
   byId("answer-label").textContent = kind === "choose" ? "Or name a label on the screen" : secret ? "Secret to type" : "Text to type";
   field.type = secret ? "password" : "text";
-  byId("options").replaceChildren(...[...new Set([...question.options, ...STANDING[kind]])].map(button));
+  const replies = OWN_REPLIES[code] ?? REPLIES;
+  const answers = OWN_REPLIES[code] ? Object.keys(replies) : [...new Set([...question.options, ...STANDING[kind]])];
+  byId("options").replaceChildren(...answers.map((answer) => button(answer, replies)));
   // Text is the likeliest answer to a question that asks for it, and an option to any other.
   byId("options")[kind === "text" ? "before" : "after"](field.form);
   // Never a button: a key press meant for something else must not approve a step.
   (kind === "text" ? field : panel).focus();
 }
 
-function button(answer) {
+function button(answer, replies) {
   // The second click of a double click may land on the next question.
   const onclick = (event) => event.detail < 2 && send(answer);
-  return make("button", { onclick }, Object.hasOwn(REPLIES, answer) ? REPLIES[answer] : answer);
+  return make("button", { onclick }, Object.hasOwn(replies, answer) ? replies[answer] : answer);
 }
 
 async function send(answer) {

@@ -30,9 +30,9 @@ export async function openRun(id, screen, signal) {
   for await (const events of follow(id, signal)) {
     // A value may prove secret only as it is typed. The service has then masked it in the text too.
     if (events.some(({ action }) => action?.op === "TEXT" && action.text?.includes("•"))) {
-      const { instruction, title, steps } = await read();
+      const { instruction, title, steps, passed_over } = await read();
       const kept = steps.map((step, index) => ({ ...step, status: run.steps[index].status, reason: run.steps[index].reason }));
-      if (instruction !== run.instruction || title !== run.title) build({ ...run, instruction, title, steps: kept }, timeline.pinned);
+      if (instruction !== run.instruction || title !== run.title) build({ ...run, instruction, title, passed_over, steps: kept }, timeline.pinned);
     }
     signal.throwIfAborted();
     events.forEach(apply);

@@ -2,7 +2,7 @@
 
 import { byId, capital, duration, make, reveal, speak, write } from "./page.js";
 import { hasEnded } from "./service.js";
-import { markText, stepRow } from "./steps.js";
+import { listPassedOver, markText, stepRow } from "./steps.js";
 import { describe, showFrame } from "./viewer.js";
 
 export class Timeline {
@@ -21,6 +21,7 @@ export class Timeline {
     this.#marks = markText(byId("run-text"), run.instruction ?? "", run.steps);
     this.#rows = run.steps.map((step, index) => stepRow(step, index, make("span", { className: "status" })));
     byId("run-steps").replaceChildren(...this.#rows);
+    listPassedOver(byId("run-passed"), run.passed_over);
     run.steps.forEach((step, index) => this.setStep(index, step.status, step.status === "skipped" && step.reason));
     run.departures.forEach(({ step, message }) => this.note(step, message));
     run.actions.forEach((action) => this.add(action));

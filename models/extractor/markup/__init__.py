@@ -30,7 +30,7 @@ def read_markup(source: str, markup: Markup | None = None) -> Document:
     verbatim = markup != "html" and not _HTML_BLOCKS.search(source)
     text, comments = prepared(source, verbatim=verbatim)
     try:
-        match markup or _told_from(text.text):
+        match markup or told_from(text.text):
             case "html":
                 html = text.text
             case "rst":
@@ -47,7 +47,7 @@ def read_markup(source: str, markup: Markup | None = None) -> Document:
     return Document(source, laid_out(blocks, marks), marks, comments, verbatim)
 
 
-def _told_from(text: str) -> Markup:
+def told_from(text: str) -> Markup:
     if _WHOLE_PAGE.match(text):
         return "html"
     if rst.SIGN.search(text):

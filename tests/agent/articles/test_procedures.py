@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.articles.directions import covers
-from agent.articles.procedures import procedures_in
+from agent.articles.reading import read_article
 from agent.errors import BadFileError
 from models.step import words
 
@@ -77,7 +77,7 @@ HTML = """\
 
 @pytest.fixture
 def read(shipped_models):
-    return lambda source, name="help.md": procedures_in(source, Path(name), shipped_models[0])
+    return lambda source, name="help.md": read_article(source, Path(name), shipped_models[0]).procedures
 
 
 def outline(procedures):
@@ -117,7 +117,9 @@ def test_text_has_titles_without_markup_and_keeps_its_stars(read):
     [
         "Open Settings.\n\nTap Display.\n\nTap Font size.",
         "Open Settings\nTap Display\nTap Font size",
-        "- Open Settings.\n- Tap Display.\n- Tap Font size.\n\nTo make it darker, tap Dark theme.",
+        "- Open Settings.\n- Tap Display.\n- Tap Font size.\n\nThe text gets larger.",
+        "Back up your data first.\n\n1. Open Settings.\n2. Tap Display.\n3. Tap Font size.",
+        "1. [Tap Sound](#sound)\n\n# Font\n## Step 1\n1. Open Settings.\n## Step 2\n1. Tap Display > Font size.",
         "Open Settings, then:\n\n1. Tap Display.\n2. Tap Font size.",
         "1. Open Settings.\n2. Tap Display.\n\nThen tap Font size.",
         "1. Open Settings.\n\n![A list](a.png)\n\nThe list is long.\n\n2. Tap Display.\n3. Tap Font size.",
@@ -149,13 +151,13 @@ def test_starting_over_is_a_new_procedure(read, source):
 
 
 def test_a_numbered_item_without_a_step_is_noticed(read):
-    assert read("1. Open Settings.\n2. A long list appears.\n3. Tap Display.")[0].unread == [2]
+    assert read("1. Open Settings.\n2. A long list appears.\n3. Tap Display.")[0].passed_over[0].line == 2
 
 
 def test_alternatives_stay_with_their_procedure(read):
     source = "1. Open Settings.\n2. Tap Display.\n\nDo one of the following:\n\n- Tap Font size.\n- Tap Night Light."
     (found,) = read(source)
-    assert [bool(step.option) for step in found.steps] == [False, False, True, True]
+    assert [bool(step.option) for step in found.steps if step.target] == [False, False, True, True]
 
 
 def test_a_comment_holds_for_its_section_and_those_under_it(read):
@@ -198,7 +200,8 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=25), st.sampled_from(["a.md", "a.html", "a.txt"]))
 def test_any_markup_gives_steps_on_the_lines_that_hold_them(shipped_models, pieces, name):
     source = "".join(pieces)
-    for procedure in procedures_in(source, Path(name), shipped_models[0]):
+    for procedure in read_article(source, Path(name), shipped_models[0]).procedures:
         for step, line in zip(procedure.steps, procedure.lines, strict=True):
             if words(step.target) in ("Settings", "Sound"):
                 assert words(step.target) in source.split("\n")[line - 1]
+            assert all(procedure.text[span.start : span.end] == span.text for span in step.spans)

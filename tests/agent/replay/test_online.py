@@ -83,7 +83,8 @@ def test_a_recording_that_starts_inside_its_app_gets_it_opened(tapwise, live, te
 @pytest.mark.skipif(sys.platform == "win32", reason="The commands are for a POSIX shell.")
 def test_setup_runs_once_and_the_reset_before_each_run(tapwise, shipped_models, tmp_path):
     started, log = tapwise(), tmp_path / "resets"
-    setup, request = (Request(plan(shipped_models[0], f"Open Settings. Tap {row}.")) for row in ("Display", "Battery"))
+    texts = ("Open Settings. Tap Display.", "Open Settings. Tap Battery.")
+    setup, request = (Request(plan(shipped_models[0], text).steps) for text in texts)
     phone = Unattended(started.service, "virtual", setup, f'echo "$ANDROID_SERIAL" >> "{log}"')
     assert [phone.run(request).status for _ in range(2)] == ["succeeded"] * 2
     with pytest.raises(PreparationError, match="status 3"):
@@ -93,7 +94,8 @@ def test_setup_runs_once_and_the_reset_before_each_run(tapwise, shipped_models, 
 
 def test_a_failed_setup_stops_everything(tapwise, shipped_models):
     started = tapwise()
-    setup, request = (Request(plan(shipped_models[0], f"Open {app}.")) for app in ("Quantum teleporter", "Clock"))
+    texts = ("Open Quantum teleporter.", "Open Clock.")
+    setup, request = (Request(plan(shipped_models[0], text).steps) for text in texts)
     with pytest.raises(PreparationError, match=r"setup how-to.*Quantum teleporter"):
         Unattended(started.service, "virtual", setup).run(request)
     with pytest.raises(PreparationError, match="no steps"):

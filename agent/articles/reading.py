@@ -1,0 +1,148 @@
+"""Reads an article's file into its procedures, and the sections that hold none."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import pairwise
+from pathlib import Path
+
+from agent.articles.attributing import Passage, passages_of, steps_of
+from agent.articles.dividing import parts_of, scenarios_of
+from agent.articles.excerpts import Excerpt
+from agent.articles.lines import Lines
+from agent.articles.omissions import holds_command, omissions_in
+from agent.articles.procedures import Article, Omission, Procedure, SkipCode, Skipped
+from agent.articles.sections import Section, sections_of
+from agent.articles.splitting import app_opened, origin, procedures_among
+from agent.errors import BadFileError
+from agent.runs.planning import plan
+from agent.runs.request import MAX_CHARACTERS
+from models.extractor import Extractor
+from models.extractor.document import Block, Document, UnreadableError
+from models.extractor.markup import SUFFIXES, Markup, read_markup, told_from
+from models.step import Step
+
+_HEADING = re.compile(r"^(?:#{1,6}|={1,6}) (?P<marked>.*)|<h[1-6]\b[^<>]{0,300}>(?P<tagged>[^<]*)", re.M | re.I)
+
+
+def read_article(source: str, file: Path, extractor: Extractor) -> Article:
+    try:
+        return _Reader(source, file, extractor).read()
+    except BadFileError as error:
+        raise BadFileError(f"{file}, {error}") from error
+
+
+class _Reader:
+    def __init__(self, source: str, file: Path, extractor: Extractor) -> None:
+        self._file, self._extractor, self._lines = file, extractor, Lines(source)
+        self._article, self._titles = Article([], []), Counter[str]()
+        self._plan_start = cache(partial(plan, extractor))
+        markup = SUFFIXES.get(file.suffix.lower())
+        self._is_feature = (markup or told_from(source)) == "gherkin"
+        self._document = self._without_deep_sections(source, markup)
+
+    def read(self) -> Article:
+        sections = sections_of(self._document, self._lines)
+        if self._is_feature:
+            parts = scenarios_of(sections)
+        else:
+            parts = (part for section in sections for part in parts_of(section, self._document.source))
+        for part in parts:
+            self._read_part(part)
+        self._article.skipped.sort(key=lambda skipped: skipped.line)
+        return self._article
+
+    def _without_deep_sections(self, source: str, markup: Markup | None) -> Document:
+        """The parser gives up on the whole of a text, so the sections that it can't read are blanked out."""
+        if document := _parsed(source, markup):
+            return document
+        headings = {found.start(): found["marked"] or found["tagged"] for found in _HEADING.finditer(source)}
+        kept = []
+        for start, end in pairwise(sorted({0, *headings, len(source)})):
+            readable = _parsed(source[start:end], markup)
+            kept.append(source[start:end] if readable else re.sub(r"[^\r\n]", " ", source[start:end]))
+            if not readable:
+                self._skip(start, (headings.get(start) or "").strip(), "too_deep")
+        if document := _parsed("".join(kept), markup):
+            return document
+        self._skip(0, "", "too_deep")
+        return Document(source, [], b"")
+
+    def _read_part(self, part: Section) -> None:
+        title, start = _title(part.heading), (part.heading or part.blocks[0]).start
+        if not part.blocks:
+            return self._skip(start, title, "no_steps")
+        if sum(len(block.words.text) for block in part.blocks) > MAX_CHARACTERS:
+            return self._skip(start, title, "too_long")
+        passages = passages_of(part, self._document, self._extractor)
+        for group in [passages] if self._is_feature else procedures_among(passages):
+            if steps_of(group):
+                self._article.procedures.append(self._procedure(part, group))
+            else:
+                self._skip_passages(start if len(group) == len(passages) else group[0].block.start, title, group)
+        return None
+
+    def _procedure(self, part: Section, passages: list[Passage]) -> Procedure:
+        steps, start = steps_of(passages), part.directions.start
+        approach = self._approach(start.text, start.line) if start else []
+        approach = [] if app_opened(steps) == origin(approach) else approach
+        blocks = replace(part, blocks=[passage.block for passage in passages]).whole
+        excerpt = Excerpt(blocks, steps, f"{start.text}\n" if start and approach else "")
+        omissions = omissions_in(passages, self._lines, scenario=self._is_feature)
+        first = part.heading if self._is_feature and part.heading else _opening(passages)
+        self._titles[title := _title(part.heading) or self._file.stem] += 1
+        return Procedure(
+            file=str(self._file),
+            line=self._lines.at(first.start),
+            title=title + f" ({self._titles[title]})" * (self._titles[title] > 1),
+            text=excerpt.text,
+            steps=[*approach, *map(excerpt.step, steps)],
+            lines=[start.line if start else 0] * len(approach) + list(map(self._line_of, steps)),
+            approach=len(approach),
+            android=part.directions.android,
+            passed_over=[replace(one, span=excerpt.span(one.span)) for one in omissions],
+        )
+
+    def _approach(self, sentence: str, line: int) -> list[Step]:
+        if not (steps := self._plan_start(sentence).steps):
+            raise BadFileError(f"line {line}: No step was read in this start. Write a path, as in Settings > Display.")
+        return steps
+
+    def _line_of(self, step: Step) -> int:
+        return self._lines.at((step.target or step.spans[0]).start)
+
+    def _skip_passages(self, start: int, title: str, passages: list[Passage]) -> None:
+        omissions = list(omissions_in(passages, self._lines))
+        foreign = [one for one in omissions if one.role == "other_language"]
+        commands = list(filter(holds_command, omissions))
+        code: SkipCode = "other_language" if foreign else "commands_passed_over" if commands else "no_steps"
+        self._skip(start, title, code, foreign[:1] or commands)
+
+    def _skip(self, start: int, title: str, code: SkipCode, quoted: Sequence[Omission] = ()) -> None:
+        skipped = Skipped(str(self._file), self._lines.at(start), title or self._file.stem, code, quoted)
+        self._article.skipped.append(skipped)
+
+
+def _parsed(source: str, markup: Markup | None) -> Document | None:
+    try:
+        return read_markup(source, markup)
+    except UnreadableError:
+        return None
+
+
+def _title(heading: Block | None) -> str:
+    """Without the full stop that the reader adds."""
+    if not heading:
+        return ""
+    words = heading.words
+    return words.text[:-1] if words.starts[-1] == words.ends[-1] else words.text
+
+
+def _opening(passages: list[Passage]) -> Block:
+    """The first block with a step, or the first of its list."""
+    first = next(one.block for one in passages if one.found and not one.beside)
+    return next(
+        one.block for one in passages if one.block is first or (first.listing and one.block.listing == first.listing)
+    )
