@@ -125,7 +125,11 @@ def _in_place(view: View, bearers: list[ScreenObject]) -> list[ScreenObject]:
     best = next((one.object for one in grounding.candidates[:1] if one.literal), None)
     if not best or grounding.status == "ambiguous":
         return bearers
-    return [best] if view.may_see(view.step) else []
+    if view.may_see(view.step):
+        return [best]
+    # "In the search results" describes a place that no label need name.
+    names_place = any(map(str.isupper, view.step.context.text[1:])) or '"' in view.step.context.text
+    return [] if names_place else bearers
 
 
 def _state_of(thing: ScreenObject, claim: Claim) -> Verdict:
@@ -155,4 +159,6 @@ def _is_on(thing: ScreenObject, state: str, said: list[str]) -> bool | None:
         return thing.enabled
     if stated := {expectations.means_on(fold(text)) for text in said} - {None}:
         return True in stated
-    return thing.node.selected if state in expectations.SELECTED else None
+    # Many apps mark no tab as selected.
+    siblings = thing.node.parent.children if thing.node.parent else [thing.node]
+    return thing.node.selected if state in expectations.SELECTED and any(one.selected for one in siblings) else None

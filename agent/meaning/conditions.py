@@ -13,6 +13,7 @@ from agent.steps.moves import Moves, attempt, reply_to
 from agent.steps.view import View
 from models.english.conditions import Statement, after_otherwise, is_likewise, screen_test
 from models.english.instructions import reply_in
+from models.screen.pages import is_loading
 from models.step import Span, Step, words
 
 
@@ -122,7 +123,7 @@ def _is_so(view: View, statement: Statement) -> Moves[bool | None]:
     answers = set()
     for subject in _subjects(view, statement):
         verdict = yield from judge(view.of(subject), statement.claim, patience=OPTIONAL_TIME, taps=False)
-        surely_missing = subject.exact and not is_nagging(view)
+        surely_missing = subject.exact and not is_nagging(view) and not is_loading(view.screen)
         if verdict.holds is not None and verdict.sure and (verdict.seen or surely_missing):
             answers.add(verdict.holds)
     return answers.pop() if len(answers) == 1 else None

@@ -226,7 +226,7 @@ def check_steps(request: Request) -> None:
 def check_repeat(first: Run, request: Request, device: str | None) -> None:
     """Refuses a request that is not the one for which its idempotency key was first used."""
     stored, asked = (
-        "\n".join(f"{step.kind} {words(step.target)} {words(step.argument)}" for step in steps)
+        "\n".join(f"{step.kind} {words(step.target)} {words(step.argument)} {words(step.condition)}" for step in steps)
         for steps in (first.steps, request.steps)
     )
     same = len(stored) == len(asked) and all(old in (new, MASK) for old, new in zip(stored, asked, strict=True))

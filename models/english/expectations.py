@@ -1,7 +1,7 @@
 """What a check, a wait or a condition claims of its target, and by which names that target may be on the screen."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from models.english.prompts import LOADING
 from models.english.sentences import LEADING_DETERMINER
@@ -35,6 +35,7 @@ _WIDGETS = _SORTS | word_set("keyboard keypad cursor")
 _VAGUE = re.compile(r"(?:any|some|all|every|each|other|no)(?:thing)?\b(?! [A-Z])", re.I)
 SPINNER = re.compile(rf"(?:the )?{LOADING}")
 AWAITS_END = re.compile(r"\b(?:load(?:s|ed)?|finish(?:es|ed)?|ends?|stops?|completes?|done)\b|^(?:loading|progress)$")
+_SOME_VALUE = "…"
 BUTTON_STATES = ("enabled", "disabled")
 SELECTED = ("selected", "chosen")
 EMPTY = ("empty", "blank", "cleared")
@@ -58,10 +59,13 @@ class Claim:
 def claim_of(clause: str, target: str, argument: str, expect: Expect | None) -> Claim | None:
     """What `expect` says, or without it the words. None where the two plainly disagree."""
     argument = argument.strip('"')
-    if expect == "shown" and NEGATION.match(fold(argument)) and _is_value(_bare(fold(argument))):
-        # "Not connected" is itself the value.
-        return Claim(argument)
-    worded, plainly = _worded(fold(clause), fold(awaited_name(target)), argument)
+    clause, target = fold(clause), fold(awaited_name(target))
+    if _is_literal(argument, expect):
+        # The words of a value such as "Never" or "Not connected" say nothing about the claim.
+        around, plainly = _worded(clause.replace(fold(argument), _SOME_VALUE), target, _SOME_VALUE)
+        worded = replace(around, state=argument)
+    else:
+        worded, plainly = _worded(clause, target, fold(argument))
     if expect is None:
         return worded
     if expect in ("on", "off"):
@@ -74,9 +78,15 @@ def claim_of(clause: str, target: str, argument: str, expect: Expect | None) -> 
     return Claim(worded.state, expect == "absent", worded.in_part)
 
 
-def _worded(clause: str, target: str, argument: str) -> tuple[Claim, bool]:
+def _is_literal(argument: str, expect: Expect | None) -> bool:
+    bare = _bare(fold(argument))
+    if not bare:
+        return fold(argument) in ("never", "no")
+    return _is_value(bare) and (argument[0].isupper() or (expect == "shown" and bool(NEGATION.match(argument))))
+
+
+def _worded(clause: str, target: str, stated: str) -> tuple[Claim, bool]:
     """The claim by the words alone, and whether they say it in so many words."""
-    stated = fold(argument)
     first, *rest = re.split(rf'"?(?<!\w){re.escape(target)}(?!\w)"?', clause, maxsplit=1)
     before, tails = _BREAK.split(first)[-1], _BREAK.split("".join(rest))
     after = next((tail for tail in tails if stated and stated in tail), tails[0]).strip()
@@ -87,8 +97,6 @@ def _worded(clause: str, target: str, argument: str) -> tuple[Claim, bool]:
     plainly = bool(gone or negated or _SEEN.search(before) or (state and not _is_value(state)))
     if not _is_value(state):
         state = state if means_on(state) is not None else ""
-    elif argument.casefold().endswith(state):
-        state = argument[-len(state) :]
     return Claim(state, bool(gone) != bool(negated), bool(_CONTAINS.search(before))), plainly
 
 
@@ -125,7 +133,7 @@ def means_on(state: str) -> bool | None:
 
 def affirms(text: str, state: str) -> bool:
     """Both are folded. "1.5 hours" does not say "5 hours"."""
-    return re.search(rf"(?<!\w)(?<!\d[.,:])(?<!not ){re.escape(state)}(?!\w|[.,:]\d)", text) is not None
+    return re.search(rf"(?<!\w)(?<!\d[.,:])(?<!not )(?<!n't ){re.escape(state)}(?!\w|[.,:]\d)", text) is not None
 
 
 def denies(text: str, state: str) -> bool:
@@ -134,8 +142,10 @@ def denies(text: str, state: str) -> bool:
 
 def names_of(target: str, *, exact: bool) -> list[str]:
     """The labels that are the target by its own words: itself, and unless it is quoted, itself without type nouns."""
-    if quoted := re.fullmatch(r'[^"]*?"?([^"]+)"(?: [a-z -]+)?', fold(target)):
-        return [target, quoted[1]]
+    *before, tail = fold(target).split('"')
+    only_nouns = len(before) == 1 or (len(before) == 2 and not exact and not before[0].removeprefix("the "))
+    if only_nouns and (not tail or NOUN.search(tail) or tail.strip() in _SORTS):
+        return [target, before[-1]]
     if exact:
         return [target]
     names = [fold(target), name := LEADING_DETERMINER.sub("", fold(target))]

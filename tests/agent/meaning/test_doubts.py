@@ -56,3 +56,8 @@ def test_it_is_passed_over_if_the_page_is_that_of_the_next_sure_step(tapwise, do
 def test_steps_that_touch_nothing(tapwise, planned, outcome, status):
     run = tapwise(PAGE).do([planned | {"unsure": True}])
     assert (ending(run), run["steps"][0]["status"]) == (outcome, status)
+
+
+def test_a_fallback_is_no_sign_that_its_step_is_needless(tapwise):
+    fallback = step("on", "Sync", when="if_shown", unless={"text": "Zebra"})
+    assert ending(tapwise(PAGE).do([step("tap", "Zebra", unsure=True), fallback])) == ASKS
