@@ -2,6 +2,7 @@
 
 import re
 
+from models.english.sentences import DETERMINERS
 from models.english.verbs import COMMANDING
 from models.step import Kind
 
@@ -24,6 +25,9 @@ STATE_OF_VERB: dict[str, Kind] = {
     **dict.fromkeys(("turn on", "switch on", "toggle on", "enable", "activate", "tick"), "on"),
     **dict.fromkeys(("turn off", "switch off", "toggle off", "disable", "deactivate", "untick", "uncheck"), "off"),
 }
+STATE_AFTER_TARGET = re.compile(r'"? (?:(?P<on>on)|off)(?=[.,;]| and | but )', re.I)
+NEXT_VALUE = re.compile(rf",? and (?:(?:{'|'.join(DETERMINERS)}) )?", re.I)
+"""What stands between two things that the person is to type."""
 COMMAND = re.compile(rf"(?:(?:then|next|now|finally),? )?(?:{'|'.join(COMMANDING)}) \S", re.I)
 """The start of a clause that is surely a step."""
 

@@ -42,7 +42,7 @@ class Extractor:
         readings = _TWO_AT_ONCE.map(read_window, windows) if len(windows) > 2 else map(read_window, windows)
         for window, (steps, shares) in zip(windows, readings, strict=True):
             found += steps
-            np.add.at(roles, [plain.clause_at(start) for start in window.starts[window.owned].tolist()], shares)
+            np.add.at(roles, window.clauses[window.owned], shares)
         return plan_of(plain, found, roles / np.maximum(roles.sum(-1, keepdims=True), 1e-9), convention)
 
     def score(self, window: TextWindow, convention: Convention) -> Scores:

@@ -154,14 +154,17 @@ def _inside_quotes(plain: Plain, window: TextWindow) -> NDArray[np.bool_]:
 def _spans(
     pointers: Floats, window: TextWindow, anchor: int, anchors: tuple[str, ...], inside: NDArray[np.bool_]
 ) -> dict[str, Pieces]:
-    """The best span of each field, such that the first starts at the anchor and no two overlap but the condition."""
+    """The best span of each field, such that the first starts at the anchor and none in a later clause.
+
+    No two overlap, but for the condition.
+    """
     logs = np.log(softmax(pointers[:AFTER]) + 1e-20).reshape(len(FIELDS), 2, -1)
     own = max(anchors, key=lambda name: logs[FIELDS.index(name), 0, anchor])
-    free = np.ones(len(window.ids), np.bool_)
+    free, in_time = np.ones(len(window.ids), np.bool_), window.clauses <= window.clauses[anchor]
     spans: dict[str, Pieces] = {}
     for name in sorted(FIELDS, key=lambda name: name != own):
         starts, ends = logs[FIELDS.index(name)]
-        may_start = window.opens & (free | (name == "condition")) & ~(inside & (name == "verb"))
+        may_start = window.opens & in_time & (free | (name == "condition")) & ~(inside & (name == "verb"))
         firsts = [anchor] if name == own else np.argsort(np.where(may_start, -starts, np.inf))[:4].tolist()
         best = -np.inf if name in (own, "condition") else starts[0] + ends[0]
         for first in (first for first in firsts if may_start[first]):

@@ -56,7 +56,8 @@ def _is_foreign(plain: Plain, clause: int, roles: Floats) -> bool:
 def _may_be_a_step(plain: Plain, clause: int, roles: Floats) -> bool:
     start, end = plain.clauses[clause]
     block = plain.block_at(start)
-    if _is_title(plain, start) or not any(map(str.isalpha, plain.text[start:end])):
+    leads_in = plain.text.startswith(":\n", end - 1)
+    if leads_in or _is_title(plain, start) or not any(map(str.isalpha, plain.text[start:end])):
         return False
     harmless = sum(roles[ROLES.index(role)] for role in _HARMLESS)
     commands = block.kind in ("paragraph", "item") and COMMAND.match(plain.text, start)

@@ -1,9 +1,9 @@
-"""Caution that is added to the network's steps, whatever it says. No rule here makes a step that acts."""
+"""Caution that is added to the network's steps, whatever it says."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from models.english.meaning import AS_NEEDED, CONDITION, NEGATED_VERB, STATE_OF_VERB
+from models.english.meaning import AS_NEEDED, CONDITION, NEGATED_VERB, NEXT_VALUE, STATE_AFTER_TARGET, STATE_OF_VERB
 from models.extractor.document import NAMELESS
 from models.extractor.text.cleaning import Plain
 from models.step import Step, words
@@ -14,7 +14,8 @@ SWITCHING = ("on", "off", "toggle")
 
 def proofread(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     kept = [step for step in steps if not _is_forbidden(plain, step)]
-    return [_with_condition(plain, _with_target(plain, _with_state(step))) for step in _switch_last(plain, kept)]
+    kept = [part for step in kept for part in _asked_apart(plain, step)]
+    return [_with_condition(plain, _with_target(plain, _with_state(plain, step))) for step in _switch_last(plain, kept)]
 
 
 def _is_forbidden(plain: Plain, step: Step) -> bool:
@@ -23,12 +24,29 @@ def _is_forbidden(plain: Plain, step: Step) -> bool:
     return NEGATED_VERB.search(plain.text[max(0, step.verb.start - 20) : step.verb.start]) is not None
 
 
-def _with_state(step: Step) -> Step:
-    """A switch goes the way that its verb plainly says, and the screen is never offered the other way."""
+def _with_state(plain: Plain, step: Step) -> Step:
+    """A switch goes the way that its words plainly say, and the screen is never offered the other way."""
     stated = STATE_OF_VERB.get(fold(words(step.verb)))
+    if step.verb and step.target and (after := STATE_AFTER_TARGET.match(plain.text, step.target.end)):
+        # In "Turn on A and B off" the last word is B's state. In "Disable Keep screen on" it is part of the label.
+        is_first = len(plain.text[step.verb.end : step.target.start].split()) < 2
+        stated = stated if is_first else "on" if after["on"] else "off"
     kind = stated if stated and step.kind in SWITCHING else step.kind
     barred = {"on": "off", "off": "on"}.get(stated or kind)
     return replace(step, kind=kind, readings=tuple(one for one in step.readings if one.kind != barred))
+
+
+def _asked_apart(plain: Plain, step: Step) -> Iterator[Step]:
+    """Each of several values that the person is to supply has a field of its own."""
+    asked = step.argument if step.kind == "type" and step.needs_input and not step.target else None
+    parts = [*NEXT_VALUE.finditer(plain.text, asked.start, asked.end)] if asked else []
+    if not asked or not parts:
+        yield step
+        return
+    edges = [asked.start, *(edge for joint in parts for edge in joint.span()), asked.end]
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        if start < end:
+            yield replace(step, argument=plain.span(start, end))
 
 
 def _switch_last(plain: Plain, steps: Sequence[Step]) -> list[Step]:

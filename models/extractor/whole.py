@@ -30,8 +30,9 @@ def whole_value(plain: Plain, start: int, end: int) -> Range:
 
 
 def whole_label(plain: Plain, start: int, end: int) -> Range:
-    """A quoted label is kept whole, without the sentence's own comma or full stop."""
-    if quote := _quote_around(plain, start, end):
+    """A quoted label is kept whole, without the words around it, or the sentence's own comma or full stop."""
+    quotes = {plain.quote_at(start), plain.quote_at(end - 1)} - {None}
+    if len(quotes) == 1 and (quote := quotes.pop()):
         label = plain.text[slice(*quote)]
         if " > " not in label:
             return quote[1] - len(label.lstrip()), quote[0] + len(label.rstrip(" .,") or label)

@@ -53,7 +53,7 @@ def laid_out(blocks: Sequence[Block], marks: bytes) -> list[Block]:
     numbered = any(block.marker == "2." for block in blocks)
     tidied = (replace(block, words=_tidied(block.words)) for block in blocks)
     split = [part for block in tidied for part in _split(block, marks, numbered=numbered)]
-    split = _with_title(_listed(split))
+    split = _with_title(_listed(_with_step_headings(split)))
     if all(block.kind == "heading" for block in split):
         split = [replace(block, kind="paragraph", level=0) for block in split]
     return [replace(block, words=_as_sentences(block.words)) for block in split]
@@ -115,6 +115,16 @@ def _is_bold(line: Edited, marks: bytes) -> bool:
     return all(
         marks[start] & Mark.BOLD for letter, start in zip(line.text, line.starts, strict=True) if letter.isalnum()
     )
+
+
+def _with_step_headings(blocks: Sequence[Block]) -> list[Block]:
+    """A line such as "Step 2: Turn off location" heads the list that starts below it."""
+    headed = list(blocks)
+    for index, (block, below) in enumerate(pairwise(blocks)):
+        short = len(block.words.text) <= _LONGEST_TITLE and not re.search(r"[.:\n]", block.words.text)
+        if block.marker.startswith("Step") and block.kind == "item" and below.marker == "1." and short:
+            headed[index] = replace(block, kind="heading", depth=0, level=_LOOSE_HEADING)
+    return headed
 
 
 def _listed(blocks: Sequence[Block]) -> list[Block]:

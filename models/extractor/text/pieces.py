@@ -45,6 +45,8 @@ class TextWindow:
     opens: NDArray[np.bool_]
     closes: NDArray[np.bool_]
     """Whether a span can start, or end, with this piece."""
+    clauses: NDArray[np.int64]
+    """The clause that each piece is in."""
     reach: NDArray[np.int64]
     """The first piece of the next block, before which a span that starts here must end."""
     owned: NDArray[np.bool_]
@@ -65,7 +67,7 @@ def windows_of(plain: Plain, tokenizer: Tokenizer) -> list[TextWindow]:
     for start, end in plain.quotes:
         quoted[start:end] = bytes([Mark.QUOTED]) * (end - start)
     clause_ends = {end for _, end in plain.clauses}
-    rows, strengths = [(CLS, 0, 0, 0, False, False)], []
+    rows, strengths = [(CLS, 0, 0, 0, False, False, 0)], []
     block = marks = last = 0
     for index, (piece, (start, end)) in enumerate(zip(encoding.ids, encoding.offsets, strict=True), 1):
         written, glued = edited.starts[start] < edited.ends[end - 1], not text[end].isspace()
@@ -76,15 +78,16 @@ def windows_of(plain: Plain, tokenizer: Tokenizer) -> list[TextWindow]:
         bits = marks | glued << GLUED | opens_mark << OPENS_MARK | (start in blocks) << OPENS_BLOCK | block
         bits |= cased << CASE + _case(text[start:end])
         previous, word, following = word_ids[index - 1 : index + 2]
-        rows.append((piece, bits, start, end, written and word != previous, written and word != following))
+        edges = written and word != previous, written and word != following
+        rows.append((piece, bits, start, end, *edges, plain.clause_at(start)))
         strengths.append((not glued) + 2 * (end in clause_ends) + (text[end] == "\n"))
     table, windows = np.array(rows, np.int64), []
     for low, start, end, high in _cuts(np.array(strengths, np.int64)):
         places = np.r_[0, low + 1 : high + 1]
-        ids, flags, starts, ends, opens, closes = table[places].T
+        ids, flags, starts, ends, opens, closes, clauses = table[places].T
         lines = np.cumsum(flags >> OPENS_BLOCK & 1)
         reach, owned = np.searchsorted(lines, lines, "right"), (places > start) & (places <= end)
-        windows.append(TextWindow(ids, flags, starts, ends, opens > 0, closes > 0, reach, owned))
+        windows.append(TextWindow(ids, flags, starts, ends, opens > 0, closes > 0, clauses, reach, owned))
     return windows
 
 

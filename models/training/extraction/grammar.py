@@ -8,10 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import cast
 
-from models.step import Kind, Step, When
+from models.step import Expect, Kind, Step, When
 from models.training.extraction.examples import Example, span_of, with_spans
 
-MARK = re.compile(r"\{(?P<choice>[^{}]*)\}|\[(?P<opens>[vtac]) ?|\]|<(?P<kind>[a-z]*)(?P<flags>[*?!~]*)>|\^")
+MARK = re.compile(
+    r"\{(?P<choice>[^{}]*)\}|\[(?P<opens>[vtaci]) ?|\]|<(?P<kind>[a-z]*)(?P<flags>[*?!~=@]*)(?:/(?P<expect>[a-z]+))?>|\^"
+)
+WHENS: dict[str, When] = {"?": "if_shown", "!": "if_wanted", "=": "if_true"}
 WEIGHT = re.compile(r"(\d+)× ")
 
 Fillers = Mapping[str, Callable[[random.Random], str]]
@@ -40,6 +43,8 @@ class Writer:
     last: dict[str, str] = field(default_factory=dict)
     opened: tuple[str, int] = ("", 0)
     when: When = "always"
+    target: tuple[int, int] = (0, 0)
+    """The last that was marked."""
     capital: bool = False
 
     def expand(self, template: str) -> None:
@@ -53,16 +58,17 @@ class Writer:
                 self.opened = mark["opens"], len(self.text)
             elif mark[0] == "]":
                 self.spans[self.opened[0]] = self.opened[1], len(self.text)
+                self.target = self.spans.get("t", self.target)
             elif mark[0] == "^":
                 self.capital = True
             else:
-                self._emit(mark["kind"], mark["flags"])
+                self._emit(mark["kind"], mark["flags"], cast(Expect | None, mark["expect"]))
         self._add(template[done:])
 
     def _add(self, words: str) -> None:
         if words and self.capital:
             words, self.capital = words[0].upper() + words[1:], False
-        self.text += words
+        self.text += words.replace("¶", "\n")
 
     def _choose(self, choice: str) -> None:
         start = len(self.text)
@@ -76,16 +82,18 @@ class Writer:
             self.expand(self.rng.choice(rules()[choice]))
         self.last[choice] = self.text[start:]
 
-    def _emit(self, kind: str, flags: str) -> None:
-        when: When = "if_shown" if "?" in flags else "if_wanted" if "!" in flags else "always"
+    def _emit(self, kind: str, flags: str, expect: Expect | None) -> None:
+        when = next((when for flag, when in WHENS.items() if flag in flags), "always")
         if not kind:
             self.when = when
             return
-        places = [self.spans.get(name, (0, 0)) for name in "vtac"]
+        step = Step(cast(Kind, kind), self.when if when == "always" else when, "*" in flags, expect=expect)
+        marked = self.spans | ({"t": self.target} if "@" in flags else {})
+        places = [marked.get(name, (0, 0)) for name in "vtaci"]
         spans = [span_of(self.text, start, end) if start < end else None for start, end in places]
-        step = Step(cast(Kind, kind), self.when if when == "always" else when, "*" in flags)
-        self.steps.insert(len(self.steps) - ("~" in flags), with_spans(step, [*spans, None]))
-        self.spans = {"v": places[0]}
+        spans[-1] = spans[-1] if step.when == "if_true" else None
+        self.steps.insert(len(self.steps) - ("~" in flags), with_spans(step, spans))
+        self.spans = {"v": places[0], "i": places[-1]}
 
 
 def write(rule: str, rng: random.Random, fillers: Fillers) -> Example:

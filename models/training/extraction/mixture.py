@@ -20,8 +20,8 @@ log = logging.getLogger(__name__)
 
 RENDERED_SHARE = 0.3
 SHARES = {
-    **{"prose": 16, "pages": 11, "meanings": 14, "steps": 12, "tasks": 4, "templates": 14},
-    **{"paper": 13, "commands": 7, "typed": 5, "foreign": 4, "own": 40},
+    **{"prose": 19, "pages": 13, "meanings": 18, "steps": 12, "tasks": 4, "templates": 17},
+    **{"paper": 13, "commands": 7, "typed": 5, "foreign": 3, "own": 40},
 }
 """Of the texts that are drawn. `pages` and `meanings` are the long and the short texts of `written/`."""
 

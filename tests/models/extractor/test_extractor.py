@@ -120,7 +120,7 @@ def test_kinds_and_flags(extract, text, expected):
     [
         ("1. Do one of the following:", "\n- Tap Crop.\n- Tap Rotate. Tap Flip.\n- Tap Trim", "\n2. Tap Save."),
         ("Then try either of these options:", " Tap Crop. Tap Rotate.", " Tap Save."),
-        ("Do one of the following:", " • Tap Crop. • Tap Rotate. • Tap Flip.", " Tap Save."),
+        ("Do one of the following:", " • Tap Crop. • Tap Rotate. • Tap Flip.", "\n\nTap Save."),
     ],
 )
 def test_alternatives_end_with_their_list(extract, before, options, after):
