@@ -1,4 +1,4 @@
-"""Demonstrates, trains and scores, and prints the tables of docs/modular.md. A stage whose files are there is kept."""
+"""Demonstrates, trains and scores, and prints the tables of docs/research/modular.md. Finished stages are kept."""
 
 import gzip
 import json
