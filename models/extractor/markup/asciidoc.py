@@ -11,6 +11,16 @@ SIGN = re.compile(
 _DROPPED = re.compile(
     r"^(?:\+|//.*|:[\w!-]+:.*|\[[^\n]*\]|(?:image|video|include|ifn?def|endif)::.*|={4,}|\*{4,}|\|===)$", re.M
 )
+_TRAILING_SPACE = re.compile(r"(?<![ \t])[ \t]+$", re.M)
+_ADMONITION = "(?:NOTE|TIP|WARNING|CAUTION|IMPORTANT)"
+_COMMENT_BLOCK = re.compile(r"^(/{4,})\n(?s:.{0,20000}?)^\1$", re.M)
+_ASIDE = re.compile(
+    rf"^(?:\[{_ADMONITION}\]\n(?:\..*\n)?|(?=[_*]))(?P<fence>={{4,}}|_{{4,}}|\*{{4,}}|--)\n"
+    r"(?P<inner>(?s:.{1,20000}?))\n(?P=fence)$",
+    re.M,
+)
+"""An admonition's block, a quotation or a sidebar."""
+_STYLED_NOTE = re.compile(rf"^\[(?P<inner>{_ADMONITION})\]\n", re.M)
 _LEAD = re.compile(r"^(={1,6}|\.{1,5}|\*{2,5}) ", re.M)
 _MENU = re.compile(r"\bmenu:(?P<top>[^\[\n]{1,60})\[(?P<rest>[^\]\n]{0,200})\]")
 _WRAPPED = [
@@ -28,6 +38,8 @@ _FENCE = re.compile(r"^(?:-{4,}|\.{4,})$", re.M)
 
 
 def as_markdown(text: Edited) -> Edited:
+    text = text.sub(_TRAILING_SPACE, "").sub(_COMMENT_BLOCK, "")
+    text = text.unwrap(_ASIDE, "::: aside\n", "\n:::").unwrap(_STYLED_NOTE, "", ": ")
     text = text.sub(_DROPPED, "").sub(_FENCE, "```")
     text = text.edit(
         edit

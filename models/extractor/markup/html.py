@@ -36,6 +36,7 @@ _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.I)
 _WORD = re.compile(r"(?P<space>\s+)|[^\W_]+|.")
 _ROW_NUMBER = re.compile(r"\s*\d+[.)]?\s*")
 _LONGEST_ICON_NAME = 4
+_UNMARKED = Mark(0)
 
 
 def blocks_of(html: str, source: Edited, length: int) -> tuple[list[Block], bytes]:
@@ -52,7 +53,7 @@ def blocks_of(html: str, source: Edited, length: int) -> tuple[list[Block], byte
 @dataclass(frozen=True, slots=True)
 class _Within:
     kind: BlockKind = "paragraph"
-    marks: Mark = Mark(0)
+    marks: Mark = _UNMARKED
     level: int = 0
     unseen: bool = False
 

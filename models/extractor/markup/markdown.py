@@ -17,7 +17,7 @@ from models.extractor.text.edited import Edited
 DEEPEST = 50
 TOO_DEEP = f"The text has lists or quotations nested more than {DEEPEST} deep, which can't be read."
 
-_FRONT_MATTER = re.compile(r"\A\s{0,9}(---|\+\+\+)\n\w+ ?[:=](?s:.{0,4000}?)\n\1(?=\n|\Z)")
+_FRONT_MATTER = re.compile(r"\A\s{0,9}(---|\+\+\+)[ \t]*\n\w+ ?[:=](?s:.{0,4000}?)\n\1[ \t]*(?=\n|\Z)")
 _DIRECTIVE = re.compile(r"\{%[^{}\n]{0,300}%\}|\{\{[<%][^{}\n]{0,300}[>%]\}\}|\{ ?(?:[#:.][ .\w]|\w+=)[^{}\n]{0,200}\}")
 _SHORTCODE = re.compile(
     r"(?<![\w:]):(?:(?:material|fontawesome-\w+|octicons|mobile)-)?(?P<inner>[a-z][\w-]{1,30}):(?![\w`])"

@@ -30,7 +30,7 @@ class Places:
         return self._source.ends[self._done - 1] if self._done else 0
 
     def take(self, word: str, *, shown: bool = True) -> list[Range]:
-        """The place of each character. A word that is `shown` is not taken from a tag or an address if it can be helped."""
+        """The place of each character. If it can be helped, a `shown` word is not taken from a tag or an address."""
         source = self._source
         start = source.text.find(word, self._done)
         if start < 0:
