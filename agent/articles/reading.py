@@ -19,12 +19,14 @@ from agent.articles.splitting import app_opened, origin, procedures_among
 from agent.errors import BadFileError
 from agent.runs.planning import plan
 from agent.runs.request import MAX_CHARACTERS
+from models.english.documents import OUTLINE
 from models.extractor import Extractor
 from models.extractor.document import Block, Document, UnreadableError
 from models.extractor.markup import SUFFIXES, Markup, read_markup, told_from
 from models.step import Step
 
 _HEADING = re.compile(r"^(?:#{1,6}|={1,6}) (?P<marked>.*)|<h[1-6]\b[^<>]{0,300}>(?P<tagged>[^<]*)", re.M | re.I)
+_PLACEHOLDER = re.compile(r"<[^<>]+>")
 
 
 def read_article(source: str, file: Path, extractor: Extractor) -> Article:
@@ -86,6 +88,7 @@ class _Reader:
 
     def _procedure(self, part: Section, passages: list[Passage]) -> Procedure:
         steps, start = steps_of(passages), part.directions.start
+        steps = list(map(_with_placeholders_open, steps)) if OUTLINE.match(_title(part.heading)) else steps
         approach = self._approach(start.text, start.line) if start else []
         approach = [] if app_opened(steps) == origin(approach) else approach
         blocks = replace(part, blocks=[passage.block for passage in passages]).whole
@@ -130,6 +133,12 @@ def _parsed(source: str, markup: Markup | None) -> Document | None:
         return read_markup(source, markup)
     except UnreadableError:
         return None
+
+
+def _with_placeholders_open(step: Step) -> Step:
+    """In a scenario outline, <name> stands for a value, and is never to be typed or sought as it is."""
+    open_ended = any(_PLACEHOLDER.search(span.text) for span in (step.target, step.argument) if span)
+    return replace(step, needs_input=True, readings=()) if open_ended else step
 
 
 def _title(heading: Block | None) -> str:

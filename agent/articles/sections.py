@@ -1,11 +1,13 @@
 """An article's blocks under their headings, each with the comments that hold for it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from agent.articles.directions import Directions, directions_in
 from agent.articles.lines import Lines
 from models.extractor.document import Block, Comment, Document
+
+_LOWEST_HEADING = 6
 
 
 @dataclass(slots=True)
@@ -38,7 +40,7 @@ def sections_of(document: Document, lines: Lines) -> Iterator[Section]:
     """
     outline: list[tuple[Block | None, Directions]] = [(None, Directions())]
     section, pending = Section(None, Directions()), None
-    parts: list[Block | Comment] = [*document.blocks, *document.comments]
+    parts: list[Block | Comment] = [*_without_breaks_in_lists(document.blocks), *document.comments]
     for part in sorted(parts, key=lambda part: part.start):
         if isinstance(part, Comment):
             if found := directions_in(part.text, lines.at(part.start)):
@@ -65,6 +67,17 @@ def sections_of(document: Document, lines: Lines) -> Iterator[Section]:
     section.directions = pending.over(section.directions) if pending else section.directions
     if section.whole:
         yield section
+
+
+def _without_breaks_in_lists(blocks: Sequence[Block]) -> Iterator[Block]:
+    """From the last to the first. A line in bold, or a folded part, opens no section if a list goes on below it."""
+    goes_on = False
+    for block in reversed(blocks):
+        if is_title(block) and goes_on and block.level > _LOWEST_HEADING:
+            yield replace(block, kind="paragraph", level=0)
+            continue
+        goes_on = block.listing.resumed if block.listing else goes_on and not is_title(block)
+        yield block
 
 
 def _same_list(one: Block, other: Block) -> bool:

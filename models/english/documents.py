@@ -50,6 +50,7 @@ BARE_STEP_HEADING = re.compile(rf"(?:^[#=]+ |<h\d[^<>]{{0,200}}>)(?!step ?(?:1|o
 DEVICE_BEFORE_SETTINGS = re.compile(r"^(?:phone|device) (?=settings$)")
 
 FEATURE, RULE, BACKGROUND = (re.compile(f"{keyword}:") for keyword in ("Feature", "Rule", "Background"))
+OUTLINE = re.compile(r"Scenario (?:Outline|Template):")
 GIVEN = re.compile(r"Given\b")
 GOES_ON_IN_SCENARIO = re.compile(r"(?:And|But)\b")
 """Gherkin's keywords, at the start of a heading or a line."""

@@ -175,6 +175,14 @@ def test_each_scenario_is_a_procedure_after_its_backgrounds(check, plug_in):
     assert (status, report["skipped_sections"]) == (1, [])
 
 
+def test_an_outlines_placeholder_is_an_input(check, plug_in):
+    phone = plug_in()
+    outline = 'Scenario Outline: Note\n  When I open Notes\n  And I tap "New note"\n  And I type "<name>" in Title\n'
+    assert results(check(outline, name="a.feature")[1]) == ["needs a person"]
+    assert results(check(outline, "--input", "name=Milk", name="a.feature")[1]) == ["passed"]
+    assert [one.text for one in phone.record.inputs if one.op == "TEXT"] == ["Milk"]
+
+
 def test_a_section_gives_the_same_steps_pasted_or_in_a_file(cli, tmp_path):
     section = '# Note\n\n1. Open **Notes**.\n2. If you see a hint, tap `Got it`.\n3. Type "a*b*  #1" in _Title_.\n'
     (tmp_path / "help.md").write_text(section)

@@ -357,6 +357,6 @@ def test_conditions_expectations_and_what_is_passed_over_are_shown(console):
     web.reaches("Waiting")
     expect(web["#run-passed li"]).to_have_count(1)
     web.audit()
-    web.press("No, pass over its steps")
+    web.press("No, go on without")
     web.reaches("Succeeded")
     assert web.app.taps == ["Display"]

@@ -5,7 +5,8 @@ import { Offline, call, report } from "./service.js";
 
 const REPLIES = { yes: "Yes", no: "No, stop the run", skip: "Skip this step", done: "I have done it" };
 // To these questions a no only passes over the steps, and the run goes on.
-const OWN_REPLIES = { condition: { yes: "Yes, it holds", no: "No, pass over its steps" }, unsure: { yes: "Yes, do it", no: "No, pass over it" } };
+const HARMLESS = ["condition", "unsure"];
+const HARMLESS_REPLIES = { yes: "Yes", no: "No, go on without" };
 const STANDING = { approve: [], manual: [], choose: ["skip"], text: ["done", "skip"] };
 
 const panel = byId("question");
@@ -26,8 +27,9 @@ export function showQuestion(runId, question) {
   byId("answer-form").hidden = kind !== "text" && kind !== "choose";
   byId("answer-label").textContent = kind === "choose" ? "Or name a label on the screen" : secret ? "Secret to type" : "Text to type";
   field.type = secret ? "password" : "text";
-  const replies = OWN_REPLIES[code] ?? REPLIES;
-  const answers = OWN_REPLIES[code] ? Object.keys(replies) : [...new Set([...question.options, ...STANDING[kind]])];
+  const harmless = HARMLESS.includes(code);
+  const replies = harmless ? HARMLESS_REPLIES : REPLIES;
+  const answers = harmless ? Object.keys(replies) : [...new Set([...question.options, ...STANDING[kind]])];
   byId("options").replaceChildren(...answers.map((answer) => button(answer, replies)));
   // Text is the likeliest answer to a question that asks for it, and an option to any other.
   byId("options")[kind === "text" ? "before" : "after"](field.form);

@@ -42,9 +42,10 @@ export function markText(box, text, steps) {
 
 export function stepRow(step, index, ...trailing) {
   const named = (span) => span && make("b", { dir: "auto" }, span.text);
-  const link = step.argument && step.target && (step.kind === "type" ? " in " : " · ");
+  const argument = step.expect && step.argument?.text === step.expect ? null : step.argument;
+  const link = argument && step.target && (step.kind === "type" ? " in " : " · ");
   const verb = step.kind === "manual" && step.verb ? ` ${step.verb.text}` : "";
-  const words = [`${KINDS[step.kind] ?? capital(step.kind)}${verb} `, named(step.argument), link, named(step.target)];
+  const words = [`${KINDS[step.kind] ?? capital(step.kind)}${verb} `, named(argument), link, named(step.target)];
   const notes = [
     step.context?.text,
     step.option && `alternative: ${step.option.text}`,

@@ -118,6 +118,7 @@ def test_text_has_titles_without_markup_and_keeps_its_stars(read):
         "Open Settings.\n\nTap Display.\n\nTap Font size.",
         "Open Settings\nTap Display\nTap Font size",
         "- Open Settings.\n- Tap Display.\n- Tap Font size.\n\nThe text gets larger.",
+        "1. Open Settings.\n\n**A long list**\n\n2. Tap Display.\n3. Tap Font size.",
         "Back up your data first.\n\n1. Open Settings.\n2. Tap Display.\n3. Tap Font size.",
         "1. [Tap Sound](#sound)\n\n# Font\n## Step 1\n1. Open Settings.\n## Step 2\n1. Tap Display > Font size.",
         "Open Settings, then:\n\n1. Tap Display.\n2. Tap Font size.",
@@ -148,6 +149,21 @@ def test_starting_over_is_a_new_procedure(read, source):
     found = read(source)
     assert targets(found) == [["Settings", "Display"], ["Settings", "Sound"]]
     assert found[0].title != found[1].title
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        "[NOTE]\n====\nTap Sound.\n====",
+        "[TIP]\nTap Sound.",
+        "____\nTap Sound.\n____",
+        "****  \nTap Sound.\n****",
+        "////\nTap Sound.\n////",
+    ],
+)
+def test_asciidocs_notes_quotations_and_comments_give_no_steps(read, beside):
+    source = f". Open Settings.\n. Tap Display.\n\n{beside}\n\nThen tap Font size."
+    assert targets(read(source, "help.adoc")) == [["Settings", "Display", "Font size"]]
 
 
 def test_a_numbered_item_without_a_step_is_noticed(read):
