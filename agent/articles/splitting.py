@@ -7,6 +7,7 @@ from agent.articles.attributing import Passage, steps_of
 from agent.articles.sections import is_step_heading
 from models.english.documents import DEVICE_BEFORE_SETTINGS
 from models.english.instructions import app_name
+from models.english.meaning import COMMAND
 from models.step import Step, words
 
 _PRELIMINARY = ("manual", "key", "swipe")
@@ -36,9 +37,9 @@ class _Stretch:
 
     @property
     def only_suggests(self) -> bool:
-        return not self.listed and all(
-            step.unsure or (step.when == "if_wanted" and not step.option) for step in self.steps
-        )
+        if self.listed or any(COMMAND.match(one.block.words.text) for one in self.passages if not one.beside):
+            return False
+        return all(step.unsure or (step.when == "if_wanted" and not step.option) for step in self.steps)
 
 
 def procedures_among(passages: list[Passage]) -> list[list[Passage]]:
