@@ -1,7 +1,7 @@
 """Finds the items, titles and sentences that a text shows by its lines and numbers, where its markup does not."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -117,17 +117,20 @@ def _is_bold(line: Edited, marks: bytes) -> bool:
     )
 
 
-def _with_step_headings(blocks: Sequence[Block]) -> list[Block]:
-    """A line such as "Step 2: Turn off location" heads the list that starts below it."""
-    headed = list(blocks)
-    for index, (block, below) in enumerate(pairwise(blocks)):
+def _with_step_headings(blocks: Sequence[Block]) -> Iterator[Block]:
+    """A line such as "Step 2: Turn off location" heads the list below it. With nothing below it, it is an item."""
+    for block, below in pairwise([*blocks, None]):
+        assert block
         short = len(block.words.text) <= _LONGEST_TITLE and not re.search(r"[.:\n]", block.words.text)
-        if block.marker.startswith("Step") and block.kind == "item" and below.marker == "1." and short:
-            headed[index] = replace(block, kind="heading", depth=0, level=_LOOSE_HEADING)
-    return headed
+        if block.marker.startswith("Step") and block.kind == "item" and below and below.marker == "1." and short:
+            yield replace(block, kind="heading", depth=0, level=_LOOSE_HEADING)
+        elif block.marker and block.kind == "heading" and (not below or 0 < below.level <= block.level):
+            yield replace(block, kind="item", depth=1, level=0)
+        else:
+            yield block
 
 
-def _listed(blocks: Sequence[Block]) -> list[Block]:
+def _listed(blocks: Iterable[Block]) -> list[Block]:
     """Gives a list to the items that the markup did not know for such."""
     listed: list[Block] = []
     for block in blocks:

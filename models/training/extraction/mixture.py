@@ -7,13 +7,13 @@ from pathlib import Path
 
 from models.training.extraction.evaluation import Extract
 from models.training.extraction.examples import Example, paper_examples, step_examples
-from models.training.extraction.fillers import make_fillers, read_vocabulary
-from models.training.extraction.grammar import Fillers, write
-from models.training.extraction.notation import FOLDER, written_rows
-from models.training.extraction.other_languages import foreign_examples
-from models.training.extraction.rendering import rendered
 from models.training.extraction.self_labelling import label_commands, label_steps
-from models.training.extraction.variation import sometimes_caseless, vary
+from models.training.extraction.texts.fillers import make_fillers, read_vocabulary
+from models.training.extraction.texts.grammar import Fillers, write
+from models.training.extraction.texts.notation import FOLDER, written_rows
+from models.training.extraction.texts.other_languages import foreign_examples
+from models.training.extraction.texts.rendering import rendered
+from models.training.extraction.texts.variation import sometimes_caseless, vary
 from models.training.rows import Row, read_rows
 
 log = logging.getLogger(__name__)

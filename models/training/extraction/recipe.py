@@ -18,11 +18,11 @@ from models.training.export import restore
 from models.training.extraction.batches import batches
 from models.training.extraction.evaluation import Figures, step_match
 from models.training.extraction.examples import Example, step_examples
-from models.training.extraction.fillers import make_fillers, read_vocabulary
 from models.training.extraction.fitting import fit, one_pass_loss
-from models.training.extraction.grammar import write
 from models.training.extraction.mixture import Pools, data_pools, self_labelled, stream, written_pools
 from models.training.extraction.network import LAYERS, Network, export_network
+from models.training.extraction.texts.fillers import make_fillers, read_vocabulary
+from models.training.extraction.texts.grammar import write
 from models.training.rows import Row, read_file, read_rows
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L12-v2"

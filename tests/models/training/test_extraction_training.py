@@ -21,12 +21,12 @@ from models.training.encoder import Encoder
 from models.training.export import restore
 from models.training.extraction import evaluate, fine_tune, load_tuples, mixture, paper, recipe, table_1, train, tuples
 from models.training.extraction.examples import consensus, labellings, span_of, spans_of
-from models.training.extraction.fillers import make_fillers, read_vocabulary
-from models.training.extraction.grammar import write
 from models.training.extraction.network import LAYERS, Network
-from models.training.extraction.notation import row_of
-from models.training.extraction.rendering import rendered
-from models.training.extraction.variation import vary
+from models.training.extraction.texts.fillers import make_fillers, read_vocabulary
+from models.training.extraction.texts.grammar import write
+from models.training.extraction.texts.notation import row_of
+from models.training.extraction.texts.rendering import rendered
+from models.training.extraction.texts.variation import vary
 
 TOKENS = load_tokens(SHIPPED_WEIGHTS, EXTRACTOR_TABLE)
 LABELS = ["Display", "Sound", "Battery", "Storage"]

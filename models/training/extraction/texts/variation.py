@@ -9,8 +9,8 @@ from itertools import pairwise
 from models.extractor.text.edited import Edit
 from models.step import Span, Step, words
 from models.training.extraction.examples import Example, span_of, spans_of, with_spans
-from models.training.extraction.fillers import is_one_label
-from models.training.extraction.grammar import Fillers, write
+from models.training.extraction.texts.fillers import is_one_label
+from models.training.extraction.texts.grammar import Fillers, write
 
 TYPE_NOUN = re.compile(r" (?:app|icon|button|tab|option|field|box|switch|toggle|section|menu|slider|check box|link)$")
 PATH_JOINTS = (" > ", " and then ", ", then ", " then ")

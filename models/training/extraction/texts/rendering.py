@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from models.extractor.text.edited import Edit
 from models.step import Step
 from models.training.extraction.examples import Example, spans_of
-from models.training.extraction.grammar import Fillers, write
-from models.training.extraction.variation import TYPE_NOUN, rewritten
+from models.training.extraction.texts.grammar import Fillers, write
+from models.training.extraction.texts.variation import TYPE_NOUN, rewritten
 
 _MARKS = ("**{}**", "**{}**", "**{}**", "*{}*", "`{}`", '"{}"', "[{}](page)")
 _MARKERS = ("{}. ", "{}. ", "{}. ", "- ", "Step {}: ", "\n")

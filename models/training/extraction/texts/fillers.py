@@ -10,7 +10,7 @@ from pathlib import Path
 
 from models.step import words
 from models.training.extraction.examples import Example, spans_of
-from models.training.extraction.grammar import Fillers, rules, write
+from models.training.extraction.texts.grammar import Fillers, rules, write
 from models.training.rows import Row, read_rows
 
 SCREEN_WORDS = re.compile(r' (?:text|content-desc)="([^"]{2,45})"')
