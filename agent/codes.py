@@ -37,6 +37,7 @@ class Cause(Enum):
     NOT_A_FIELD = _Row("not_a_field", "wrong")
     TEXT_MISMATCH = _Row("text_mismatch", "wrong")
     PASSWORD_UNREADABLE = _Row("text_mismatch", "wrong")
+    SHOULD_BE_SHOWN = _Row("check_failed", "wrong")
     SHOULD_BE_ABSENT = _Row("check_failed", "wrong")
     SHOULD_BE_IN_STATE = _Row("check_failed", "wrong")
     SHOULD_NOT_BE_IN_STATE = _Row("check_failed", "wrong")

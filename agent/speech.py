@@ -91,6 +91,8 @@ def describe_reason(reason: Reason) -> str:
             return f"{name} does not hold what I typed. It may limit or change its text."
         case Cause.PASSWORD_UNREADABLE:
             return "I can't read what a password field holds, so I can't add to it."
+        case Cause.SHOULD_BE_SHOWN:
+            return f"I expected {target}, and it is not there.{nearest}"
         case Cause.SHOULD_BE_ABSENT:
             return f"{target} is on the screen, and should not be.{shows}"
         case Cause.SHOULD_BE_IN_STATE:

@@ -100,9 +100,9 @@ def _await(view: View, claim: Claim, duration: float) -> Moves[Verdict]:
 def _failure(view: View, claim: Claim, verdict: Verdict) -> StopError:
     if not verdict.seen:
         nearest = tuple(one.object.label for one in view.ground().candidates[:3] if one.object.label)
-        return NotFoundError(Reason(Cause.NOT_FOUND, target=view.target, nearest=nearest))
+        return NotFoundError(Reason(Cause.SHOULD_BE_SHOWN, target=view.target, nearest=nearest))
     if not claim.state:
-        cause = Cause.SHOULD_BE_ABSENT if claim.denied else Cause.NOT_FOUND
+        cause = Cause.SHOULD_BE_ABSENT if claim.denied else Cause.SHOULD_BE_SHOWN
     else:
         cause = Cause.SHOULD_NOT_BE_IN_STATE if claim.denied else Cause.SHOULD_BE_IN_STATE
     return StopError(Reason(cause, target=view.target, state=claim.state, detail=verdict.shows))

@@ -1,6 +1,7 @@
 """Steps whose target may be missing: "If you see X, tap it", and "Tap X. If you don't see X, tap Y"."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, Skip
@@ -27,7 +28,8 @@ class Fallbacks:
             if self._missing or not (step.view.step.when == "if_shown" or falls_back):
                 raise
             self._missing = step if falls_back else None
-            raise Skip(error.reason) from None
+            unmet = error.reason.cause is Cause.SHOULD_BE_SHOWN
+            raise Skip(replace(error.reason, cause=Cause.NOT_FOUND) if unmet else error.reason) from None
 
     def is_needed(self, step: ActiveStep, unless: str, admitted: set[int]) -> bool:
         """For a step that is only to be done if `unless` is missing. `admitted` are the steps that were to be done."""

@@ -5,7 +5,7 @@ import pytest
 from emulator.virtual.pages import Button, Field, Later, Page, Row, Set, Spinner, Switch, Text, When, dialog
 from tests.conftest import SUCCEEDED, ending, step
 
-FAILED, MISSING, EXPIRED = ("failed", "check_failed"), ("failed", "not_found"), ("failed", "wait_expired")
+FAILED, EXPIRED = ("failed", "check_failed"), ("failed", "wait_expired")
 YOURS = ("waiting", "manual_step")
 OPTIONS = Page(
     "Options",
@@ -34,22 +34,22 @@ OPTIONS = Page(
     [
         ("Packing", None, "shown", True, SUCCEEDED),
         ("packing!", None, "shown", True, SUCCEEDED),
-        ("Packing list", None, "shown", True, MISSING),
+        ("Packing list", None, "shown", True, FAILED),
         ("Packing list", None, "absent", True, SUCCEEDED),
         ("Packing note", None, "shown", False, SUCCEEDED),
         ("Packing note", None, "absent", False, FAILED),
-        ("Night mode", None, "shown", False, MISSING),
-        ("Holiday", None, "shown", True, MISSING),
+        ("Night mode", None, "shown", False, FAILED),
+        ("Holiday", None, "shown", True, FAILED),
         ("Holiday", None, "absent", True, SUCCEEDED),
         ("Ada", None, "shown", True, SUCCEEDED),
-        ("Home", None, "shown", True, MISSING),
+        ("Home", None, "shown", True, FAILED),
         ("Roaming", None, "shown", False, SUCCEEDED),
         ("Roaming", None, "absent", False, FAILED),
         ("Roaming", None, "off", False, SUCCEEDED),
         ("Roaming", None, "on", False, FAILED),
         ("Adaptive brightness", None, "off", False, FAILED),
         ("Wi-Fi", None, "on", False, SUCCEEDED),
-        ("Bluetooth", None, "off", False, MISSING),
+        ("Bluetooth", None, "off", False, FAILED),
         ("Packing", None, "off", False, YOURS),
         ("Timeout", "15 minutes", "shown", False, SUCCEEDED),
         ("Timeout", "5 minutes", "shown", False, FAILED),
@@ -62,7 +62,7 @@ OPTIONS = Page(
         ("Timeout", "Never", None, False, FAILED),
         ("Alerts", "Show previews", "shown", False, FAILED),
         ("Packing", "selected", "absent", False, YOURS),
-        ('Delete "Packing"', None, "shown", True, MISSING),
+        ('Delete "Packing"', None, "shown", True, FAILED),
         ("Battery", "low", "absent", False, YOURS),
         ("Name", "empty", "shown", False, FAILED),
         ("Error", None, "absent", False, FAILED),
@@ -71,7 +71,7 @@ OPTIONS = Page(
         ("any warnings", None, "absent", False, YOURS),
         ("Adaptive brightness and Dark theme", None, "on", False, FAILED),
         ("Dark theme and Roaming", None, "off", False, SUCCEEDED),
-        ("Packing and Groceries", None, "shown", False, MISSING),
+        ("Packing and Groceries", None, "shown", False, FAILED),
         ("Groceries and Packing", None, "absent", False, FAILED),
         ("Groceries or Packing", None, "shown", False, SUCCEEDED),
         ("Dark theme", "on", "off", False, YOURS),
@@ -141,3 +141,12 @@ def test_only_a_bare_wait_needs_nobody(tapwise, read_as):
 
 def test_a_wait_for_what_has_no_label_to_go(tapwise):
     assert ending(tapwise(OPTIONS).do([step("wait", "keyboard", expect="absent")])) == YOURS
+
+
+def test_a_missing_label_is_a_failed_check_that_names_the_nearest(tapwise):
+    error = tapwise(OPTIONS).do([step("check", "Packing list", expect="shown", exact=True)])["error"]
+    assert (error["code"], error["message"].startswith('I expected "Packing list", and it is not there.')) == (
+        "check_failed",
+        True,
+    )
+    assert error["nearest"]
