@@ -104,6 +104,8 @@ def _is_row_at_start(view: View, *, installed: bool) -> Moves[bool]:
     """The text has not led to this page, so nothing else is tapped on it, and its icons may mean anything."""
     if not installed:
         return (yield from look_for(view, lambda: view.can_tap(view.step), taps=False))
+    if not any(reading.kind == "tap" for reading in view.step.readings):
+        return False
     worded = view.can_tap(view.step) and view.ground().candidates[0].object.source == "text"
     return worded and view.package() != front_package(view.screen)
 

@@ -73,7 +73,6 @@ def shop_and_video(*rows):
 @pytest.mark.parametrize(
     "planned",
     [
-        step("open", "Video"),
         step("open", "Video", readings=[("tap", "Video")]),
         step("tap", "Video", readings=[("open", "Video")]),
     ],
@@ -83,6 +82,11 @@ def test_a_row_in_front_and_else_an_app(tapwise, planned, row, app):
     t = tapwise(shop_and_video(Row(row, tap=NEXT)), start="com.example.shop")
     run = t.do([planned])
     assert (ending(run), t.phone.app, t.taps) == (SUCCEEDED, app, ["Video"] * (row == "Video"))
+
+
+def test_a_first_step_that_surely_opens_an_app_leaves_a_row_of_its_name_alone(tapwise):
+    t = tapwise(shop_and_video(Row("Video", tap=NEXT)), start="com.example.shop")
+    assert (ending(t.do([step("open", "Video")])), t.phone.app, t.taps) == (SUCCEEDED, "com.example.video", [])
 
 
 def test_a_first_step_finds_its_row_below_the_fold(tapwise):
@@ -111,7 +115,7 @@ APPS = Page("Apps", [Row("Maps", tap=NEXT), Row("My account", tap=NEXT), Row("Da
         ),
         (
             step("check", "Maps update", expect="shown", readings=[("check", "Maps"), ("manual",)]),
-            ("failed", "not_found"),
+            ("failed", "check_failed"),
         ),
         (step("manual", verb="Plan", readings=[("tap", "Day")]), ("waiting", "manual_step")),
     ],
