@@ -5,8 +5,10 @@ import re
 from agent.runs.phone import Phone
 from models.english.instructions import app_name
 
+SETTINGS_PACKAGE = "com.android.settings"
+
 _KNOWN = {
-    "settings": "com.android.settings",
+    "settings": SETTINGS_PACKAGE,
     "clock": "com.google.android.deskclock com.android.deskclock com.sec.android.app.clockpackage",
     "phone": "com.google.android.dialer com.android.dialer com.samsung.android.dialer",
     "contacts": "com.google.android.contacts com.android.contacts com.samsung.android.app.contacts",
@@ -45,6 +47,13 @@ def package_named(target: str, phone: Phone) -> str | None:
         return None
     phone.packages[name] = fitting[0]
     return fitting[0]
+
+
+def is_name_of(package: str, name: str, phone: Phone) -> bool:
+    """By what is known already, without a word to the phone."""
+    name = name.casefold()
+    key = re.sub(r"\W", "", name)
+    return phone.packages.get(name) == package or package in _KNOWN.get(key, "").split() or key in _endings(package)
 
 
 def _endings(package: str) -> set[str]:

@@ -56,7 +56,7 @@ def choose_among_equals(view: View, grounding: Grounding) -> Moves[Candidate | s
     options = tuple(_told_apart([one.object for one in rivals], view.screen))
     name = quoted(view.target) if view.step.target else "the field"
     if len(rivals) == 1:
-        message = f"I am not sure that {name} means {quoted(options[0])}. Say yes, or name another."
+        message = _doubt(name, options[0])
         options += ("yes",)
     else:
         message = f"More than one thing could be {name}. Which one? {_spoken(options)}"
@@ -64,6 +64,19 @@ def choose_among_equals(view: View, grounding: Grounding) -> Moves[Candidate | s
     asking = Asking("choose", "ambiguous", message, options, about=options, foreseen=foreseen, lasting=True)
     choice = yield from ask_for_value(asking)
     return rivals[min(options.index(choice), len(rivals) - 1)] if choice in options else choice
+
+
+def confirm_label(view: View, label: str) -> Moves[str]:
+    """That label, or the one that the person named in its place."""
+    options, foreseen = (label, "yes"), view.step.kind != "type"
+    message = _doubt(quoted(view.target), label)
+    asking = Asking("choose", "ambiguous", message, options, about=options, foreseen=foreseen, lasting=True)
+    choice = yield from ask_for_value(asking)
+    return label if choice in options else choice
+
+
+def _doubt(name: str, label: str) -> str:
+    return f"I am not sure that {name} means {quoted(label)}. Say yes, or name another."
 
 
 def is_part(view: View, found: Candidate) -> bool:

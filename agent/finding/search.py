@@ -2,7 +2,7 @@
 
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, StopError
-from agent.finding.choosing import choose_among_equals, choose_part, is_part
+from agent.finding.choosing import choose_among_equals, choose_part, confirm_label, is_part
 from agent.finding.popups import decline_popups, is_nagging, prompt_in_front, refer_dialog
 from agent.finding.scrolling import Direction, Scroller, is_sideways, scrollable_around, scrollables
 from agent.finding.sweep import LOAD_TIME, OPTIONAL_TIME, SPINNER_TIME, Sweep
@@ -11,9 +11,11 @@ from agent.steps.view import View
 from emulator.screen import Node, Screen
 from models.english.prompts import is_main_switch_of
 from models.grounder.grounding import Candidate
+from models.grounder.paraphrases import Paraphrase, likeliest
 from models.screen.layers import keyboard_box
 from models.screen.pages import is_loading
-from models.wording import fold
+from models.step import Step
+from models.wording import fold, wording
 
 _MOST_ROUNDS = 12
 
@@ -26,6 +28,10 @@ class Search:
         """Its step is the one sought, which differs from the plan's once the person has named another label."""
         self._searched = view.sought_in_vain
         """The whole page has been searched, so a loose match that is in view is the best there is."""
+        self._adopted = ""
+        """The text's words, once a paraphrase has taken their place. There is no paraphrase of a paraphrase."""
+        self._paraphrases: set[Paraphrase] = set()
+        """What the page has shown that may be meant, should the target itself not be there."""
         self._begin()
 
     def locate(self) -> Moves[Candidate]:
@@ -42,19 +48,39 @@ class Search:
                 if found := (yield from self._approach()):
                     return found
             elif not (yield from self._uncover()):
-                break
+                if not (paraphrase := likeliest(self._paraphrases)):
+                    break
+                yield from self._adopt(paraphrase)
         nearest = sorted(self._nearest, key=lambda label: -self._nearest[label])[:3]
-        raise NotFoundError(Reason(Cause.NOT_FOUND, target=self.view.target, nearest=tuple(nearest)))
+        raise NotFoundError(Reason(Cause.NOT_FOUND, target=self._adopted or self.view.target, nearest=tuple(nearest)))
 
     def report_renaming(self, found: Candidate) -> Moves[None]:
+        """A paraphrase that only leaves words out is no other name."""
         thing, target = found.object, self.view.target
-        as_written = found.literal or is_main_switch_of(fold(thing.label), fold(target))
+        if self._adopted and wording(thing.label).key not in wording(self._adopted).key:
+            target = self._adopted
+        as_written = (found.literal and target == self.view.target) or is_main_switch_of(
+            fold(thing.label), fold(target)
+        )
         if target and not as_written and thing.label and thing.role not in ("field", "icon", "image"):
             yield Depart(Reason(Cause.RENAMED, target=target, label=thing.label))
 
     def forget_page(self) -> None:
         """The phone is going to another page, which has not been searched."""
         self._searched = False
+        self._paraphrases.clear()
+
+    def _adopt(self, paraphrase: Paraphrase) -> Moves[None]:
+        view, label = self.view, paraphrase.label
+        if not paraphrase.sure and (choice := (yield from confirm_label(view, label))) != label:
+            return self._aim(view.step.aimed_at(choice))
+        self._aim(paraphrase.step)
+        self._adopted = view.target
+
+    def _aim(self, step: Step) -> None:
+        self.view = self.view.of(step)
+        self.forget_page()
+        self._begin_sweep()
 
     def _begin(self) -> None:
         self._start = self.view.now
@@ -75,6 +101,8 @@ class Search:
         for one in grounding.candidates:
             if one.object.label:
                 self._nearest[one.object.label] = max(one.score, self._nearest.get(one.object.label, 0))
+        if not self._adopted:
+            self._paraphrases.update(view.paraphrases(view.step))
         if grounding.status == "absent" and not grounding.blocked:
             return False
         best = grounding.candidates[0]
@@ -100,10 +128,13 @@ class Search:
         if is_part(view, grounding.candidates[0]):
             best = yield from choose_part(view, grounding.candidates[0])
         elif grounding.status == "ambiguous":
+            paraphrase = likeliest(self._paraphrases)
+            if paraphrase and paraphrase.sure and paraphrase.label == grounding.candidates[0].object.label:
+                yield from self._adopt(paraphrase)
+                return None
             best = yield from choose_among_equals(view, grounding)
         if isinstance(best, str):
-            self.view, self._searched = view.of(view.step.aimed_at(best)), False
-            self._begin_sweep()
+            self._aim(view.step.aimed_at(best))
             return None
         thing, only_seen = best.object, view.step.kind == "find"
         name = thing.label or view.target
@@ -166,7 +197,7 @@ class Search:
         if prompt and self._loose and not self._searched:
             self._searched = True
             return True
-        if prompt and not optional:
+        if prompt and not optional and not likeliest(self._paraphrases):
             yield from refer_dialog(view)
             self._start = view.now
             return True

@@ -7,7 +7,10 @@ from agent.codes import Cause, Reason
 from agent.errors import NotFoundError
 from agent.finding.search import Search
 from agent.finding.sweep import LOAD_TIME, OPTIONAL_TIME, look_for
+from agent.meaning.paths import follow, hops_of
+from agent.meaning.pronouns import is_switch, with_antecedent
 from agent.skills.open import may_be_row
+from agent.skills.switch import is_split
 from agent.speech import describe_step
 from agent.steps.fallbacks import has_fallback
 from agent.steps.moves import Depart, Moves, attempt
@@ -24,7 +27,13 @@ _STATES: tuple[Kind, ...] = ("on", "off")
 def as_the_screen_reads(view: View, skill: Skill) -> Moves[None]:
     """Plays the skill on the reading that wins. If its target is not there, one that asks the person stands in."""
     step = view.step
-    if not step.readings or not step.target or step.kind not in (*TOUCHING, "type", "find", "check"):
+    if not step.target or step.kind not in (*TOUCHING, "type", "find", "check"):
+        return (yield from skill(view))
+    if (named := (yield from with_antecedent(view))).step != step:
+        return (yield from _play(view, named, skill))
+    if step.kind != "check" and (hops := (yield from hops_of(view))):
+        return (yield from follow(view, hops, skill))
+    if not step.readings:
         return (yield from skill(view))
     rivals = rivals_of(step)
     try:
@@ -37,7 +46,7 @@ def as_the_screen_reads(view: View, skill: Skill) -> Moves[None]:
         return (yield from _play(view, view.of(asking), skill))
     # The row that was tapped in place of a switch may have opened the page that has the switch.
     as_switch = replace(chosen.step, kind=step.kind)
-    if step.kind in _STATES and chosen.step.kind == "tap" and not view.sees_next_step() and _is_switch(view, as_switch):
+    if step.kind in _STATES and chosen.step.kind == "tap" and not view.sees_next_step() and is_switch(view, as_switch):
         yield from skill(view.of(as_switch))
 
 
@@ -155,12 +164,7 @@ def _by_its_object(view: View, rivals: Sequence[Step]) -> Moves[View]:
 
 def _leads_on(view: View, thing: ScreenObject) -> bool:
     """Whether it is a row that opens a page beside having a switch, and the next step needs another page."""
-    split = thing.switch and thing.switch is not thing.node and thing.switch.clickable and thing.node.clickable
-    return bool(split and view.later_steps) and not view.sees_next_step()
-
-
-def _is_switch(view: View, step: Step) -> bool:
-    return view.bears_out(step) and view.ground(step).candidates[0].object.switch is not None
+    return is_split(thing) and bool(view.later_steps) and not view.sees_next_step()
 
 
 def _play(planned: View, chosen: View, skill: Skill) -> Moves[None]:

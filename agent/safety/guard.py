@@ -27,7 +27,8 @@ def _question(step: ActiveStep, move: Move) -> Asking | None:
         return None
     target, quote = (words(move.does.target), view.quote) if move.does else ("", "")
     risk = risk_of(target, quote, move, screen, wireless=control.phone.wireless)
-    if not risk and (confirm == "risky" or move.on_the_way or step.last_move):
+    repeats = step.last_move and step.last_move.does and words(step.last_move.does.target) == target
+    if not risk and (confirm == "risky" or move.on_the_way or repeats):
         return None
     meant = move.does or view.step
     proposal = describe_step(meant.aimed_at(move.label) if move.object and move.label else meant)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from agent.codes import Cause, Reason
 from agent.errors import Skip, StopError
+from agent.finding.apps import SETTINGS_PACKAGE
 from agent.finding.choosing import with_target
 from agent.finding.popups import decline_popups, refer_dialog
 from agent.finding.search import Search
@@ -14,6 +15,7 @@ from agent.steps.view import View
 from emulator.action import Action
 from emulator.geometry import Point
 from models.grounder.grounding import Candidate
+from models.screen.objects import ScreenObject
 from models.screen.pages import dialog, front_package
 
 
@@ -96,11 +98,16 @@ def state_of(view: View, touched: Point | None = None) -> str | None:
     return None if not node else "on" if node.checked else "off"
 
 
+def is_split(thing: ScreenObject) -> bool:
+    """Whether it is a row that opens a page beside having a switch."""
+    return bool(thing.switch and thing.switch is not thing.node and thing.switch.clickable and thing.node.clickable)
+
+
 def _locate_switch(search: Search) -> Moves[Candidate]:
     """In Settings, a row without a switch opens the page that has it. Elsewhere, tapping one would be a guess."""
     found = yield from search.locate()
     view, thing = search.view, found.object
-    in_settings = front_package(view.screen) == "com.android.settings" and not dialog(view.screen)
+    in_settings = front_package(view.screen) == SETTINGS_PACKAGE and not dialog(view.screen)
     if thing.switch or not (in_settings and found.literal and thing.touchable and thing.role == "row"):
         return found
     yield Move(Action("CLICK", found.point), thing.label, thing, view.ground().candidates, does=ON_THE_WAY)

@@ -15,6 +15,7 @@ from agent.steps.view import View
 from emulator.action import Action
 from models.english.instructions import is_called_app, is_double, repeats, seconds
 from models.english.prompts import EXPANDER
+from models.english.targets import ON_THE_SYSTEM, SETTINGS
 from models.grounder.grounding import Candidate
 from models.screen.objects import ScreenObject
 from models.screen.pages import dialog, front_package, has_up_button, is_launcher, title
@@ -24,6 +25,7 @@ from models.wording import fold
 _BETWEEN_REPEATS = 0.5
 """The wait between repeated taps once a whole one has shown that they change nothing."""
 _LONGEST_HOLD = 3.0
+_SETTINGS = "Settings"
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,13 +66,24 @@ def tap(view: View) -> Moves[None]:
 
 def _first_tap(search: Search, patience: float | None) -> Moves[_Tapped | None]:
     """None if the target is an app to open."""
-    if _means_app(search.view):
+    view = search.view
+    if _means_app(view):
+        return None
+    if (
+        _names_system(view)
+        and may_mean_settings(view)
+        and not (yield from look_for(view, lambda: view.sees(view.step)))
+    ):
+        search.view = view.of(view.step.aimed_at(_SETTINGS))
         return None
     try:
         found = yield from search.reach()
     except NotFoundError:
         yield from _skip_if_passed(search.view, missing=True)
-        raise
+        if not may_mean_settings(search.view):
+            raise
+        search.view = view.of(view.step.aimed_at(_SETTINGS))
+        return None
     if not (found.object.touchable and found.literal):
         yield from _skip_if_passed(search.view, missing=False)
     yield from search.report_renaming(found)
@@ -99,6 +112,22 @@ def _means_app(view: View) -> bool:
     if view.step.kind != "tap" or not (is_launcher(view.screen) or (view.index == 0 and is_called_app(view.target))):
         return False
     return not view.sees(view.step) and view.package() is not None
+
+
+def may_mean_settings(view: View) -> bool:
+    """Whether a tap is on Android's Settings if the page has no such object: it says so, or is the first to act."""
+    step = view.step
+    if step.kind != "tap" or step.when == "if_shown" or not SETTINGS.fullmatch(fold(view.target)):
+        return False
+    if view.is_in_app(_SETTINGS) or view.is_in_app(view.target.partition(" ")[0]):
+        return False
+    is_first = not (view.touched or step.context or any(later.unless for later in view.later_steps[:1]))
+    return (is_first or _names_system(view)) and view.of(step.aimed_at(_SETTINGS)).package() is not None
+
+
+def _names_system(view: View) -> bool:
+    named = SETTINGS.fullmatch(fold(view.target))
+    return bool(named and (named["system"] or ON_THE_SYSTEM.fullmatch(fold(words(view.step.context)))))
 
 
 def _skip_if_passed(view: View, *, missing: bool) -> Moves[None]:

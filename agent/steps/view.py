@@ -3,7 +3,7 @@
 from collections.abc import Callable, Set
 from dataclasses import dataclass, field, replace
 
-from agent.finding.apps import package_named
+from agent.finding.apps import is_name_of, package_named
 from agent.runs.inputs import Input
 from agent.runs.phone import Phone
 from agent.steps.moves import Moves
@@ -12,7 +12,9 @@ from emulator.screen import Node, Screen
 from models.english.prompts import is_main_switch_of
 from models.grounder.grounder import Grounder
 from models.grounder.grounding import Grounding
+from models.grounder.paraphrases import Paraphrase, paraphrases
 from models.grounder.query import SWITCH_KINDS
+from models.screen.pages import front_package
 from models.screen.windows import once_per_screen
 from models.step import Step, words
 from models.wording import fold
@@ -102,7 +104,14 @@ class View:
 
     def may_see(self, step: Step) -> bool:
         """Whether anything here could be the step's target."""
-        return self.ground(step).status != "absent" or self.ground(step).blocked
+        return self.ground(step).status != "absent" or self.ground(step).blocked or bool(self.paraphrases(step))
+
+    def paraphrases(self, step: Step) -> list[Paraphrase]:
+        """The labels here that the step's target may stand for."""
+        return paraphrases(step, self.screen, self.is_in_app)
+
+    def is_in_app(self, name: str) -> bool:
+        return is_name_of(front_package(self.screen), name, self._phone)
 
     def focused_text(self) -> str | None:
         return self._phone.device.focused_text()

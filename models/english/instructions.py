@@ -111,7 +111,9 @@ def app_name(target: str) -> str:
         "",
         target.casefold(),
     )
-    return re.sub(r"\s+(app|application|icon|menu)(\s+icon)?$", "", name).strip()
+    return re.sub(
+        r"\s+((android |mobile )?app(lication)?|icon|menu)(\s+icon)?$", "", name.removesuffix(" for android")
+    ).strip()
 
 
 def is_called_app(target: str) -> bool:

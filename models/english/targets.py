@@ -73,3 +73,60 @@ ON_KEYBOARD = re.compile(
     r"\b(?:on|in|from|of) (?:\w+ )?(?:on-?screen |virtual )?keyboard|\bkeyboard(?:'s)? \w+ key|\w key$"
 )
 ON_BAR = re.compile(r"\b(?:status|notification|navigation|nav|system) ?bar")
+
+# The grounder's network reads none of what follows. It serves when a target is not on the page as written.
+PART_NOUN = re.compile(
+    r"section|category|heading|header|dialog(?: box)?|pop-?up|pane|panel|card|cell|circle|sub-?menu|menu entry"
+    r"|(?:drop[ -]?down|combo|selection|list) (?:menu|list|box)|(?:menu )?(?:options?|items?)|(?:check|tick)[ -]?boxes"
+    r"|toggles|switches|edit ?text|text ?view"
+)
+"""Words for a part of a page, beside those of NOUNS."""
+OBJECT_NOUN = re.compile(
+    r"page|screen|tab|window|view|list|activity|settings?|preferences?|feature|function|service|folder|app(?:lication)?"
+    r"|entry|item|image|picture|photo|text|link|line|key|label|word"
+)
+"""Those that may also be what a label's verb acts on, as in "Delete page"."""
+TOPIC_NOUN = re.compile(r"permissions?|notifications?")
+"""Those that make another thing of a label, except on a page about them."""
+INTRODUCTION = re.compile(
+    r"(?:list of(?: the| your)?|(?:\w+ ){1,2}(?:called|named|labell?ed|titled|marked|that says)|option|section"
+    r"|setting|entry|menu(?: item| entry| option)?|item|tab|button|field|check ?box|edit ?text):? (?=\S)",
+    re.I,
+)
+"""What may come before a label, as in "the option X"."""
+SYSTEM = r"(?:android|system|device|phone|tablet)(?:['’]s)?"
+"""A part for patterns: the phone as an owner."""
+QUALIFIER = re.compile(rf"{SYSTEM}|app(?:lication)?(?:['’]s)?|main", re.I)
+OWNED = re.compile(r"settings|preferences|options|menu", re.I)
+"""What every app has one of."""
+SETTINGS = re.compile(rf"(?P<system>(?:{SYSTEM} )+)?(?:main )?settings(?: (?:app|icon|menu|page|screen))*")
+ON_THE_SYSTEM = re.compile(rf"(?:on|in|of|from) (?:the |your )?(?:{SYSTEM} ?)+")
+BARE_SWITCH = re.compile(
+    rf"(?:(?:the|its|this|that) )?(?:corresponding |main )?(?:(?P<control>{NOUNS['switch']}|{NOUNS['checkbox']})"
+    r"|slider|box|setting|option|feature|function)|it|this|that"
+)
+"""What stands for a switch that has been named."""
+PATH_BREAK = re.compile(r" ?(?:[-=]*>+|[→›»]) ?| [-–—/|] ")
+MAY_BE_OR = re.compile(r" [/|] ")
+
+_THREE = r"(?:three|3|triple)[ -]?"
+ICONS = {
+    re.compile(description): tuple(labels.split("|"))
+    for description, labels in {
+        rf"(?:{_THREE})?dot(?:s|ted)|{_THREE}dot|ell?ips[ie]s|kebab|overflow|meatballs?": (
+            "More options|More|More actions|Overflow menu"
+        ),
+        rf"{_THREE}(?:line|bar|dash|stripe)(?:e?s)?|(?:ham)?burger|(?:side |navigation )?drawer|side ?(?:bar|menu)": (
+            "Open navigation drawer|Navigation drawer|Open drawer|Navigation menu|Open menu|Main menu|Menu"
+        ),
+        r"plus(?: \+)?|fab|(?:floating )?action button": "Add|New|Create|+",
+        r"(?:gear|cog)(?: ?wheel)?": "Settings|Preferences",
+        r"pen(?:cil)?": "Edit",
+        r"(?:(?:trash|garbage|rubbish|waste|dust) ?)?bin|(?:trash|garbage)(?: ?can)?": "Delete",
+        r"(?:check|tick) ?mark|tick|check": "Done|Save|OK|Confirm|Apply",
+        r"cross(?: x)?|x(?: mark)?": "Close|Dismiss|Clear",
+        r"(?:user|profile|account) (?:picture|photo|image|avatar|profile)|avatar": "Profile|Account|Avatar",
+        r"magnifying glass|magnifier": "Search",
+    }.items()
+}
+"""The usual descriptions of icons, with the labels that those icons have."""

@@ -36,5 +36,10 @@ LABEL_VERBS = word_set(
     "hide show about"
 )
 """The first words of a label that names an action."""
+CHANGING_VERBS = LABEL_VERBS - word_set("about search more") | word_set(
+    "reset clear erase wipe restore lock unlock allow block deny enable disable install uninstall update restart "
+    "reload refresh split cast pin mute dismiss discard download upload force"
+)
+"""Those after which a noun is the verb's object: "Reset settings" is not the settings called Reset."""
 MAIN_SWITCH_VERBS = ("use", "enable")
 """What the switch at the top of a setting's own page puts before the setting's name."""
