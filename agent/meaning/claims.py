@@ -46,7 +46,8 @@ def judge(view: View, claim: Claim, *, patience: float = 0.0, taps: bool = True)
 
     yield from look_for(view, is_settled, patience=patience, taps=taps)
     either = len(alternatives := OR.split(view.target)) > 1
-    parts = [] if best.seen or view.step.exact else alternatives if either else parts_of(view.target)
+    one_label = view.step.exact and not (either and '" or "' in fold(view.target))
+    parts = [] if best.seen or one_label else alternatives if either else parts_of(view.target)
     verdicts = []
     for part in parts if len(parts) <= _MOST_PARTS else ():
         verdicts.append((yield from judge(view.of(replace(view.step, target=Span(part))), claim, taps=taps)))

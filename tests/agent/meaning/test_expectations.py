@@ -150,3 +150,8 @@ def test_a_missing_label_is_a_failed_check_that_names_the_nearest(tapwise):
         True,
     )
     assert error["nearest"]
+
+
+@pytest.mark.parametrize(("target", "outcome"), [('"Zebra" or "Packing"', SUCCEEDED), ("Zebra or Packing", FAILED)])
+def test_either_of_two_quoted_labels(tapwise, target, outcome):
+    assert ending(tapwise(OPTIONS).do([step("check", target, expect="shown", exact=True)])) == outcome
