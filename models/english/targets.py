@@ -120,7 +120,7 @@ ICONS = {
             "Open navigation drawer|Navigation drawer|Open drawer|Navigation menu|Open menu|Main menu|Menu"
         ),
         r"plus(?: \+)?|fab|(?:floating )?action button": "Add|New|Create|+",
-        r"(?:gear|cog)(?: ?wheel)?": "Settings|Preferences",
+        r"(?:gear|cog)(?: ?wheel)?|settings wheel": "Settings|Preferences",
         r"pen(?:cil)?": "Edit",
         r"(?:(?:trash|garbage|rubbish|waste|dust) ?)?bin|(?:trash|garbage)(?: ?can)?": "Delete",
         r"(?:check|tick) ?mark|tick|check": "Done|Save|OK|Confirm|Apply",

@@ -137,7 +137,7 @@ def _pictured(target: str) -> tuple[str, tuple[str, ...]]:
     if found := PLACE.search(text) or LEADING_PLACE.match(text):
         place, text = found[0].strip(), (text[: found.start()] or text[found.end() :]).strip()
     text = wording(LOOKS.sub("", text)).plain
-    if " " not in target and target[0].isupper():
+    if " " not in target and target.istitle():
         # "Plus" and "Trash" may be labels.
         return "", ()
     for _ in range(_MOST_TRIMS):
