@@ -151,7 +151,7 @@ def _departure(departure: Departure) -> Finding:
 
 
 def _stop(run: Run, error: Problem) -> Finding:
-    result, missing = _RESULT_OF[meaning_of_error(error.code)], error.code == Cause.NOT_FOUND.code
+    result, missing = _RESULT_OF[meaning_of_error(error.code)], error.code == Cause.NOT_FOUND.code or error.nearest
     advice, index = _ADVICE.get(error.code, ""), error.step or 0
     before = run.steps[index - 1] if index else None
     if missing and before and before.when == "if_wanted" and before.status == "skipped":

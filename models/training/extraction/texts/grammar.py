@@ -12,7 +12,8 @@ from models.step import Expect, Kind, Step, When
 from models.training.extraction.examples import Example, span_of, with_spans
 
 MARK = re.compile(
-    r"\{(?P<choice>[^{}]*)\}|\[(?P<opens>[vtaci]) ?|\]|<(?P<kind>[a-z]*)(?P<flags>[*?!~=@]*)(?:/(?P<expect>[a-z]+))?>|\^"
+    r"\{(?P<choice>[^{}]*)\}|\[(?P<opens>[vtaci]) ?|\]"
+    r"|<(?P<kind>[a-z]*)(?P<flags>[*?!~=@]*)(?:/(?P<expect>[a-z]+))?>|\^"
 )
 WHENS: dict[str, When] = {"?": "if_shown", "!": "if_wanted", "=": "if_true"}
 WEIGHT = re.compile(r"(\d+)× ")
