@@ -50,21 +50,21 @@ def follow(view: View, hops: Sequence[Step], skill: Skill) -> Moves[None]:
 def _is_path(view: View, hops: Sequence[Step]) -> Moves[bool]:
     """In "A / B", the two are alternatives or a pair if both are on the page."""
     first, second = replace(hops[0], kind="tap"), hops[1]
-    leads_on = side_by_side = False
+    goes_on = side_by_side = False
 
     def has_whole() -> bool:
-        nonlocal leads_on, side_by_side
-        leads_on = leads_on or _leads_on(view, first)
+        nonlocal goes_on, side_by_side
+        goes_on = goes_on or leads_on(view, first)
         side_by_side = side_by_side or bool(MAY_BE_OR.search(view.target) and view.can_tap(second))
         return view.sees(view.step)
 
     if (yield from look_for(view, has_whole, taps=False)) or side_by_side:
         return False
     start = view.of(hops[0])
-    return leads_on or (bool(start.package()) if hops[0].kind == "open" else may_mean_settings(start))
+    return goes_on or (bool(start.package()) if hops[0].kind == "open" else may_mean_settings(start))
 
 
-def _leads_on(view: View, hop: Step) -> bool:
+def leads_on(view: View, hop: Step) -> bool:
     """A tap on a plain switch would flip it."""
     if not view.can_tap(hop):
         return False

@@ -8,6 +8,7 @@ from agent.errors import NotFoundError
 from agent.finding.search import Search
 from agent.finding.sweep import LOAD_TIME, OPTIONAL_TIME, look_for
 from agent.meaning.paths import follow, hops_of
+from agent.meaning.places import within_place
 from agent.meaning.pronouns import is_switch, with_antecedent
 from agent.skills.open import may_be_row
 from agent.skills.switch import is_split
@@ -33,6 +34,8 @@ def as_the_screen_reads(view: View, skill: Skill) -> Moves[None]:
         return (yield from _play(view, named, skill))
     if step.kind != "check" and (hops := (yield from hops_of(view))):
         return (yield from follow(view, hops, skill))
+    view = yield from within_place(view, skill)
+    step = view.step
     if not step.readings:
         return (yield from skill(view))
     rivals = rivals_of(step)
@@ -41,13 +44,19 @@ def as_the_screen_reads(view: View, skill: Skill) -> Moves[None]:
         chosen = yield from attempt(_by_its_object, chosen, rivals)
         yield from _play(view, chosen, skill)
     except NotFoundError:
-        if not (asking := _asking(step)) or step.when == "if_shown" or has_fallback(view):
+        if not (standing_in := _key(step) or _asking(step)) or step.when == "if_shown" or has_fallback(view):
             raise
-        return (yield from _play(view, view.of(asking), skill))
+        return (yield from _play(view, view.of(standing_in), skill))
     # The row that was tapped in place of a switch may have opened the page that has the switch.
     as_switch = replace(chosen.step, kind=step.kind)
     if step.kind in _STATES and chosen.step.kind == "tap" and not view.sees_next_step() and is_switch(view, as_switch):
         yield from skill(view.of(as_switch))
+
+
+def _key(step: Step) -> Step | None:
+    """ "Tap Back" may mean the key, on a page that has no such button."""
+    keys = (one for one in step.readings if one.kind == "key" and step.kind == "tap" and _name(one) == _name(step))
+    return next((_as_step(step, reading) for reading in keys), None)
 
 
 def rivals_of(step: Step) -> list[Step]:

@@ -26,6 +26,7 @@ STATE_OF_VERB: dict[str, Kind] = {
     **dict.fromkeys(("turn off", "switch off", "toggle off", "disable", "deactivate", "untick", "uncheck"), "off"),
 }
 STATE_AFTER_TARGET = re.compile(r'"? (?:(?P<on>on)|off)(?=[.,;]| and | but )', re.I)
+STATE_AS_HOP = re.compile(r"(?P<on>on|enabled)|off|disabled", re.I)
 NEXT_VALUE = re.compile(rf",? and (?:(?:{'|'.join(DETERMINERS)}) )?", re.I)
 """What stands between two things that the person is to type."""
 COMMAND = re.compile(rf"(?:(?:then|next|now|finally),? )?(?:{'|'.join(COMMANDING)}) \S", re.I)

@@ -3,7 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from models.english.meaning import AS_NEEDED, CONDITION, NEGATED_VERB, NEXT_VALUE, STATE_AFTER_TARGET, STATE_OF_VERB
+from models.english.meaning import (
+    AS_NEEDED,
+    CONDITION,
+    NEGATED_VERB,
+    NEXT_VALUE,
+    STATE_AFTER_TARGET,
+    STATE_AS_HOP,
+    STATE_OF_VERB,
+)
 from models.extractor.document import NAMELESS
 from models.extractor.text.cleaning import Plain
 from models.step import Step, words
@@ -15,7 +23,10 @@ SWITCHING = ("on", "off", "toggle")
 def proofread(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     kept = [step for step in steps if not _is_forbidden(plain, step)]
     kept = [part for step in kept for part in _asked_apart(plain, step)]
-    return [_with_condition(plain, _with_target(plain, _with_state(plain, step))) for step in _switch_last(plain, kept)]
+    return [
+        _with_condition(plain, _with_target(plain, _with_state(plain, step)))
+        for step in _switch_last(plain, _state_at_end(plain, kept))
+    ]
 
 
 def _is_forbidden(plain: Plain, step: Step) -> bool:
@@ -49,15 +60,31 @@ def _asked_apart(plain: Plain, step: Step) -> Iterator[Step]:
             yield replace(step, argument=plain.span(start, end))
 
 
+def _state_at_end(plain: Plain, steps: Sequence[Step]) -> list[Step]:
+    """In "Autostart > On", a tap on the first would flip it whatever its state."""
+    mended: list[Step] = []
+    for step in steps:
+        state = STATE_AS_HOP.fullmatch(words(step.target)) if step.kind in ("tap", *SWITCHING) else None
+        if state and mended and mended[-1].kind in ("tap", *SWITCHING) and _are_hops(plain, mended[-1], step):
+            mended[-1] = replace(mended[-1], kind="on" if state["on"] else "off", readings=())
+        else:
+            mended.append(step)
+    return mended
+
+
+def _are_hops(plain: Plain, step: Step, following: Step) -> bool:
+    between = plain.text[step.target.end : following.target.start] if step.target and following.target else ""
+    return between.strip('" ') == ">"
+
+
 def _switch_last(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     """Only the last hop of a path is a switch."""
     mended = list(steps)
     for index, following in enumerate(steps[1:]):
         step = mended[index]
-        if step.kind not in SWITCHING or not (step.target and following.target):
+        if step.kind not in SWITCHING or not _are_hops(plain, step, following):
             continue
-        arrow = plain.text[step.target.end : following.target.start].strip('" ') == ">"
-        if arrow and following.verb in (None, step.verb) and following.kind in ("tap", step.kind):
+        if following.verb in (None, step.verb) and following.kind in ("tap", step.kind):
             mended[index] = replace(step, kind="tap", readings=())
             mended[index + 1] = replace(following, kind=step.kind, verb=step.verb)
     return mended

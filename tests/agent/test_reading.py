@@ -66,7 +66,8 @@ def test_what_is_not_understood_is_handed_to_the_person_whole(tapwise, text, quo
         ("Settings > Location > Use location > On", {"Location": True}),
         ("Open Settings > Display > Dark theme and switch it off.", {"Dark theme": False}),
         (
-            "1. Open Settings. 2. Tap Sound. 3. Optional: Turn on Vibrate for calls. 4. Tap Phone ringtone. 5. Tap Marimba.",
+            "1. Open Settings. 2. Tap Sound. 3. Optional: Turn on Vibrate for calls. "
+            "4. Tap Phone ringtone. 5. Tap Marimba.",
             {"Vibrate for calls": False, "Phone ringtone": "Marimba"},
         ),
         (DISPLAY + "Turn on Night Light and Dark theme off", {"Night Light": True, "Dark theme": False}),

@@ -22,6 +22,8 @@ _DIRECTIVE = re.compile(r"\{%[^{}\n]{0,300}%\}|\{\{[<%][^{}\n]{0,300}[>%]\}\}|\{
 _SHORTCODE = re.compile(
     r"(?<![\w:]):(?:(?:material|fontawesome-\w+|octicons|mobile)-)?(?P<inner>[a-z][\w-]{1,30}):(?![\w`])"
 )
+_LATEX_BOLD = re.compile(r"\\(?:textbf|textit|emph|texttt)\{(?P<inner>[^{}\n]{1,200})\}")
+_REFERENCE_LINK = re.compile(r"\[(?P<inner>[^\[\]\n^]{1,200})\]\[[\w .-]{0,60}\]")
 _ORG_CODE = re.compile(r"(?<![\w~])~(?P<inner>\w[^~\n]{0,60}\w)~(?![\w~])")
 _DIALLED_STAR = re.compile(r"(?<=[#\d])(?=\*[#\d])|(?<![*\w])(?=\*#)|(?<=\*#)(?=\*(?!\*))")
 _TAG = re.compile(r"<(?P<closes>/?)(?P<name>[\w-]+)")
@@ -32,8 +34,9 @@ _DIV = re.compile(r"<(/?)div\b", re.I)
 
 
 def without_extensions(text: Edited) -> Edited:
-    """Front matter, template directives and attribute lists go. An icon's short code becomes a picture."""
+    """Front matter, directives and attribute lists go. Short codes and other markups' marks become Markdown's."""
     text = text.sub(_FRONT_MATTER, "").sub(_DIRECTIVE, "").sub(_DIALLED_STAR, "\\")
+    text = text.unwrap(_LATEX_BOLD, "<b>", "</b>").unwrap(_REFERENCE_LINK, "[", "](link)")
     return text.unwrap(_SHORTCODE, "![", "]()").unwrap(_ORG_CODE, "`", "`")
 
 

@@ -33,7 +33,7 @@ def prepared(source: str, *, verbatim: bool) -> tuple[Edited, list[Comment]]:
     for pattern, new in _CHARACTERS:
         text = text.sub(pattern, new)
     text = text.unwrap(_QUOTED_WHOLE).unwrap(_GUILLEMETS, '"', '"')
-    if "\n" not in text.text.strip() and _ESCAPED_LINES.search(text.text):
+    if len(_ESCAPED_BREAK.findall(text.text)) > text.text.strip().count("\n") and _ESCAPED_LINES.search(text.text):
         # A string of an app's resources.
         text = text.sub(_ESCAPED_BREAK, "\n")
     return _without_comments(_shielded(text) if verbatim else text)

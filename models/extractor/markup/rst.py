@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 SIGN = re.compile(r"^[ \t]*(?:\.\. (?:[\w-]+::|_[\w -]+:)|#\. )|(?<!\w):[\w-]+:`[^`]", re.M)
 
 _ROLE = re.compile(r"(?<!\w):(?P<name>[\w-]{1,20}):`(?P<inner>[^`<]{1,300}?)\s?(?:<[^`<>]{1,200}>)?`")
-_ROLES = dict.fromkeys(("guilabel", "menuselection", "kbd"), "strong") | dict.fromkeys(("ref", "doc", "term"), "title")
+_ROLES = dict.fromkeys(("guilabel", "menuselection", "kbd", "btn"), "strong") | dict.fromkeys(
+    ("ref", "doc", "term"), "title"
+)
 _DIRECTIVE = re.compile(r"(?<=\.\. )(?P<name>[\w-]+)::.*(?:\n[ \t]+:[\w-]+:(?!`).*)*")
 _NOTES = frozenset({"note", "tip", "hint", "warning", "caution", "important", "attention", "danger", "seealso"})
 _CODE = frozenset({"code", "code-block", "sourcecode", "raw", "toctree"})

@@ -145,3 +145,28 @@ def test_the_person_may_say_that_one_part_is_all(tapwise):
     run = t.do([step("tap", "Sound and vibration")])
     assert ending(run) == ("waiting", "unclear")
     assert (ending(t.answer(run, "Sound")), t.taps) == (SUCCEEDED, ["Sound"])
+
+
+@pytest.mark.parametrize(
+    ("context", "item", "taps"),
+    [
+        (
+            "From the Library menu",
+            Row("Library", tap=Page("Library", [Row("Import", tap=NEXT)])),
+            ["Library", "Import"],
+        ),
+        ("next to Library", Row("Library", tap=NEXT), []),
+        ("in Library", Switch("Library"), []),
+        ("in Library", Row("Library settings", tap=NEXT), []),
+    ],
+)
+def test_a_place_that_holds_a_missing_target_is_opened(tapwise, context, item, taps):
+    t = tapwise(Page("Decks", [item]))
+    run = t.do([step("tap", "Import", context=context)])
+    assert (ending(run) == SUCCEEDED, t.taps) == (bool(taps), taps)
+
+
+def test_a_missing_button_may_be_a_key(tapwise):
+    t = tapwise(Page("Decks", [Row("Library", tap=NEXT)]))
+    run = t.do([step("tap", "Library"), step("tap", "Home", readings=[("key", "Home")])])
+    assert (ending(run), run["actions"][-1]["op"]) == (SUCCEEDED, "KEY")

@@ -69,3 +69,8 @@ def test_a_switch_goes_the_way_of_its_verb_in_every_reading():
 def test_a_condition_is_not_settled_by_the_target_being_there(condition, kept):
     (step,) = planned(f"{condition}, tap Roaming.", ("tap", "tap", "Roaming"), when="if_shown").steps
     assert words(step.condition) == condition * kept
+
+
+def test_a_state_that_was_read_as_a_hop_goes_to_the_switch_before_it():
+    plan = planned("Apps > Autostart > Off", ("tap", None, "Apps"), ("tap", None, "Autostart"), ("tap", None, "Off"))
+    assert [(step.kind, words(step.target)) for step in plan.steps] == [("tap", "Apps"), ("off", "Autostart")]
