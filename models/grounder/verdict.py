@@ -92,6 +92,10 @@ def _needed(query: Query, features: Features, best: int, others: list[int], thre
         return thresholds.worded
     if found.source == "text" and matches[best].swapped:
         return math.inf
+    is_neighbour = query.relation == "beside" and query.anchor and query.anchor.key == wording(found.label).key
+    if is_neighbour and query.cores and not (found.switch or matches[best].worded):
+        # "Import next to Library" is not the row Library.
+        return math.inf
     # In "first album cover" the words say what sort of thing to count, and a tab called Albums has them too.
     worded = matches[best].strictness >= 0 if query.ordinal else matches[best].worded
     return thresholds.worded if worded else thresholds.guessed
