@@ -5,6 +5,7 @@ import re
 from models.english.sentences import DETERMINERS
 from models.english.verbs import COMMANDING
 from models.step import Kind
+from models.wording import word_set
 
 ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|eg|ie|vs|fig|approx|incl|mr|mrs|dr)$", re.I)
 """What stands before a full stop that ends no sentence."""
@@ -63,3 +64,28 @@ IF_MISSING = re.compile(
     re.I | re.X,
 )
 PRONOUN = re.compile(r"(it|them|one|(this|that|these|the)( \w+)?|option|setting|button)")
+
+ASSERTING = re.compile(r"(?:verif(?:y|ies)|validates?|asserts?|expects?)(?: that)?", re.I)
+SETTING = re.compile(r"sets?|changes?|switch(?:es)?", re.I)
+TO_VALUE = re.compile(r"\"? (?:from [^,;]{1,40} )?to (?=\w)", re.I)
+"""After the target of a verb of SETTING: what leads to the new value."""
+BOTH_STATES = re.compile(r"\b(?:on ?(?:/|to|and|then) ?off|off ?(?:/|to|and|then) ?on)\b", re.I)
+COUNT = re.compile(r"\"? (?:\w+ )?(?P<count>twice|thrice|(?:a couple of|a few|\w+) times)\b", re.I)
+ORDER = re.compile(r"(?:above|below|before|after|first|last)\b", re.I)
+"""The start of a place that an expectation claims for its target, and that does not merely say where to look."""
+END_OF_CLAIM = re.compile(
+    r"[.,;:(!?]| - |\b(?:so|because|before|after|when|once|otherwise|or|if|unless|since|then|but|in order|which|that"
+    r"|(?:on|in|at|under|within|from|for|to|of) (?!the (?:right|wrong|correct)))\b",
+    re.I,
+)
+"""What follows this in an expectation is a reason, a time or a place."""
+SAYS_NO_MORE = word_set(
+    "a an the is are be been was were has have get gets should must will shall does do to not no longer never isn aren t "
+    "s still now again also both all too already by default as and it there here please expected properly correctly "
+    "successfully set turned switched toggled on off enabled disabled checked unchecked selected stay stays remain "
+    "remains shown show shows showing up displayed display displays visible present listed available appear appears "
+    "exist exists open opens opened loaded loads gone hidden absent missing disappear disappears more anymore any "
+    "anywhere text label message button icon tab option item row entry link field title header heading screen page "
+    "dialog popup toast banner menu list switch toggle checkbox setting view activity section error warning notification"
+)
+"""The words that may follow the target of an expectation and add nothing to what is judged."""

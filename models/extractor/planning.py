@@ -7,6 +7,7 @@ from dataclasses import replace
 from models.english.meaning import COMMAND
 from models.extractor.branches import mark_branches
 from models.extractor.decoding import FIELDS, LIKELY, ROLES, Floats, Found, written_order
+from models.extractor.leftovers import with_leftovers
 from models.extractor.proofreading import proofread
 from models.extractor.text.cleaning import Plain
 from models.step import Convention, PassedOver, Plan, Role, Span, Step
@@ -32,8 +33,9 @@ def plan_of(plain: Plain, found: Sequence[Found], roles: Floats, convention: Con
         return Plan([], [PassedOver(_clause(plain, clause), "other_language") for clause in foreign])
     kept = _outside_values(found)
     steps = proofread(plain, [_with_doubt(one) for one in _in_order(_below_title(plain, kept), convention)])
+    steps, unread = with_leftovers(plain, steps)
     read = {plain.clause_at(span.start) for step in steps for span in (*step.spans, step.condition) if span}
-    unread, passed_over = [], []
+    passed_over = []
     for clause in range(len(roles)):
         if clause in read:
             continue
@@ -43,7 +45,7 @@ def plan_of(plain: Plain, found: Sequence[Found], roles: Floats, convention: Con
             role = max(_HARMLESS, key=lambda role: roles[clause, ROLES.index(role)])
             heading = plain.block_at(plain.clauses[clause][0]).kind == "heading"
             passed_over.append(PassedOver(_clause(plain, clause), "title" if heading else role))
-    steps = mark_branches(plain, _merged(steps, unread))
+    steps = mark_branches(plain, _merged(steps, sorted(unread, key=lambda step: step.place)))
     return Plan([_in_source(plain, step) for step in steps], passed_over)
 
 

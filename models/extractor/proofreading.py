@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from models.english.meaning import (
     AS_NEEDED,
+    ASSERTING,
     CONDITION,
     NEGATED_VERB,
     NEXT_VALUE,
@@ -29,6 +30,10 @@ def proofread(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     ]
 
 
+def for_the_person(step: Step) -> Step:
+    return Step("manual", step.when, verb=min(step.spans, key=lambda span: span.start), condition=step.condition)
+
+
 def _is_forbidden(plain: Plain, step: Step) -> bool:
     if not step.verb or step.kind in ("check", "wait"):
         return False
@@ -36,7 +41,12 @@ def _is_forbidden(plain: Plain, step: Step) -> bool:
 
 
 def _with_state(plain: Plain, step: Step) -> Step:
-    """A switch goes the way that its words plainly say, and the screen is never offered the other way."""
+    """A switch goes the way that its words plainly say, and the screen is never offered the other way.
+
+    Nothing is touched for a verb that only asserts.
+    """
+    if ASSERTING.fullmatch(words(step.verb)) and step.kind in ("tap", *SWITCHING):
+        return replace(step, kind="check", expect=None, readings=())
     stated = STATE_OF_VERB.get(fold(words(step.verb)))
     if step.verb and step.target and (after := STATE_AFTER_TARGET.match(plain.text, step.target.end)):
         # In "Turn on A and B off" the last word is B's state. In "Disable Keep screen on" it is part of the label.
@@ -95,7 +105,7 @@ def _with_target(plain: Plain, step: Step) -> Step:
     target = step.target
     aimless = not target and not step.needs_input and step.kind not in ("type", "swipe", "wait", "manual")
     if aimless or words(target) == NAMELESS:
-        return Step("manual", step.when, verb=step.verb or step.spans[0], condition=step.condition)
+        return for_the_person(step)
     return replace(step, exact=bool(target and plain.quote_at(target.start)))
 
 

@@ -74,3 +74,24 @@ def test_a_condition_is_not_settled_by_the_target_being_there(condition, kept):
 def test_a_state_that_was_read_as_a_hop_goes_to_the_switch_before_it():
     plan = planned("Apps > Autostart > Off", ("tap", None, "Apps"), ("tap", None, "Autostart"), ("tap", None, "Off"))
     assert [(step.kind, words(step.target)) for step in plan.steps] == [("tap", "Apps"), ("off", "Autostart")]
+
+
+@pytest.mark.parametrize(
+    ("text", "read", "expected"),
+    [
+        ("Verify Sync is shown twice.", ("check", "Verify", "Sync"), ["manual"]),
+        ("Verify Sync is on and greyed out.", ("check", "Verify", "Sync"), ["manual"]),
+        ("Verify Sync is still shown on the page, so that nothing is lost.", ("check", "Verify", "Sync"), ["check"]),
+        ("Validate Sync: on", ("on", "Validate", "Sync"), ["check"]),
+        ("Cycle Sync off/on.", ("off", "Cycle", "Sync"), ["manual"]),
+        ("Change Timeout from 1 minute to 2 minutes.", ("tap", "Change", "Timeout"), ["manual"]),
+        ("Tap Timeout to change it.", ("tap", "Tap", "Timeout"), ["tap"]),
+        ("Tap Sound > More > vibrate ON pls", ("tap", "Tap", "Sound"), ["tap", "tap", "manual"]),
+    ],
+)
+def test_words_that_no_step_took_are_not_dropped(text, read, expected):
+    assert kinds(planned(text, read)) == expected
+
+
+def test_a_count_that_was_left_over_is_the_argument():
+    assert words(planned("Hit Plus thrice.", ("tap", "Hit", "Plus")).steps[0].argument) == "thrice"

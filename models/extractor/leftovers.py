@@ -1,0 +1,59 @@
+"""Words that no step took, in a clause that gave steps. Where they change what is to be done, none is dropped."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from models.english.meaning import (
+    BOTH_STATES,
+    COUNT,
+    END_OF_CLAIM,
+    ORDER,
+    SAYS_NO_MORE,
+    SETTING,
+    STATE_AS_HOP,
+    TO_VALUE,
+)
+from models.extractor.proofreading import SWITCHING, for_the_person
+from models.extractor.text.cleaning import Plain
+from models.step import Step, words
+
+_HOP = re.compile(r'(?<= > )"?(?P<name>[^>\n"]{1,60}?)"?(?:(?P<more> >)|[.;]?$)', re.M)
+_WORD = re.compile(r"[^\W_]+")
+
+
+def with_leftovers(plain: Plain, steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
+    """The steps, each made the person's if it says more than was read, and new ones for hops that gave none."""
+    taken = bytearray(len(plain.text) + 1)
+    for span in (span for step in steps for span in (*step.spans, step.condition) if span):
+        taken[span.start : span.end] = b"\1" * (span.end - span.start)
+    return [_whole(plain, step, taken) for step in steps], list(_hops(plain, steps, taken))
+
+
+def _whole(plain: Plain, step: Step, taken: bytearray) -> Step:
+    if not step.target:
+        return step
+    start = max(span.end for span in (step.target, step.argument, step.verb) if span)
+    limit = plain.clauses[plain.clause_at(start - 1)][1]
+    end = following if (following := taken.find(1, start, limit)) >= 0 else limit
+    rest = plain.text[start:end]
+    if step.kind == "check":
+        claimed = _WORD.findall(END_OF_CLAIM.split(rest)[0].casefold())
+        says_more = not SAYS_NO_MORE.issuperset(claimed) and end == limit
+        return for_the_person(step) if says_more or ORDER.match(words(step.context)) else step
+    if step.kind in SWITCHING and BOTH_STATES.search(rest):
+        return for_the_person(step)
+    if step.kind == "tap" and not step.argument and (count := COUNT.match(rest)):
+        return replace(step, argument=plain.span(start + count.start("count"), start + count.end("count")))
+    sets_value = step.kind == "tap" and SETTING.fullmatch(words(step.verb)) and TO_VALUE.match(rest)
+    return for_the_person(step) if sets_value and end == limit else step
+
+
+def _hops(plain: Plain, steps: Sequence[Step], taken: bytearray) -> Iterator[Step]:
+    by_clause = {plain.clause_at(step.place): step for step in steps if step.kind != "manual"}
+    for hop in _HOP.finditer(plain.text):
+        start, end = hop.span("name")
+        beside = by_clause.get(plain.clause_at(start))
+        if beside and taken.find(1, start, end) < 0 and not STATE_AS_HOP.fullmatch(hop["name"]):
+            tap = Step("tap", beside.when, target=plain.span(start, end), condition=beside.condition, unsure=True)
+            yield tap if hop["more"] else for_the_person(tap)
