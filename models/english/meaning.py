@@ -75,17 +75,18 @@ ORDER = re.compile(r"(?:above|below|before|after|first|last)\b", re.I)
 """The start of a place that an expectation claims for its target, and that does not merely say where to look."""
 END_OF_CLAIM = re.compile(
     r"[.,;:(!?]| - |\b(?:so|because|before|after|when|once|otherwise|or|if|unless|since|then|but|in order|which|that"
-    r"|(?:on|in|at|under|within|from|for|to|of) (?!the (?:right|wrong|correct)))\b",
+    r"|(?:on|in|at|under|within|from|for|to|of) (?!and\b|the (?:right|wrong|correct)))\b",
     re.I,
 )
 """What follows this in an expectation is a reason, a time or a place."""
 SAYS_NO_MORE = word_set(
-    "a an the is are be been was were has have get gets should must will shall does do to not no longer never isn aren t "
-    "s still now again also both all too already by default as and it there here please expected properly correctly "
-    "successfully set turned switched toggled on off enabled disabled checked unchecked selected stay stays remain "
-    "remains shown show shows showing up displayed display displays visible present listed available appear appears "
-    "exist exists open opens opened loaded loads gone hidden absent missing disappear disappears more anymore any "
-    "anywhere text label message button icon tab option item row entry link field title header heading screen page "
-    "dialog popup toast banner menu list switch toggle checkbox setting view activity section error warning notification"
+    "a an the is are be been was were has have get gets should must will shall does do to not no longer never isn "
+    "aren t s still now again also both all too already by default as and it there here please expected properly "
+    "correctly successfully set turned switched toggled on off enabled disabled checked unchecked selected stay stays "
+    "remain remains shown show shows showing up displayed display displays visible present listed available appear "
+    "appears exist exists open opens opened loaded loads gone hidden absent missing disappear disappears more anymore "
+    "any anywhere text label message button icon tab option item row entry link field title header heading screen "
+    "page dialog popup toast banner menu list switch toggle checkbox setting view activity section error warning "
+    "notification"
 )
 """The words that may follow the target of an expectation and add nothing to what is judged."""

@@ -21,9 +21,11 @@ log = logging.getLogger(__name__)
 RENDERED_SHARE = 0.3
 SHARES = {
     **{"prose": 19, "pages": 13, "meanings": 18, "steps": 12, "tasks": 4, "templates": 17},
-    **{"paper": 13, "commands": 7, "typed": 5, "foreign": 3, "own": 40},
+    **{"paper": 13, "commands": 7, "typed": 5, "foreign": 3, "unusual": 20, "own": 40},
 }
 """Of the texts that are drawn. `pages` and `meanings` are the long and the short texts of `written/`."""
+
+UNUSUAL = FOLDER / "meanings-unusual.txt"
 
 Pools = dict[str, list[Example]]
 
@@ -49,9 +51,14 @@ def stream(pools: Pools, fillers: Fillers, rng: random.Random) -> Iterator[Examp
 
 def written_pools() -> Pools:
     pools: Pools = {"pages": [], "meanings": []}
-    for path in sorted(FOLDER.glob("*.txt")):
+    for path in sorted(set(FOLDER.glob("*.txt")) - {UNUSUAL}):
         pools["meanings" if path.stem.startswith("meanings") else "pages"] += step_examples(written_rows(path))
     return pools
+
+
+def unusual_pool() -> Pools:
+    """Oblique and casual wordings, which the last stage adds."""
+    return {"unusual": step_examples(written_rows(UNUSUAL))}
 
 
 def data_pools(data: Path, prose: list[Row], rng: random.Random) -> tuple[Pools, Fillers]:

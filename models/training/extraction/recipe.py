@@ -1,4 +1,4 @@
-"""Trains the extractor in two stages, cross-validates that, and fine-tunes it on a user's own tasks."""
+"""Trains the extractor in three stages, cross-validates that, and fine-tunes it on a user's own tasks."""
 
 import random
 import shutil
@@ -19,24 +19,26 @@ from models.training.extraction.batches import batches
 from models.training.extraction.evaluation import Figures, step_match
 from models.training.extraction.examples import Example, step_examples
 from models.training.extraction.fitting import fit, one_pass_loss
-from models.training.extraction.mixture import Pools, data_pools, self_labelled, stream, written_pools
+from models.training.extraction.mixture import Pools, data_pools, self_labelled, stream, unusual_pool, written_pools
 from models.training.extraction.network import LAYERS, Network, export_network
 from models.training.extraction.texts.fillers import make_fillers, read_vocabulary
 from models.training.extraction.texts.grammar import write
 from models.training.rows import Row, read_file, read_rows
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L12-v2"
-PIECES, UPDATES = 1024, (2800, 5600)
+PIECES, UPDATES = 1024, (2800, 5600, 1200)
 FIRST_STAGE = "extractor-first-stage.pt"
 ENCODER_RATE, HEAD_RATE, DROPOUT = 2e-4, 1.2e-3, 0.0
-SECOND_SHARE, TUNING_SHARE = 0.7, 0.15
+SECOND_SHARE, THIRD_SHARE, TUNING_SHARE = 0.7, 0.25, 0.15
 
 
-def train(data: Path, out: Path, seed: int, *, checkpoints: Path, updates: tuple[int, int] = UPDATES) -> None:
+def train(data: Path, out: Path, seed: int, *, checkpoints: Path, updates: tuple[int, int, int] = UPDATES) -> None:
     """Train from the pretrained encoder, and write the extractor's files into `out`."""
     first_stage(data, out, seed, checkpoints / FIRST_STAGE, updates[0])
-    labelled = self_labelled(Extractor(out).extract, data)
-    network = second_stage(data, read_rows(data, "howto/prose", "train"), labelled, out, seed, checkpoints, updates[1])
+    labelled, prose = self_labelled(Extractor(out).extract, data), read_rows(data, "howto/prose", "train")
+    network = _after_first_stage(checkpoints)
+    go_on(network, data, prose, labelled, out, seed + 1, checkpoints, updates[1], SECOND_SHARE)
+    go_on(network, data, prose, labelled | unusual_pool(), out, seed + 2, checkpoints, updates[2], THIRD_SHARE)
     export_network(network, out)
 
 
@@ -48,15 +50,27 @@ def first_stage(data: Path, out: Path, seed: int, checkpoint: Path, updates: int
     export_network(network, out)
 
 
-def second_stage(
-    data: Path, prose: list[Row], labelled: Pools, weights: Path, seed: int, checkpoints: Path, updates: int
-) -> Network:
-    network, rng = Network(Encoder(LAYERS, DROPOUT)), random.Random(seed + 1)
+def _after_first_stage(checkpoints: Path) -> Network:
+    network = Network(Encoder(LAYERS, DROPOUT))
     network.load_state_dict(torch.load(checkpoints / FIRST_STAGE))
-    pools, fillers = data_pools(data, prose, rng)
-    examples = stream(pools | labelled, fillers, rng)
-    _fit(network, examples, weights, seed, updates, checkpoints / "extractor.pt", SECOND_SHARE)
     return network
+
+
+def go_on(
+    network: Network,
+    data: Path,
+    prose: list[Row],
+    more: Pools,
+    weights: Path,
+    seed: int,
+    checkpoints: Path,
+    updates: int,
+    share: float,
+) -> None:
+    """A later stage, with real prose and `more` pools."""
+    rng = random.Random(seed)
+    pools, fillers = data_pools(data, prose, rng)
+    _fit(network, stream(pools | more, fillers, rng), weights, seed, updates, checkpoints / "extractor.pt", share)
 
 
 def cross_validate(
@@ -71,8 +85,9 @@ def cross_validate(
     for fold in range(folds):
         held, seen = ([row for row in rows if (fold_of(row, folds) == fold) == side] for side in (True, False))
         folder = shutil.copytree(out, checkpoints / f"fold-{fold}", dirs_exist_ok=True)
-        shutil.copy(checkpoints / FIRST_STAGE, folder)
-        export_network(second_stage(data, seen, {}, out, seed, folder, updates), folder)
+        network = _after_first_stage(checkpoints)
+        go_on(network, data, seen, {}, out, seed + 1, folder, updates, SECOND_SHARE)
+        export_network(network, folder)
         match = step_match(Extractor(folder).extract, held)
         figures.update({name: figure * len(held) / len(rows) for name, figure in match.items()})
     return {name: round(figure, 1) for name, figure in figures.items()}

@@ -98,8 +98,10 @@ def test_training_learns_and_exports_what_it_learnt(data, out, monkeypatch):
     monkeypatch.setattr(recipe, "write_tokens", lambda *_: None)
     monkeypatch.setattr(recipe, "LAYERS", 1)
     monkeypatch.setattr(recipe, "PIECES", 64)
-    monkeypatch.setattr(mixture, "SHARES", mixture.SHARES | dict.fromkeys(("templates", "pages", "meanings"), 0.2))
-    train(data, out, 0, checkpoints=out, updates=(100, 100))
+    monkeypatch.setattr(
+        mixture, "SHARES", mixture.SHARES | dict.fromkeys(("templates", "pages", "meanings", "unusual"), 0.2)
+    )
+    train(data, out, 0, checkpoints=out, updates=(100, 60, 20))
     network = Network(Encoder(1))
     network.load_state_dict(torch.load(out / "extractor.pt"))
     assert_onnx_matches(network, out)
