@@ -40,8 +40,8 @@ CONDITION = re.compile(
 )
 """One that stands before its steps."""
 AS_NEEDED = re.compile(
-    r"\b(?:prompt(?:ed|s)?|ask(?:ed|s)?|necessary|need(?:ed)?|required?|requested|available|applicable|already|desired|"
-    r"want|wish|like|dialog|pop-?up|warning|message|banner|it|them|one)\b",
+    r"\b(?:prompt(?:ed|s)?|ask(?:ed|s)?|necessary|need(?:ed)?|required?|requested|available|applicable|desired|"
+    r"want|wish|like|dialog|pop-?up|warning|message|banner|(?:see|find) (?:it|them|one))\b|\b(?:already|appears?|shown)$",
     re.I,
 )
 """In a condition: a sign that the presence of the step's own target, or the person's wish, settles it."""

@@ -62,7 +62,7 @@ class Found:
     weight: float
     """How likely it is that the text has a step here."""
     required: float
-    """How likely it is that the step is to be done whatever the person wants and whatever holds."""
+    """How likely it is that the step is to be done whatever the person wants and whatever condition holds."""
     after: int | None
     """The anchor of the step that is written later but done just before it."""
 
@@ -211,8 +211,9 @@ def _found(plain: Plain, window: TextWindow, one: _Anchored, scores: Scores, con
             (kind, pieces and span("target", pieces), share) for kind, pieces, share in _rivals(window, one, scores)
         ]
         step = replace(step, readings=_readings(step, rivals, needs_input))
+    required = float(whens[0] + whens[WHENS.index("if_shown")] * (step.when == "if_shown"))
     later = int(window.starts[after]) if after > one.anchor else None
-    return Found(step, int(window.starts[one.anchor]), one.slot, one.joint_weight, float(whens[0]), later)
+    return Found(step, int(window.starts[one.anchor]), one.slot, one.joint_weight, required, later)
 
 
 def _rivals(window: TextWindow, best: _Anchored, scores: Scores) -> Iterator[tuple[Kind, Pieces | None, float]]:

@@ -102,8 +102,11 @@ def _in_order(found: list[Found], convention: Convention) -> list[Found]:
 
 
 def _with_doubt(one: Found) -> Step:
-    unsure = one.weight < SURE or MAYBE_REQUIRED < one.required < SURELY_REQUIRED
-    return replace(one.step, unsure=unsure and one.step.when in ("always", "if_wanted"))
+    """A step that would act, and is more likely none, is not called required."""
+    step = one.step
+    unsure = (one.weight < SURE or MAYBE_REQUIRED < one.required < SURELY_REQUIRED) and step.when != "if_true"
+    acts = step.kind not in ("manual", "check", "find", "wait", "swipe")
+    return replace(step, unsure=unsure, when="if_wanted" if unsure and acts and one.weight < LIKELY else step.when)
 
 
 def _merged(steps: Sequence[Step], unread: Sequence[Step]) -> list[Step]:

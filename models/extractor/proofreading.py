@@ -22,12 +22,10 @@ SWITCHING = ("on", "off", "toggle")
 
 
 def proofread(plain: Plain, steps: Sequence[Step]) -> list[Step]:
-    kept = [step for step in steps if not _is_forbidden(plain, step)]
-    kept = [part for step in kept for part in _asked_apart(plain, step)]
-    return [
-        _with_condition(plain, _with_target(plain, _with_state(plain, step)))
-        for step in _switch_last(plain, _state_at_end(plain, kept))
-    ]
+    kept = [part for step in steps if not _is_forbidden(plain, step) for part in _asked_apart(plain, step)]
+    kept = [_with_target(plain, _with_state(plain, step)) for step in _switch_last(plain, _state_at_end(plain, kept))]
+    clauses = [plain.clause_at(step.place) for step in kept]
+    return [_with_condition(plain, step, first=at == clauses[0]) for step, at in zip(kept, clauses, strict=True)]
 
 
 def for_the_person(step: Step) -> Step:
@@ -109,9 +107,12 @@ def _with_target(plain: Plain, step: Step) -> Step:
     return replace(step, exact=bool(target and plain.quote_at(target.start)))
 
 
-def _with_condition(plain: Plain, step: Step) -> Step:
-    """A condition before a step holds for it, unless it says no more than that the step's target may be there."""
-    if step.condition or step.when == "if_wanted":
+def _with_condition(plain: Plain, step: Step, *, first: bool) -> Step:
+    """A condition before a step holds for it, unless it says no more than that the step's target may be there.
+
+    In the `first` clause with steps, it may be the case that the whole text is written for.
+    """
+    if step.condition or step.when == "if_wanted" or (first and step.when == "always"):
         return step
     start = plain.clauses[plain.clause_at(step.place)][0]
     found = [*CONDITION.finditer(plain.text[start : (step.verb or step.spans[-1]).start])]
@@ -119,6 +120,6 @@ def _with_condition(plain: Plain, step: Step) -> Step:
         return step
     condition = plain.span(start + found[-1].start(), start + found[-1].end())
     names_target = step.target and fold(condition.text).strip('"').endswith(f"see {fold(step.target.text)}")
-    if step.when == "if_shown" and (AS_NEEDED.search(condition.text) or names_target):
+    if AS_NEEDED.search(condition.text) or names_target:
         return step
-    return replace(step, condition=condition) if step.when == "if_shown" else step
+    return replace(step, condition=condition, when="if_true" if step.when == "always" else step.when, unsure=False)
