@@ -1,5 +1,7 @@
 """The steps that touch nothing but a list: find, wait and check, and those that are the person's."""
 
+from dataclasses import replace
+
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, StopError
 from agent.finding.choosing import with_target
@@ -12,6 +14,7 @@ from agent.steps.moves import Moves, Settle, attempt, changes_by, hand_over
 from agent.steps.view import View
 from models.english.expectations import Claim, awaited_name, claim_of, is_awaited_state
 from models.english.instructions import is_bare_wait, seconds
+from models.english.targets import INSIDE
 from models.screen.pages import is_loading
 from models.step import words
 
@@ -19,7 +22,9 @@ WAIT_TIME = 30.0
 
 
 def find(view: View) -> Moves[None]:
-    search = Search((yield from with_target(view)))
+    view = yield from with_target(view)
+    # Finding touches nothing, so a place such as "in the list" need not be borne out.
+    search = Search(view.of(replace(view.step, context=None)) if INSIDE.fullmatch(words(view.step.context)) else view)
     yield from attempt(search.locate)
 
 

@@ -130,5 +130,7 @@ ICONS = {
     }.items()
 }
 """The usual descriptions of icons, with the labels that those icons have."""
-INSIDE = re.compile(r"(?:in|from|under|within|inside|via) (?:the |your )?(?P<place>[^>]{2,60})", re.I)
+INSIDE = re.compile(
+    r"(?:in|from|under|within|inside|via) (?:the (?:same )?|your )?(?P<place>[^>]{2,60}?)(?: (?:in|on|at) .*)?", re.I
+)
 """A context that puts the target inside something, as against beside it."""

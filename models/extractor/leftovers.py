@@ -14,7 +14,7 @@ from models.english.meaning import (
     STATE_AS_HOP,
     TO_VALUE,
 )
-from models.extractor.proofreading import SWITCHING, for_the_person
+from models.extractor.proofreading import for_the_person
 from models.extractor.text.cleaning import Plain
 from models.step import Step, words
 
@@ -37,11 +37,15 @@ def _whole(plain: Plain, step: Step, taken: bytearray) -> Step:
     limit = plain.clauses[plain.clause_at(start - 1)][1]
     end = following if (following := taken.find(1, start, limit)) >= 0 else limit
     rest = plain.text[start:end]
+    if step.kind == "check" and not step.argument and (state := STATE_AS_HOP.fullmatch(rest.strip('":=. '))):
+        at = start + rest.index(state[0])
+        expect = step.expect if step.expect in ("on", "off") else None
+        return replace(step, argument=plain.span(at, at + len(state[0])), expect=expect)
     if step.kind == "check":
         claimed = _WORD.findall(END_OF_CLAIM.split(rest)[0].casefold())
         says_more = not SAYS_NO_MORE.issuperset(claimed) and end == limit
         return for_the_person(step) if says_more or ORDER.match(words(step.context)) else step
-    if step.kind in SWITCHING and BOTH_STATES.search(rest):
+    if step.kind in ("on", "off") and BOTH_STATES.search(rest):
         return for_the_person(step)
     if step.kind == "tap" and not step.argument and (count := COUNT.match(rest)):
         return replace(step, argument=plain.span(start + count.start("count"), start + count.end("count")))

@@ -69,20 +69,25 @@ def _asked_apart(plain: Plain, step: Step) -> Iterator[Step]:
 
 
 def _state_at_end(plain: Plain, steps: Sequence[Step]) -> list[Step]:
-    """In "Autostart > On", a tap on the first would flip it whatever its state."""
+    """In "Autostart > On" or "Set Autostart to On", a tap on the first would flip it whatever its state."""
     mended: list[Step] = []
     for step in steps:
         state = STATE_AS_HOP.fullmatch(words(step.target)) if step.kind in ("tap", *SWITCHING) else None
-        if state and mended and mended[-1].kind in ("tap", *SWITCHING) and _are_hops(plain, mended[-1], step):
+        if (
+            state
+            and mended
+            and mended[-1].kind in ("tap", *SWITCHING)
+            and _between(plain, mended[-1], step) in (">", "to")
+        ):
             mended[-1] = replace(mended[-1], kind="on" if state["on"] else "off", readings=())
         else:
             mended.append(step)
     return mended
 
 
-def _are_hops(plain: Plain, step: Step, following: Step) -> bool:
+def _between(plain: Plain, step: Step, following: Step) -> str:
     between = plain.text[step.target.end : following.target.start] if step.target and following.target else ""
-    return between.strip('" ') == ">"
+    return between.strip('" ')
 
 
 def _switch_last(plain: Plain, steps: Sequence[Step]) -> list[Step]:
@@ -90,7 +95,7 @@ def _switch_last(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     mended = list(steps)
     for index, following in enumerate(steps[1:]):
         step = mended[index]
-        if step.kind not in SWITCHING or not _are_hops(plain, step, following):
+        if step.kind not in SWITCHING or _between(plain, step, following) != ">":
             continue
         if following.verb in (None, step.verb) and following.kind in ("tap", step.kind):
             mended[index] = replace(step, kind="tap", readings=())
