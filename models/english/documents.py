@@ -33,7 +33,10 @@ REMARK_CLASS = re.compile(
     r"|(?:admonition|alert|callout|notice|footnote)s?(?:[-_]\S*)?)(?:\s|$)",
     re.I,
 )
-SITE_CLASS = re.compile(r"(?:^|\s)(?:theme-|md-)?(?:sidebar|breadcrumb|toc|headerlink)s?(?:[-_]\S*)?(?:\s|$)", re.I)
+SITE_CLASS = re.compile(
+    r"(?:^|\s)(?:theme-|md-)?(?:sidebar|toc|(?P<trail>breadcrumb)|(?P<anchor>headerlink))s?(?P<part>[-_]\S*)?(?:\s|$)",
+    re.I,
+)
 """The classes that web pages give to their notes, and to what belongs to the site and not to the article."""
 
 HOP_PICTURE = re.compile(r"and then|then|>|(right )?arrow( right)?|arrow right thin|chevron right", re.I)
@@ -42,6 +45,13 @@ BEFORE_VALUE = re.compile(
     rf"\b(?:{'|'.join((*TYPING, *TYPING_LOOSELY))}|append|paste|search for)\b[^{STOPS}\"\n]{{0,30}}$", re.I
 )
 """What comes before a quoted text to type."""
+BEFORE_SET_VALUE = re.compile(
+    rf"\b(?:(?:set|change|rename)\b[^{STOPS}\n]{{0,40}} to|(?:fill|replace)\b[^{STOPS}\n]{{0,40}} with|name it) $", re.I
+)
+"""What comes before a text to type, or else before the label of a choice."""
+BEFORE_LONE_VALUE = re.compile(rf"\b(?:(?P<surely>type)|{'|'.join((*TYPING, *TYPING_LOOSELY))}|paste|to|with) $", re.I)
+INTO_FIELD = re.compile(r" (?:in|into|as|for) ")
+"""What stands on either side of a text to type that has no quotation marks."""
 CAPITAL_LINK = re.compile(r"\w,? (?:The|And|Then|To|In|On|Your) ")
 """A sign that each word of a text has a capital."""
 
@@ -51,6 +61,7 @@ DEVICE_BEFORE_SETTINGS = re.compile(r"^(?:phone|device) (?=settings$)")
 
 FEATURE, RULE, BACKGROUND = (re.compile(f"{keyword}:") for keyword in ("Feature", "Rule", "Background"))
 OUTLINE = re.compile(r"Scenario (?:Outline|Template):")
+SCENARIO_STEP = re.compile(r"(?:Given|When|Then|And|But)\b")
 GIVEN = re.compile(r"Given\b")
 GOES_ON_IN_SCENARIO = re.compile(r"(?:And|But)\b")
 """Gherkin's keywords, at the start of a heading or a line."""

@@ -7,15 +7,22 @@ from typing import Literal
 
 from emulator.errors import TapwiseError
 from models.extractor.text.edited import Edited
+from models.step import Span
 
 BlockKind = Literal["paragraph", "item", "heading", "note", "caption", "code", "cell"]
 
 NAMELESS = "¤"
 """Stands for a picture that has no name, and for a character that is none."""
+SHIELD = "^"
+"""Stands for a character of a text to type that would be taken for markup."""
 
 
 class UnreadableError(TapwiseError):
     code = "unreadable_text"
+
+
+class TooDeepError(UnreadableError):
+    pass
 
 
 class Mark(IntFlag):
@@ -49,6 +56,8 @@ class Block:
     level: int = 0
     """Of a heading: 1 is the highest."""
     listing: Listing | None = None
+    column: int | None = None
+    """Of a table's cell, from 0."""
 
     @property
     def start(self) -> int:
@@ -70,3 +79,5 @@ class Document:
     comments: Sequence[Comment] = ()
     verbatim: bool = True
     """A text to type is the source's very characters. In HTML it is what a browser would show."""
+    values: Sequence[Span] = ()
+    """What may be a text to type, as it would be typed, in order."""

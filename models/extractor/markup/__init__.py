@@ -3,10 +3,12 @@
 import re
 from typing import Literal
 
-from models.extractor.document import Document, UnreadableError
+from models.extractor.document import Document, TooDeepError
 from models.extractor.markup import asciidoc, gherkin, markdown, rst
 from models.extractor.markup.html import blocks_of
-from models.extractor.markup.preparing import prepared
+from models.extractor.markup.preparing import with_plain_characters, with_real_breaks, without_comments
+from models.extractor.markup.templates import without_templates
+from models.extractor.markup.values import is_html, shielded
 from models.extractor.text.layout import laid_out
 
 Markup = Literal["markdown", "html", "rst", "asciidoc", "gherkin"]
@@ -22,13 +24,15 @@ SUFFIXES: dict[str, Markup | None] = {
 }
 
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype|html|\?xml)\b", re.I)
-_HTML_BLOCKS = re.compile(r"</(?:p|li|h[1-6]|td|figcaption)>", re.I)
 
 
 def read_markup(source: str, markup: Markup | None = None) -> Document:
     """Without a `markup`, it is told from the text."""
-    verbatim = markup != "html" and not _HTML_BLOCKS.search(source)
-    text, comments = prepared(source, verbatim=verbatim)
+    text = with_plain_characters(source)
+    verbatim = markup != "html" and not is_html(text.text)
+    text, values = shielded(text, source, verbatim=verbatim)
+    text, comments = without_comments(with_real_breaks(text))
+    text = text if markup in ("html", "gherkin") else without_templates(text)
     try:
         match markup or told_from(text.text):
             case "html":
@@ -42,9 +46,9 @@ def read_markup(source: str, markup: Markup | None = None) -> Document:
                 text = markdown.without_extensions(asciidoc.as_markdown(text) if other == "asciidoc" else text)
                 html = markdown.as_html(text.text)
     except RecursionError:
-        raise UnreadableError(markdown.TOO_DEEP) from None
+        raise TooDeepError(markdown.TOO_DEEP) from None
     blocks, marks = blocks_of(html, text, len(source))
-    return Document(source, laid_out(blocks, marks), marks, comments, verbatim)
+    return Document(source, laid_out(blocks, marks), marks, comments, verbatim, values)
 
 
 def told_from(text: str) -> Markup:
@@ -52,6 +56,6 @@ def told_from(text: str) -> Markup:
         return "html"
     if rst.SIGN.search(text):
         return "rst"
-    if gherkin.SIGN.search(text):
+    if gherkin.is_gherkin(text):
         return "gherkin"
     return "asciidoc" if asciidoc.SIGN.search(text) else "markdown"

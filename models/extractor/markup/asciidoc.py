@@ -5,11 +5,14 @@ import re
 from models.extractor.text.edited import Edited
 
 SIGN = re.compile(
-    r'^={1,5} [^"\s=]|^\.{1,3} \w|^image::|^\[(?:NOTE|TIP|WARNING)\]$|\b(?:btn|kbd):\[|\bmenu:\S[^\[\n]{0,60}\[', re.M
+    r'^={1,5} [^"\s=]|^\. \w|^\.\. \w.*\n\.\. \w|^image::|^\[(?:NOTE|TIP|WARNING)\]$'
+    r"|\b(?:btn|kbd):\[|\bmenu:\S[^\[\n]{0,60}\[",
+    re.M,
 )
 
 _DROPPED = re.compile(
-    r"^(?:\+|//.*|:[\w!-]+:.*|\[[^\n]*\]|(?:image|video|include|ifn?def|endif)::.*|={4,}|\*{4,}|\|===)$", re.M
+    r"^(?:\+|//.*|:[\w!-]+:(?: .*)?|\[\[?[\w-]*(?:[,=#.%][^\[\]\n]*)?\]\]?|(?:image|video)::.*|={4,}|\*{4,}|\|===)$",
+    re.M,
 )
 _TRAILING_SPACE = re.compile(r"(?<![ \t])[ \t]+$", re.M)
 _ADMONITION = "(?:NOTE|TIP|WARNING|CAUTION|IMPORTANT)"
@@ -26,6 +29,7 @@ _MENU = re.compile(r"\bmenu:(?P<top>[^\[\n]{1,60})\[(?P<rest>[^\]\n]{0,200})\]")
 _WRAPPED = [
     (re.compile(pattern, re.M), before, after)
     for pattern, before, after in (
+        (r"\[\.?line-through\]#{1,2}(?P<inner>[^#\n]{1,500})#{1,2}", "<del>", "</del>"),
         (r"\b(?:btn|kbd):\[(?P<inner>[^\]\n]{1,100})\]", "<b>", "</b>"),
         (r"\b(?:image|icon):[^\s\[]{1,200}\[(?P<inner>[^\],=\n]{0,60})[^\]\n]{0,200}\]", "![", "]()"),
         (r"\b(?:link:|xref:|https?://)[^\s\[]{1,300}\[(?P<inner>[^\]\n]{1,200})\]", "[", "](link)"),

@@ -4,10 +4,23 @@ import re
 from collections.abc import Iterator
 from html import escape
 
-SIGN = re.compile(
-    r"^[ \t]*(?:Feature|Background|Scenario(?: Outline)?):|^[ \t]*(?:Given|When|Then) .*\n[ \t]*(?:When|Then|And) ",
-    re.M,
-)
+_HEADING = re.compile(r"^[ \t]*(?:Feature|Background|Scenario(?: Outline)?):", re.M)
+_STEP = re.compile(r"^[ \t]*(?:Given|When|Then|And|But) ", re.M)
+_TWO_STEPS = re.compile(r"^[ \t]*(?:Given|When|Then) .*\n[ \t]*(?:When|Then|And) ", re.M)
+_OTHER_MARKUP = re.compile(r"~~\S|</(?:li|p|del|s)>|^[ \t]*\d+[.)] ", re.M)
+_BULLET = re.compile(r"^[ \t]*[-*+] ", re.M)
+_COMMENT = re.compile(r"^[ \t]*#", re.M)
+_TAGS = re.compile(r"@[^\s@]+(?:\s+@[^\s@]+)*(?:\s+#.*)?")
+
+
+def is_gherkin(text: str) -> bool:
+    """Its keywords are ordinary words, so they are not enough where that reading would hide or show a step."""
+    if _OTHER_MARKUP.search(text):
+        return False
+    lines = [line for line in map(str.strip, text.split("\n")) if line and line[0] not in "#@|"]
+    if _HEADING.search(text):
+        return bool(_STEP.search(text)) or (lines[0].startswith("Feature:") and not _BULLET.search(text))
+    return bool(_TWO_STEPS.search(text)) and (all(map(_STEP.match, lines)) or not _COMMENT.search(text))
 
 
 def as_html(source: str) -> str:
@@ -19,12 +32,16 @@ def _lines(source: str) -> Iterator[str]:
     from gherkin.token_matcher import TokenMatcher
     from gherkin.token_scanner import TokenScanner
 
-    scanner, matcher, listing = TokenScanner(source), TokenMatcher(), False
+    scanner, matcher, listing, quoting = TokenScanner(source), TokenMatcher(), False, False
     while not (token := scanner.read()).eof():
         line = escape(token.line.get_line_text().strip())
-        if not line or line.startswith("@") or matcher.match_Comment(token) or matcher.match_DocStringSeparator(token):
+        if matcher.match_DocStringSeparator(token):
+            quoting = not quoting
+        elif quoting and listing:
+            yield f"<pre>{line}</pre>"
+        elif not line or _TAGS.fullmatch(line) or matcher.match_Comment(token):
             continue
-        if matcher.match_StepLine(token):
+        elif matcher.match_StepLine(token):
             yield f"{'' if listing else '<ol>'}<li>{line}</li>"
             listing = True
         elif matcher.match_TableRow(token) or matcher.match_ExamplesLine(token):

@@ -7,7 +7,7 @@ from html import unescape
 from lxml import etree
 
 from models.english.documents import HOP_PICTURE, REMARK_CLASS, SITE_CLASS
-from models.extractor.document import NAMELESS, Block, BlockKind, Listing, Mark, UnreadableError
+from models.extractor.document import NAMELESS, Block, BlockKind, Listing, Mark, TooDeepError
 from models.extractor.markup.markdown import TOO_DEEP
 from models.extractor.markup.places import Places
 from models.extractor.text.edited import Edited, Range
@@ -30,9 +30,10 @@ _MARKS = {
     **dict.fromkeys(("code", "samp", "tt"), Mark.CODE),
     "a": Mark.LINK,
 }
-_UNSEEN = word_set("del s strike sup svg script style template noscript rt select footer head iframe nav title video")
+_UNSEEN = word_set("del s strike svg script style template noscript rt select footer head iframe nav title video")
 _SITE_ROLES = word_set("navigation banner contentinfo")
-_NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.I)
+_NOT_DISPLAYED = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|line-through", re.I)
+_FOOTNOTE_MARK = re.compile(r"(?:[\s,\[\]()\d*†‡§®™©]|\b(?:[a-z]|TM|SM)\b)*+")
 _WORD = re.compile(r"(?P<space>\s+)|[^\W_]+|.")
 _ROW_NUMBER = re.compile(r"\s*\d+[.)]?\s*")
 _LONGEST_ICON_NAME = 4
@@ -44,7 +45,7 @@ def blocks_of(html: str, source: Edited, length: int) -> tuple[list[Block], byte
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     root = etree.fromstring(f"<body>{re.sub(r'(?i)</(body|html)>', '', html)}".encode(), parser)
     if any("depth" in error.message for error in parser.error_log):
-        raise UnreadableError(TOO_DEEP)
+        raise TooDeepError(TOO_DEEP)
     reader = _Reader(Places(source), bytearray(length + 1))
     reader.read(root)
     return reader.blocks, bytes(reader.marks)
@@ -56,6 +57,7 @@ class _Within:
     marks: Mark = _UNMARKED
     level: int = 0
     unseen: bool = False
+    column: int | None = None
 
 
 @dataclass(slots=True)
@@ -70,6 +72,7 @@ class _Reader:
     """The next number of each open list, or None for bullets."""
     listing: Listing | None = None
     marker: str = ""
+    next_column: int = 0
 
     def read(self, root: etree._Element) -> None:
         main = root.xpath("(//main | //*[@role='main'])[1]")
@@ -92,7 +95,9 @@ class _Reader:
             # In a list item, a heading is only the item's first words.
             kind = outer.kind
         marks = outer.marks | (_MARKS.get(tag, Mark(0)) if tag != "a" or "name" not in element.attrib else Mark(0))
-        self.within.append(_Within(kind, marks, _HEADINGS.get(tag, outer.level), unseen or outer.unseen))
+        column = self.next_column if tag in ("td", "th") else outer.column
+        self.next_column = 0 if tag == "tr" else self.next_column + (tag in ("td", "th"))
+        self.within.append(_Within(kind, marks, _HEADINGS.get(tag, outer.level), unseen or outer.unseen, column))
         if tag in _LISTS:
             start = int(given) if re.fullmatch(r"\d{1,9}", given := element.get("start", "")) else 1
             self.listing = self.listing or Listing(len(self.blocks), tag == "ol", start > 1)
@@ -168,7 +173,8 @@ class _Reader:
             depth = len(self.counts) or int(bool(self.marker))
             kind = "item" if depth and within.kind == "paragraph" else within.kind
             level = within.level if kind == "heading" else 0
-            self.blocks.append(Block(Edited(text, starts, ends), kind, depth, self.marker, level, self.listing))
+            words = Edited(text, starts, ends)
+            self.blocks.append(Block(words, kind, depth, self.marker, level, self.listing, within.column))
             self.marker = ""
         self.letters, self.ranges = [], []
 
@@ -176,7 +182,19 @@ class _Reader:
 def _is_note(element: etree._Element) -> bool:
     page = element.tag in ("html", "body", "main", "article")
     named = element.get("role") in ("note", "complementary") or REMARK_CLASS.search(element.get("class", ""))
-    return not page and bool(named)
+    return not page and bool(named) and not _is_within_sentence(element)
+
+
+def _is_within_sentence(element: etree._Element) -> bool:
+    return element.tag not in _BLOCKS and bool(
+        (element.tail or "").partition("\n")[0].strip() or _follows_words(element)
+    )
+
+
+def _follows_words(element: etree._Element) -> bool:
+    previous, parent = element.getprevious(), element.getparent()
+    before = previous.tail if previous is not None else parent.text if parent is not None else ""
+    return (before or "").rstrip(" ")[-1:].isalnum()
 
 
 def _is_unseen(element: etree._Element, tag: str) -> bool:
@@ -185,5 +203,20 @@ def _is_unseen(element: etree._Element, tag: str) -> bool:
         or "hidden" in element.attrib
         or element.get("role") in _SITE_ROLES
         or _NOT_DISPLAYED.search(element.get("style", ""))
-        or SITE_CLASS.search(element.get("class", ""))
+        or (tag == "sup" and _FOOTNOTE_MARK.fullmatch(str(element.xpath("string()"))))
+        or _belongs_to_site(element, tag)
     )
+
+
+def _belongs_to_site(element: etree._Element, tag: str) -> bool:
+    """A class only hints at it: a part of a step may have such a one, and so may what is wrapped around the article."""
+    if not (named := SITE_CLASS.search(element.get("class", ""))):
+        return False
+    if named["anchor"]:
+        return True
+    if tag not in _BLOCKS or tag == "li" or element.xpath("ancestor::li"):
+        return not (_is_within_sentence(element) or element.xpath(".//text()[normalize-space()][not(ancestor::a)]"))
+    if element.xpath(".//main | .//article | .//h1"):
+        return False
+    prose = ".//text()[normalize-space()][ancestor::li or ancestor::p][not(ancestor::a)]"
+    return not (named["part"] and not named["trail"] and element.xpath(prose))

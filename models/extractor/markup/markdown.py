@@ -11,11 +11,12 @@ from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.container import container_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from models.extractor.document import UnreadableError
-from models.extractor.text.edited import Edited
+from models.extractor.document import TooDeepError, UnreadableError
+from models.extractor.text.edited import Edit, Edited
 
 DEEPEST = 50
 TOO_DEEP = f"The text has lists or quotations nested more than {DEEPEST} deep, which can't be read."
+MOST_OPEN_BRACKETS = 10
 
 _FRONT_MATTER = re.compile(r"\A\s{0,9}(---|\+\+\+)[ \t]*\n\w+ ?[:=](?s:.{0,4000}?)\n\1[ \t]*(?=\n|\Z)")
 _DIRECTIVE = re.compile(r"\{%[^{}\n]{0,300}%\}|\{\{[<%][^{}\n]{0,300}[>%]\}\}|\{ ?(?:[#:.][ .\w]|\w+=)[^{}\n]{0,200}\}")
@@ -30,17 +31,40 @@ _TAG = re.compile(r"<(?P<closes>/?)(?P<name>[\w-]+)")
 _CLOSING_TAG = re.compile(r"</([\w-]+)")
 _NEVER_CLOSED = frozenset({"br", "hr", "p", "li", "ol", "ul", "td", "tr", "dd", "dt", "div"})
 _RAW_TEXT = frozenset({"script", "style", "title", "textarea", "xmp", "iframe", "noembed", "noframes", "plaintext"})
+_CONTAINER_TITLE = re.compile(
+    r"^(?P<indent>[ \t]*):{3,} ?\{?(?!image|figure|code)[\w-]++\}?(?P<gap> ++|\[)"
+    r"(?P<title>[^\s{:][^\n]*?)(?P<end>\]?) ?$",
+    re.M,
+)
+_BRACKET = re.compile(r"[\[\]]|\n[ \t]*\n")
 _DIV = re.compile(r"<(/?)div\b", re.I)
 
 
 def without_extensions(text: Edited) -> Edited:
     """Front matter, directives and attribute lists go. Short codes and other markups' marks become Markdown's."""
     text = text.sub(_FRONT_MATTER, "").sub(_DIRECTIVE, "").sub(_DIALLED_STAR, "\\")
+    text = text.edit(edit for found in _CONTAINER_TITLE.finditer(text.text) for edit in _as_lead_in(found))
     text = text.unwrap(_LATEX_BOLD, "<b>", "</b>").unwrap(_REFERENCE_LINK, "[", "](link)")
     return text.unwrap(_SHORTCODE, "![", "]()").unwrap(_ORG_CODE, "`", "`")
 
 
+def _as_lead_in(found: re.Match[str]) -> Iterator[Edit]:
+    """A container's title is seen, and may have a say in the steps below it."""
+    yield *found.span("gap"), "\n" + found["indent"]
+    yield *found.span("end"), ":" * (found["title"][-1] not in ".!?:") + "\n"
+
+
+def _refuse_open_brackets(source: str) -> None:
+    """The parser reads on from each of them anew."""
+    depth = 0
+    for bracket in _BRACKET.findall(source):
+        depth = depth + 1 if bracket == "[" else max(0, depth - 1) if bracket == "]" else 0
+        if depth > MOST_OPEN_BRACKETS:
+            raise UnreadableError(f"A paragraph may have at most {MOST_OPEN_BRACKETS} square brackets open at once.")
+
+
 def as_html(source: str) -> str:
+    _refuse_open_brackets(source)
     return "".join(_rendered(source, {name.lower() for name in _CLOSING_TAG.findall(source)}))
 
 
@@ -57,7 +81,7 @@ def _rendered(source: str, closed: set[str]) -> Iterator[str]:
     flush_left = any(line[:1].strip() for line in lines)
     for index, token in enumerate(tokens):
         if token.level > 2 * DEEPEST:
-            raise UnreadableError(TOO_DEEP)
+            raise TooDeepError(TOO_DEEP)
         if token.type == "inline":
             opener, html = tokens[index - 1], _inline(token, closed)
             if opener.type == "admonition_title_open" and opener.map and token.content not in lines[opener.map[0]]:

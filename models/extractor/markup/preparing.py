@@ -1,11 +1,10 @@
-"""What is done to any text before its markup is parsed: odd characters and comments go, and values are shielded."""
+"""What is done to any text before its markup is parsed: odd characters and comments go."""
 
 import re
 
-from models.english.documents import BEFORE_VALUE
 from models.extractor.document import NAMELESS, Comment
 from models.extractor.text.edited import Edit, Edited
-from models.extractor.text.quotes import find_quotes
+from models.extractor.text.quotes import quoted_mask
 
 _CHARACTERS = [
     (re.compile(pattern), new)
@@ -22,36 +21,33 @@ _CHARACTERS = [
 ]
 _ESCAPED_LINES = re.compile(r"[.:!?>]\\n|\\n(?:\\n|\d)")
 _ESCAPED_BREAK = re.compile(r"\\n")
-_GUILLEMETS = re.compile(r"«(?P<inner>[^«»\n]{1,300})»")
+_GUILLEMETS = re.compile(r"«[^«»\n]{1,300}»")
 _QUOTED_WHOLE = re.compile(r"\A\s*\"(?P<inner>[^\"]+ [^\"]+)\"\s*\Z")
-_PLACEHOLDER = re.compile(r".(?:<[\w -]+>|\[[\w -]+\]|\{\{?[\w -]+\}\}?).")
-_READ_AS_MARKUP = re.compile(r"[\n<*_`\[{|#]|:(?=\S)")
+_BACKTICKED = re.compile(r"`[^`\n]{1,300}`")
 
 
-def prepared(source: str, *, verbatim: bool) -> tuple[Edited, list[Comment]]:
+def with_plain_characters(source: str) -> Edited:
     text = Edited.of(source)
     for pattern, new in _CHARACTERS:
         text = text.sub(pattern, new)
-    text = text.unwrap(_QUOTED_WHOLE).unwrap(_GUILLEMETS, '"', '"')
+    text = text.unwrap(_QUOTED_WHOLE)
+    if "«" not in text.text:
+        return text
+    quoted = quoted_mask(text.text)
+    pairs = _GUILLEMETS.finditer(_BACKTICKED.sub(lambda code: " " * len(code[0]), text.text))
+    return text.edit(
+        (at, at + 1, '"') for one in pairs if not quoted[one.start()] for at in (one.start(), one.end() - 1)
+    )
+
+
+def with_real_breaks(text: Edited) -> Edited:
+    """A string of an app's resources has its line breaks escaped."""
     if len(_ESCAPED_BREAK.findall(text.text)) > text.text.strip().count("\n") and _ESCAPED_LINES.search(text.text):
-        # A string of an app's resources.
-        text = text.sub(_ESCAPED_BREAK, "\n")
-    return _without_comments(_shielded(text) if verbatim else text)
+        return text.sub(_ESCAPED_BREAK, "\n")
+    return text
 
 
-def _shielded(text: Edited) -> Edited:
-    """A quoted text to type is copied from the source, so no parser may take a part of it for markup."""
-    plain = text.text
-    edits: list[Edit] = [
-        (*found.span(), " " if found[0] == "\n" else "^")
-        for start, end in find_quotes(plain)
-        if BEFORE_VALUE.search(plain[max(0, start - 50) : start]) and not _PLACEHOLDER.fullmatch(plain, start, end)
-        for found in _READ_AS_MARKUP.finditer(plain, start, end)
-    ]
-    return text.edit(edits)
-
-
-def _without_comments(text: Edited) -> tuple[Edited, list[Comment]]:
+def without_comments(text: Edited) -> tuple[Edited, list[Comment]]:
     edits: list[Edit] = []
     comments, done = [], 0
     while (start := text.text.find("<!--", done)) >= 0 and (end := text.text.find("-->", start + 4)) >= 0:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from models.english.meaning import ABBREVIATION, CONTRAST
-from models.extractor.document import Block, Document, Mark
+from models.extractor.document import SHIELD, Block, Document, Mark
 from models.extractor.text.edited import Edit, Edited, Range
 from models.extractor.text.quotes import find_quotes
 from models.step import Span
@@ -61,13 +61,32 @@ class Plain:
         """Its words are the source's own unless those hold markup. A quoted `value` is all between its marks."""
         edited, document = self.edited, self.document
         start, end = edited.starts[span.start], edited.ends[span.end - 1]
+        if value and (found := self._value_at(span)):
+            return found
         value = value and document.verbatim
         if value and (span.start, span.end) == self.quote_at(span.start) and not document.marks[start] & Mark.CODE:
             start, end = edited.ends[span.start - 1], edited.starts[span.end]
             return Span(document.source[start:end], start, end)
         written = document.source[start:end]
         one_mark = len(set(document.marks[start:end])) == 1 and "\n" not in written
-        return Span(written if (value and one_mark) or not _MARKUP.search(written) else span.text, start, end)
+        return Span(
+            written if (value and one_mark) or not _MARKUP.search(written) else self._unshielded(span), start, end
+        )
+
+    def _value_at(self, span: Span) -> Span | None:
+        """The whole of a text to type that was found before the markup was parsed."""
+        values, start, end = self.document.values, self.edited.starts[span.start], self.edited.ends[span.end - 1]
+        at = bisect_right(values, start, key=lambda value: value.start) - 1
+        if at < 0 or end > (value := values[at]).end:
+            return None
+        if self.quote_at(span.start) in (None, (span.start, span.end)) or self.document.marks[start] & Mark.CODE:
+            return value
+        ends_clause = self.quote_at(span.start) == (span.start, span.end + 1) and value.text.endswith(",")
+        return Span(value.text[:-1], value.start, value.end - 1) if ends_clause else None
+
+    def _unshielded(self, span: Span) -> str:
+        places = zip(span.text, self.edited.starts[span.start : span.end], strict=True)
+        return "".join(self.document.source[at : at + 1] if letter == SHIELD else letter for letter, at in places)
 
 
 def clean(document: Document) -> Plain:

@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from models.english.documents import CAPITAL_LINK
-from models.extractor.document import Block, BlockKind, Mark
+from models.extractor.document import Block, BlockKind, Mark, UnreadableError
 from models.extractor.text.cleaning import Plain
 
 WINDOW = 256
 PART, LOOK_BACK, LOOK_AHEAD = 192, 30, 10
 """A longer text is read in parts, each with some pieces of its neighbours."""
+MOST_PIECES = 20_000
+"""Prose of 50,000 characters has about 12,000."""
 CLS = 101
 SHOUTED = 0.8
 LOWER_WORD = re.compile(r" [a-z]")
@@ -61,6 +63,8 @@ def features_of(bits: NDArray[np.int64]) -> NDArray[np.float32]:
 def windows_of(plain: Plain, tokenizer: Tokenizer) -> list[TextWindow]:
     text, edited = plain.text + " ", plain.edited
     encoding = tokenizer.encode(SPECIAL_PIECE.sub("(", text), add_special_tokens=False)
+    if len(encoding.ids) > MOST_PIECES:
+        raise UnreadableError(f"A text may have at most {MOST_PIECES:,} words and punctuation marks. Split it.")
     word_ids, cased = [-1, *encoding.word_ids, -1], _case_tells(text)
     blocks = dict(zip(plain.lines, map(_block_bits, plain.document.blocks), strict=False))
     quoted = bytearray(len(text))

@@ -114,4 +114,75 @@ def test_a_deep_list_is_read_whole_or_refused():
 
 def test_rst_reads_no_file(tmp_path):
     (tmp_path / "secret.txt").write_text("Tap Secret.")
-    assert "Secret" not in clean(read_markup(f"Tap OK.\n\n.. include:: {tmp_path}/secret.txt\n")).text
+    assert "Secret" not in plain_of(f"Tap OK.\n\n.. raw:: html\n   :file: {tmp_path}/secret.txt\n")
+
+
+def plain_of(source):
+    return clean(read_markup(source)).text
+
+
+RST, ADOC = "#. Tap A.\n\n", "= T\n\n. Tap A.\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "seen"),
+    [
+        ("Open Settings.\nThen tap A.\nAnd tap B.\n@Sam then tap C.", "@Sam then tap C."),
+        ("Open Settings.\nThen tap A.\nAnd tap B.\n# Tap C", "Tap C."),
+        ("Tap A.\n... then wait\n[Tap B]\n// Tap C", "Tap C."),
+        (ADOC + "\n[Tap B]", "Tap B"),
+        (RST + ".. admonition:: Never do this\n\n   Tap B.", "Never do this:\nTap B."),
+        ("T\n===\n\n.. include:: names.rst\n\n" + RST, "include names.rst"),
+        (RST + ".. step:: Tap Frobnicate.", "Tap Frobnicate."),
+        ("Tap A.\n\n::: details Never do this\nTap B.\n:::", "Never do this:\nTap B."),
+        ("Tap A.\n\n:::note[Never do this]\nTap B.\n:::", "Never do this:\nTap B."),
+        ('Tap A.\n\n{% include tip.html content="Tap B." %}', "Tap B."),
+        ("Tap A. Write `{% if a %}` there.\n\n```\n{% include a.md %}\n```", "Tap A."),
+        ("<ol><li>Tap A</li><li class='toc-item'>Tap B</li></ol>", "Tap B."),
+        ("<p>Tap <span class='breadcrumb'>A > B</span></p>", "Tap A > B."),
+        ("<div class='sidebar-layout'><ol><li>Tap B</li></ol></div>", "Tap B."),
+        ("<p>Do <sup>not</sup> tap B<sup>[1]</sup>.</p>", "Do not tap B."),
+        ("<p>Do <span class='warning'>not</span> tap B.</p>", "Do not tap B."),
+    ],
+)
+def test_what_a_reader_sees_is_kept(source, seen):
+    assert seen in plain_of(source)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Background: fresh install\n\n1. Tap A.\n2. ~~Tap Unseen~~",
+        "Scenario: dark\n<ol><li>Tap A.</li><li hidden>Tap Unseen</li></ol>",
+        "Tap A.\n\n{% comment %}\nTap Unseen. {% if a %}\n{% endcomment %}\n\n{/* Tap Unseen. */}",
+        RST + ".. todo:: Tap Unseen.\n\n   Tap Unseen.",
+        ADOC + ". [.line-through]#Tap Unseen#",
+        "<p>Tap A.</p><p style='text-decoration: line-through'>Tap Unseen.</p>",
+        "<p>Tap A.</p><p style='visibility:hidden'>Tap Unseen.</p>",
+        "<ul class='toc-list'><li><a href='#a'>Tap Unseen</a></li></ul><p>Tap A.</p>",
+    ],
+)
+def test_what_no_reader_sees_is_left_out(source):
+    assert "Tap A." in plain_of(source) and "Unseen" not in plain_of(source)
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (RST + ".. include:: rest.rst", "another file"),
+        (ADOC + "include::rest.adoc[]", "another file"),
+        ("Tap A.\n\n{% include rest.md %}", "another file"),
+        (RST + "|the rest|", "substitution"),
+        ("{% if ios %}Tap A.{% else %}Tap B.{% endif %}", "condition"),
+        (RST + ".. only:: ios\n\n   Tap B.", "condition"),
+        (ADOC + "ifdef::ios[]\n. Tap B.\nendif::[]", "condition"),
+        (RST + "a-" * 10_000, "at most 500 characters"),
+        (RST + "9" * 5000 + ". Tap A.\n", "reStructuredText"),
+        *((RST + f"{mark}a " * 16_000, "at most 500 marks") for mark in "*`|"),
+        ("![" * 25_000, "brackets"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(source, cause):
+    with pytest.raises(UnreadableError, match=cause):
+        read_markup(source)
