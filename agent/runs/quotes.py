@@ -25,48 +25,51 @@ class Quotes:
 
     def of_step(self, index: int) -> str:
         """From its first word to the end of its sentence or the start of the next step."""
-        if not self._plain or not (own := self._extent(index)):
+        if not self.plain or not (own := self._extent(index)):
             return _worded(self._steps[index])
         following = (start for start, _ in self._places(index + 1) if start >= own[1])
         limit = min([own[1] + _LONGEST_TAIL, *following])
-        stop = SENTENCE_END.search(self._plain.text, own[1], limit)
-        return _tidy(self._plain.text[own[0] : stop.start() if stop else limit])
+        stop = SENTENCE_END.search(self.plain.text, own[1], limit)
+        return _tidy(self.plain.text[own[0] : stop.start() if stop else limit])
 
     def around(self, index: int) -> str:
         """All of its clause, up to the neighbouring steps."""
         own, clause = self._extent(index), self.clause_of(index)
-        if not self._plain or not own or not clause:
+        if not self.plain or not own or not clause:
             return _worded(self._steps[index])
         near = range(index - _NEIGHBOURS, index + _NEIGHBOURS + 1)
         others = [place for other in near for place in self._places(other)]
         start = max([clause[0], *(end for _, end in others if end <= own[0])])
         end = min([clause[1], *(start for start, _ in others if start >= own[1])])
-        return _tidy(self._plain.text[start:end])
+        return _tidy(self.plain.text[start:end])
 
     def of_clauses(self, indexes: Sequence[int]) -> str:
         """The whole clauses that these steps stand in."""
         clauses = list(filter(None, map(self.clause_of, indexes)))
-        if not self._plain or not clauses:
+        if not self.plain or not clauses:
             return ", ".join(_worded(self._steps[index]) for index in indexes)
-        return _tidy(self._plain.text[min(clauses)[0] : max(end for _, end in clauses)])
+        return _tidy(self.plain.text[min(clauses)[0] : max(end for _, end in clauses)])
 
     def clause_of(self, index: int) -> Range | None:
-        if not (plain := self._plain) or not (own := self._extent(index)):
+        if not (plain := self.plain) or not (own := self._extent(index)):
             return None
         return plain.clauses[plain.clause_at(own[0])][0], plain.clauses[plain.clause_at(own[1] - 1)][1]
 
     def spellings(self, value: str) -> Iterator[str]:
         """The value, and what it is with and without its markup where the text has it."""
         yield value
-        if not value or not self._instruction or not (plain := self._plain):
+        if not value or not self._instruction or not (plain := self.plain):
             return
         if (at := self._instruction.find(value)) >= 0 and (bare := plain.of_source(Span(value, at, at + len(value)))):
             yield bare.text
-        if (at := plain.text.find(value)) >= 0:
-            yield self._instruction[plain.edited.starts[at] : plain.edited.ends[at + len(value) - 1]]
+        at = -len(value)
+        while (at := plain.text.find(value, at + len(value))) >= 0:
+            span = plain.span(at, at + len(value))
+            yield self._instruction[plain.edited.starts[at] : plain.edited.ends[span.end - 1]]
+            yield plain.in_source(span).text
 
     @cached_property
-    def _plain(self) -> Plain | None:
+    def plain(self) -> Plain | None:
         with suppress(UnreadableError):
             return clean(read_markup(self._instruction)) if self._instruction else None
         return None
@@ -77,7 +80,7 @@ class Quotes:
 
     def _places(self, index: int) -> Iterator[Range]:
         """Of the step's spans in the plain text, with their quotation marks."""
-        if (plain := self._plain) and 0 <= index < len(self._steps):
+        if (plain := self.plain) and 0 <= index < len(self._steps):
             for span in filter(None, map(plain.of_source, self._steps[index].spans)):
                 first, last = plain.quote_at(span.start) or (span.start + 1, span.end - 1)
                 yield min(span.start, first - 1), max(span.end, last + 1)

@@ -2,18 +2,22 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from lxml import etree
 
 from agent.runs.inputs import bind
 from agent.runs.request import Request
 from emulator.screen import Screen
-from models.english.risks import names_secret, stated_secrets
+from models.english.risks import may_be_secret, names_secret, stated_secrets
+from models.extractor.document import Block, Document
+from models.extractor.text.edited import Edited
+from models.extractor.text.tables import tables_in
 from models.step import Step, words
 
 MASK = "•"
-_LONGEST_COMPARED = 200
+_LONGEST_COMPARED, _LONGEST_HEADING = 200, 3
 
 
 def types_secret(request: Request, index: int) -> bool:
@@ -29,7 +33,7 @@ def types_secret(request: Request, index: int) -> bool:
 def planned_secrets(request: Request) -> "Secrets":
     """Those that are known before any screen is seen."""
     secrets = Secrets()
-    for value in _planned_values(request):
+    for value in dict.fromkeys(_planned_values(request)):
         for spelling in request.quotes.spellings(value):
             secrets.add(spelling)
     return secrets
@@ -46,6 +50,42 @@ def _planned_values(request: Request) -> Iterator[str]:
             if _holds_value(step):
                 yield words(step.argument)
     yield from stated_secrets(request.instruction or "")
+    if plain := request.quotes.plain:
+        yield from stated_secrets(plain.text)
+        yield from (cell.text for cell in _secret_cells(plain.document.blocks))
+
+
+def _secret_cells(blocks: Sequence[Block]) -> Iterator[Edited]:
+    """Those below or beside one that names a secret."""
+    for rows in tables_in(blocks):
+        columns = {column for column, cell in rows[0].items() if _heads_secrets(cell.text)}
+        for row in rows:
+            for column, cell in row.items():
+                quoted = len(cell.text) > 2 and cell.text[0] == cell.text[-1] == '"'
+                below = column in columns and row is not rows[0]
+                beside = column - 1 in row and _heads_secrets(row[column - 1].text)
+                # In the first row, a plain word is the next column's heading.
+                beside = beside and (row is not rows[0] or quoted or not cell.text.isalpha())
+                if (below or beside) and (quoted or (" " not in cell.text and may_be_secret(cell.text))):
+                    yield cell.cut(1, -1) if quoted else cell
+
+
+def _heads_secrets(cell: str) -> bool:
+    return len(cell.split()) <= _LONGEST_HEADING and names_secret(cell)
+
+
+def without_secret_cells(document: Document) -> Document:
+    """For an article, whose procedures no longer show which column a cell stood in."""
+    cells = _secret_cells([block for block in document.blocks if block.column is not None])
+    if not (hidden := {place for cell in cells for place in range(cell.starts[0], cell.ends[-1])}):
+        return document
+
+    def masked(text: Edited) -> Edited:
+        letters = zip(text.text, text.starts, strict=True)
+        return replace(text, text="".join(MASK if place in hidden else letter for letter, place in letters))
+
+    blocks = [block if block.column is None else replace(block, words=masked(block.words)) for block in document.blocks]
+    return replace(document, source=masked(Edited.of(document.source)).text, blocks=blocks)
 
 
 def _holds_value(step: Step) -> bool:

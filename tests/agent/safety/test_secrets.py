@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.safety.secrets import MASK, Secrets
+from agent.runs.request import Request
+from agent.safety.secrets import MASK, Secrets, planned_secrets
 from emulator.virtual.pages import Button, Field, Page, Text
 from tests.conftest import SUCCEEDED, ending, step
 
@@ -118,3 +119,34 @@ def test_a_password_of_letters_as_the_extractor_reads_it(tapwise, caplog, text):
     run = t.do(text)
     t.http.post(f"/runs/{run['id']}/cancel")
     assert b"swordfish" not in all_that_left(t, caplog)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The **password** is zqx77vv.",
+        "The password is `zqxvvtulip`.",
+        "<p>The password is <code>zqx77vv</code>.</p>",
+        "Do not type zqx77vv in Hotspot password.",
+        "Do not type zqx*77*vv in Hotspot password.",
+        'Verify the password field contains "zqx77vv".',
+        "Change the password to zqx77vv.",
+        "Password:\n```\nzqx77vv\n```",
+        "| User | Note | Password |\n|--|--|--|\n| bob | | zqxvvtulip |",
+        "| Password | zqx77vv |\n|--|--|",
+        'Scenario Outline: a\n When I type "<password>" in "Key"\n Examples:\n | user | password |\n | bob | zqxvv |',
+    ],
+)
+def test_a_stated_secret_is_stored_nowhere_whatever_its_markup(tapwise, caplog, text):
+    t = tapwise(FORM)
+    reply = t.http.post("/execute", json={"instruction": f"Tap Show.\n\n{text}"})
+    if reply.json().get("status") == "waiting":
+        t.http.post(f"/runs/{reply.json()['id']}/cancel")
+    assert b"zqx" not in reply.content + all_that_left(t, caplog)
+
+
+@pytest.mark.parametrize(
+    "text", ["Once a pairing code is generated, tap OK.", "A password is required.", "Type anything in the code field."]
+)
+def test_words_about_a_secret_are_not_masked(text):
+    assert not planned_secrets(Request([], text))
