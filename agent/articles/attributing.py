@@ -7,6 +7,7 @@ from agent.articles.asides import places_beside
 from agent.articles.sections import Section, is_title
 from models.extractor import Extractor
 from models.extractor.document import Block, Document
+from models.extractor.text.tables import with_data_tables
 from models.step import PassedOver, Step
 
 
@@ -22,7 +23,8 @@ class Passage:
 
 def passages_of(section: Section, document: Document, extractor: Extractor) -> list[Passage]:
     blocks = section.whole
-    plan = extractor.read(replace(document, blocks=blocks))
+    part = replace(document, blocks=blocks)
+    plan = with_data_tables(extractor.read(part), part)
     passages = [Passage(*pair) for pair in zip(blocks, places_beside(blocks, document), strict=True)]
     starts = [block.start for block in blocks]
     for turn, step in enumerate(plan.steps):

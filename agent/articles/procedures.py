@@ -7,7 +7,7 @@ from typing import Literal
 from models.step import PassedOver, Plan, Role, Span, Step
 
 Doubt = Literal["unread_item", "unread", "unjudged"]
-SkipCode = Literal["no_steps", "commands_passed_over", "other_language", "too_deep", "too_long"]
+SkipCode = Literal["no_steps", "commands_passed_over", "other_language", "too_deep", "too_long", "unreadable"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +52,8 @@ class Skipped:
     code: SkipCode
     quoted: Sequence[Omission] = ()
     """The words that show why."""
+    cause: str = ""
+    """What the reader said of a text that it refused."""
 
 
 @dataclass(frozen=True, slots=True)

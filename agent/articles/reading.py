@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
@@ -19,13 +20,18 @@ from agent.articles.splitting import app_opened, origin, procedures_among
 from agent.errors import BadFileError
 from agent.runs.planning import plan
 from agent.runs.request import MAX_CHARACTERS
+from agent.safety.secrets import without_secret_cells
 from models.english.documents import OUTLINE
 from models.extractor import Extractor
-from models.extractor.document import Block, Document, UnreadableError
+from models.extractor.document import Block, Document, TooDeepError, UnreadableError
 from models.extractor.markup import SUFFIXES, Markup, read_markup, told_from
+from models.extractor.markup.templates import open_conditions
 from models.step import Step
 
-_HEADING = re.compile(r"^(?:#{1,6}|={1,6}) (?P<marked>.*)|<h[1-6]\b[^<>]{0,300}>(?P<tagged>[^<]*)", re.M | re.I)
+_HEADING = re.compile(
+    r"^(?:#{1,6}|={1,6}) (?P<marked>.*)|<h[1-6]\b[^<>]{0,300}>(?P<tagged>[^<]*)|^(?P<ruled>\w.*)\n[-=~^]{3,}\r?$",
+    re.M | re.I,
+)
 _PLACEHOLDER = re.compile(r"<[^<>]+>")
 
 
@@ -43,7 +49,7 @@ class _Reader:
         self._plan_start = cache(partial(plan, extractor))
         markup = SUFFIXES.get(file.suffix.lower())
         self._is_feature = (markup or told_from(source)) == "gherkin"
-        self._document = self._without_deep_sections(source, markup)
+        self._document = without_secret_cells(self._readable(source, markup))
 
     def read(self) -> Article:
         sections = sections_of(self._document, self._lines)
@@ -56,21 +62,27 @@ class _Reader:
         self._article.skipped.sort(key=lambda skipped: skipped.line)
         return self._article
 
-    def _without_deep_sections(self, source: str, markup: Markup | None) -> Document:
+    def _readable(self, source: str, markup: Markup | None) -> Document:
         """The parser gives up on the whole of a text, so the sections that it can't read are blanked out."""
-        if document := _parsed(source, markup):
-            return document
-        headings = {found.start(): found["marked"] or found["tagged"] for found in _HEADING.finditer(source)}
-        kept = []
-        for start, end in pairwise(sorted({0, *headings, len(source)})):
-            readable = _parsed(source[start:end], markup)
-            kept.append(source[start:end] if readable else re.sub(r"[^\r\n]", " ", source[start:end]))
-            if not readable:
-                self._skip(start, (headings.get(start) or "").strip(), "too_deep")
-        if document := _parsed("".join(kept), markup):
-            return document
-        self._skip(0, "", "too_deep")
-        return Document(source, [], b"")
+        with suppress(UnreadableError):
+            return read_markup(source, markup)
+        headings = {one.start(): one["marked"] or one["tagged"] or one["ruled"] for one in _HEADING.finditer(source)}
+        kept, start, conditions = [], 0, 0
+        for last, end in pairwise(sorted({0, *headings, len(source)})):
+            # The sections under one condition stand or fall together.
+            if (conditions := max(0, conditions + open_conditions(source[last:end]))) and end < len(source):
+                continue
+            try:
+                kept.append(read_markup(source[start:end], markup).source)
+            except UnreadableError as error:
+                kept.append(re.sub(r"[^\r\n]", " ", source[start:end]))
+                self._refuse(start, (headings.get(start) or "").strip(), error)
+            start = end
+        try:
+            return read_markup("".join(kept), markup)
+        except UnreadableError as error:
+            self._refuse(0, "", error)
+            return Document(source, [], b"")
 
     def _read_part(self, part: Section) -> None:
         title, start = _title(part.heading), (part.heading or part.blocks[0]).start
@@ -78,7 +90,10 @@ class _Reader:
             return self._skip(start, title, "no_steps")
         if sum(len(block.words.text) for block in part.blocks) > MAX_CHARACTERS:
             return self._skip(start, title, "too_long")
-        passages = passages_of(part, self._document, self._extractor)
+        try:
+            passages = passages_of(part, self._document, self._extractor)
+        except UnreadableError as error:
+            return self._refuse(start, title, error)
         for group in [passages] if self._is_feature else procedures_among(passages):
             if steps_of(group):
                 self._article.procedures.append(self._procedure(part, group))
@@ -123,16 +138,12 @@ class _Reader:
         code: SkipCode = "other_language" if foreign else "commands_passed_over" if commands else "no_steps"
         self._skip(start, title, code, foreign[:1] or commands)
 
-    def _skip(self, start: int, title: str, code: SkipCode, quoted: Sequence[Omission] = ()) -> None:
-        skipped = Skipped(str(self._file), self._lines.at(start), title or self._file.stem, code, quoted)
+    def _refuse(self, start: int, title: str, error: UnreadableError) -> None:
+        self._skip(start, title, "too_deep" if isinstance(error, TooDeepError) else "unreadable", cause=str(error))
+
+    def _skip(self, start: int, title: str, code: SkipCode, quoted: Sequence[Omission] = (), cause: str = "") -> None:
+        skipped = Skipped(str(self._file), self._lines.at(start), title or self._file.stem, code, quoted, cause)
         self._article.skipped.append(skipped)
-
-
-def _parsed(source: str, markup: Markup | None) -> Document | None:
-    try:
-        return read_markup(source, markup)
-    except UnreadableError:
-        return None
 
 
 def _with_placeholders_open(step: Step) -> Step:

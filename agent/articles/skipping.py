@@ -15,6 +15,7 @@ _REASONS: dict[SkipCode, str] = {
     "other_language": "It does not seem to be English, and only English is read.",
     "too_deep": f"Its lists or quotations are nested more than {DEEPEST} deep, which can't be read.",
     "too_long": f"It has more than {MAX_CHARACTERS:,} characters. Split it with headings.",
+    "unreadable": "It can't be read.",
 }
 
 
@@ -27,5 +28,5 @@ def explained(skipped: Skipped, settings: Request) -> SkippedSection:
         line=skipped.line,
         title=secrets.mask(skipped.title),
         code=skipped.code,
-        message=" ".join([_REASONS[skipped.code], *quotes]),
+        message=" ".join([skipped.cause or _REASONS[skipped.code], *quotes]),
     )

@@ -7,6 +7,7 @@ from agent.runs.request import MAX_CHARACTERS, Request
 from agent.safety.secrets import planned_secrets
 from models.extractor import Extractor
 from models.extractor.markup import read_markup
+from models.extractor.text.tables import with_data_tables
 from models.step import Convention, Plan, Role
 
 WHY_PASSED_OVER: dict[Role, str] = {
@@ -31,7 +32,8 @@ def plan(extractor: Extractor, text: str, convention: Convention = "steps") -> P
         raise EmptyInstructionError('The instruction is empty. Write what to do, as in "Open Settings. Tap Display."')
     if len(text) > MAX_CHARACTERS:
         raise InstructionTooLongError(f"An instruction may have at most {MAX_CHARACTERS:,} characters. Split it.")
-    return extractor.read(read_markup(text), convention)
+    document = read_markup(text)
+    return with_data_tables(extractor.read(document, convention), document)
 
 
 def request_for(text: str, planned: Plan, settings: Request) -> Request:

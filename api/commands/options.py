@@ -78,7 +78,7 @@ def request(text: str | None, file: Path | None, extractor: "Extractor", setting
     read = article(file, extractor)
     found, skipped = read.procedures, [explained(one, settings) for one in read.skipped]
     for section in skipped:
-        if section.code in ("other_language", "too_deep", "too_long"):
+        if section.code in ("other_language", "too_deep", "too_long", "unreadable"):
             refusal = OtherLanguageError if section.code == "other_language" else BadFileError
             raise refusal(printable(f'{file}, line {section.line}, "{section.title}": {section.message}'))
         say(skipped_line(section), to_stderr=True)

@@ -194,3 +194,24 @@ def test_a_section_gives_the_same_steps_pasted_or_in_a_file(cli, tmp_path):
     assert without_places(pasted["steps"]) == without_places(filed["steps"])
     value = filed["steps"][-1]["argument"]
     assert filed["procedures"][0]["text"][value["start"] : value["end"]] == "a*b*  #1"
+
+
+def test_a_step_with_a_data_table_needs_a_person(check, plug_in):
+    plug_in()
+    feature = 'Scenario: a\n Given I open Settings\n When I tap "Display"\n Then I see "Dark theme"\n  | Frobnicate |'
+    assert results(check(feature, name="a.feature")[1]) == ["needs a person"]
+
+
+@pytest.mark.parametrize("part", ["{% include rest.md %}", f"{{% if ios %}}\n# C\n{BATTERY}# D\n{{% endif %}}"])
+def test_a_section_that_needs_the_sites_build_is_skipped_with_the_cause(check, plug_in, part):
+    plug_in()
+    _, report = check(f"# A\n{BATTERY}\n# B\n{BATTERY}\n{part}\n")
+    (skipped,) = report["skipped_sections"]
+    assert (results(report), skipped["title"], skipped["code"]) == (["passed"], "B", "unreadable")
+    assert "built page" in skipped["message"]
+
+
+def test_a_tables_passwords_are_in_no_report(check, plug_in):
+    plug_in()
+    _, report = check(BATTERY + "\n| User | Password |\n|--|--|\n| bob | zqx77vv |\n")
+    assert results(report) and "zqx" not in json.dumps(report)
