@@ -1,5 +1,6 @@
 """A run's steps in the words of its text, without markup."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -12,7 +13,7 @@ from models.extractor.text.cleaning import Plain, clean
 from models.extractor.text.edited import Range
 from models.step import Span, Step, words
 
-_LONGEST_TAIL = 200
+_LONGEST_TAIL, _SHORTEST_SPELLING = 200, 4
 _NEIGHBOURS = 3
 """On either side. The order of doing is not always that of writing."""
 
@@ -58,6 +59,8 @@ class Quotes:
     def spellings(self, value: str) -> Iterator[str]:
         """The value, and what it is with and without its markup where the text has it."""
         yield value
+        if len(unmarked := re.sub("[*~]", "", value)) >= _SHORTEST_SPELLING:
+            yield unmarked
         if not value or not self._instruction or not (plain := self.plain):
             return
         if (at := self._instruction.find(value)) >= 0 and (bare := plain.of_source(Span(value, at, at + len(value)))):

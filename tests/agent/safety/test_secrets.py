@@ -130,6 +130,7 @@ def test_a_password_of_letters_as_the_extractor_reads_it(tapwise, caplog, text):
         "Do not type zqx77vv in Hotspot password.",
         "Do not type zqx*77*vv in Hotspot password.",
         'Verify the password field contains "zqx77vv".',
+        "Do not type **zqx**77vv in Hotspot password. Ours is zqx77vv too.",
         "Change the password to zqx77vv.",
         "Password:\n```\nzqx77vv\n```",
         "| User | Note | Password |\n|--|--|--|\n| bob | | zqxvvtulip |",
