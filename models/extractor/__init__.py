@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from emulator.errors import WeightsError
 from models.extractor.decoding import CONVENTIONS, ROLES, Floats, Found, Scores, decode, softmax
 from models.extractor.document import Document
 from models.extractor.markup import read_markup
@@ -23,6 +24,11 @@ _TWO_AT_ONCE = ThreadPoolExecutor(2, "reading")
 
 class Extractor:
     def __init__(self, folder: Path = SHIPPED_WEIGHTS, provider: Provider = "auto") -> None:
+        if (folder / EXTRACTOR_FILE).exists() and not (folder / EXTRACTOR_TABLE).exists():
+            raise WeightsError(
+                f"{folder} lacks {EXTRACTOR_TABLE}, as do the weights of tapwise 0.1.0. "
+                "Make it again with `python -m models.training fine-tune` or `all`."
+            )
         self._tokens = load_tokens(folder, EXTRACTOR_TABLE)
         self._graph = Graph(folder / EXTRACTOR_FILE, provider)
         self.provider: str = self._graph.provider

@@ -28,11 +28,11 @@ NEEDS_INPUT, EXPECT = len(WHENS), len(WHENS) + 1
 FLAGS = EXPECT + len(EXPECTS)
 
 LONGEST_VERB = 8
-LIKELY, DOUBTFUL = 0.5, 0.3
+LIKELY, DOUBTFUL = 0.5, 0.2
 """A step that is less likely than the second is dropped."""
-FAINTEST = 0.03
+FAINTEST = 0.01
 """An anchor that is less likely than this is not looked at."""
-PLAUSIBLE, RARE = 0.02, 0.005
+PLAUSIBLE, RARE = 0.01, 0.003
 """A reading that is less likely than the first is not offered to the screen. Its parts must pass the second."""
 MOST_READINGS = 5
 

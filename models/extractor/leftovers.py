@@ -1,6 +1,7 @@
 """Words that no step took, in a clause that gave steps. Where they change what is to be done, none is dropped."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -27,7 +28,10 @@ def with_leftovers(plain: Plain, steps: Sequence[Step]) -> tuple[list[Step], lis
     taken = bytearray(len(plain.text) + 1)
     for span in (span for step in steps for span in (*step.spans, step.condition) if span):
         taken[span.start : span.end] = b"\1" * (span.end - span.start)
-    return [_whole(plain, step, taken) for step in steps], list(_hops(plain, steps, taken))
+    targets = Counter(step.target for step in steps if step.kind in ("on", "off"))
+    return [step if targets[step.target] > 1 else _whole(plain, step, taken) for step in steps], list(
+        _hops(plain, steps, taken)
+    )
 
 
 def _whole(plain: Plain, step: Step, taken: bytearray) -> Step:

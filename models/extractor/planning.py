@@ -14,9 +14,9 @@ from models.step import Convention, PassedOver, Plan, Role, Span, Step
 
 SURE = 0.6
 """A step that is less likely than this is kept as unsure."""
-MAYBE_REQUIRED, SURELY_REQUIRED = 0.25, 0.8
+MAYBE_REQUIRED, SURELY_REQUIRED = 0.15, 0.9
 """Between these, it is unsure whether a step is optional."""
-UNREAD, UNREAD_COMMAND = 0.5, 0.1
+UNREAD, UNREAD_COMMAND = 0.2, 0.05
 """A clause without a step that is this likely to be a step or an expectation goes to the person. The second
 is for one that starts like a command."""
 OTHER_LANGUAGE = 0.7

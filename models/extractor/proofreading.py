@@ -73,12 +73,8 @@ def _state_at_end(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     mended: list[Step] = []
     for step in steps:
         state = STATE_AS_HOP.fullmatch(words(step.target)) if step.kind in ("tap", *SWITCHING) else None
-        if (
-            state
-            and mended
-            and mended[-1].kind in ("tap", *SWITCHING)
-            and _between(plain, mended[-1], step) in (">", "to")
-        ):
+        follows = mended and mended[-1].kind in ("tap", *SWITCHING) and _between(plain, mended[-1], step) in (">", "to")
+        if state and follows:
             mended[-1] = replace(mended[-1], kind="on" if state["on"] else "off", readings=())
         else:
             mended.append(step)
