@@ -9,7 +9,7 @@ from models.wording import fold
 
 _OTHERWISE = re.compile(r"(?:(?:but|or) )?(?:otherwise|else|if not(?=$|,))\b[, ]*(?:then$)?", re.I)
 _LIKEWISE = re.compile(r"(?:and )?(?:if so|if yes|in (?:that|this|which) case)", re.I)
-_LEAD = re.compile(r"(?:(?:and|but|only) )*(?:if|(?P<unless>unless|except if)|in case|provided(?: that)?) ", re.I)
+_LEAD = re.compile(r"(?:(?:and|but|only) )*(?:if|when|(?P<unless>unless|except if)|in case|provided(?: that)?) ", re.I)
 _JOINT = re.compile(r',? (and|or) (?:if )?(?=(?:[^"]*"[^"]*")*[^"]*$)', re.I)
 _NOT = r"(?P<not>n't| not| no longer|not)?"
 _SUBJECT = r'(?P<subject>(?:"[^"]+"|[^"])+?)'

@@ -9,7 +9,7 @@ from models.wording import word_set
 
 ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|eg|ie|vs|fig|approx|incl|mr|mrs|dr)$", re.I)
 """What stands before a full stop that ends no sentence."""
-CONTRAST = "(?:but|otherwise)"
+CONTRAST = "(?:but(?! only| first| before)|otherwise)"
 """A part for patterns: what starts a clause of its own after a comma."""
 
 _NOT = r"do ?n.?t|do,? not|never|(?:must|should) ?n.?t|(?:must|should) not"
@@ -41,7 +41,8 @@ CONDITION = re.compile(
 """One that stands before its steps."""
 AS_NEEDED = re.compile(
     r"\b(?:prompt(?:ed|s)?|ask(?:ed|s)?|necessary|need(?:ed)?|required?|requested|available|applicable|desired|"
-    r"want|wish|like|dialog|pop-?up|warning|message|banner|(?:see|find) (?:it|them|one))\b|\b(?:already|appears?|shown)$",
+    r"want|wish|like|dialog|pop-?up|warning|message|banner|"
+    r"(?:see|find) (?:it|them|one))\b|\b(?:already|appears?|shown)$",
     re.I,
 )
 """In a condition: a sign that the presence of the step's own target, or the person's wish, settles it."""
@@ -69,6 +70,7 @@ ASSERTING = re.compile(r"(?:verif(?:y|ies)|validates?|asserts?|expects?)(?: that
 SETTING = re.compile(r"sets?|changes?|switch(?:es)?", re.I)
 TO_VALUE = re.compile(r"\"? (?:from [^,;]{1,40} )?to (?=\w)", re.I)
 """After the target of a verb of SETTING: what leads to the new value."""
+STATE_CHANGE = re.compile(r"\"? from (?:(?P<on>off to on)|on to off)\b", re.I)
 BOTH_STATES = re.compile(r"\b(?:on ?(?:/|to|and|then) ?off|off ?(?:/|to|and|then) ?on)\b", re.I)
 COUNT = re.compile(r"\"? (?:\w+ )?(?P<count>twice|thrice|(?:a couple of|a few|\w+) times)\b", re.I)
 ORDER = re.compile(r"(?:above|below|before|after|first|last)\b", re.I)

@@ -24,7 +24,17 @@ def refers_back(unless: str, earlier: Step) -> bool:
 def mark_branches(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     written = sorted(range(len(steps)), key=lambda index: steps[index].place)
     marked = dict(zip(written, _mark(plain, [steps[index] for index in written]), strict=True))
-    return [marked[index] for index in range(len(steps))]
+    return _fallbacks_first([marked[index] for index in range(len(steps))])
+
+
+def _fallbacks_first(steps: list[Step]) -> list[Step]:
+    """A plan has the B of "Tap A. If you don't see it, tap B" before A."""
+    ordered: list[Step] = []
+    for step in steps:
+        last = ordered[-1] if ordered else None
+        leads_to_last = last and step.unless and not last.unless and last.place < step.place
+        ordered.insert(len(ordered) - bool(leads_to_last and PRONOUN.fullmatch(fold(words(step.unless)))), step)
+    return ordered
 
 
 def order_of_doing(steps: Sequence[Step]) -> list[int]:

@@ -115,7 +115,7 @@ def decode(plain: Plain, window: TextWindow, scores: Scores, convention: Convent
     for place in np.argsort(-presence, axis=None, kind="stable")[: np.count_nonzero(presence > FAINTEST)].tolist():
         anchor, slot = divmod(place, SLOTS)
         kind = KINDS[int(kinds[anchor, slot, 1:].argmax())]
-        spans = _spans(scores.pointers[anchor, slot], window, anchor, anchor_fields(kind, convention), inside)
+        spans = _spans(scores.pointers[anchor, slot], window, anchor, kind, convention, inside)
         new = _Anchored(anchor, slot, kind, spans, float(presence[anchor, slot]))
         if same := next((old for old in anchored if _same_step(old, new)), None):
             same.twins.append(new)
@@ -152,15 +152,17 @@ def _inside_quotes(plain: Plain, window: TextWindow) -> NDArray[np.bool_]:
 
 
 def _spans(
-    pointers: Floats, window: TextWindow, anchor: int, anchors: tuple[str, ...], inside: NDArray[np.bool_]
+    pointers: Floats, window: TextWindow, anchor: int, kind: Kind, convention: Convention, inside: NDArray[np.bool_]
 ) -> dict[str, Pieces]:
     """The best span of each field, such that the first starts at the anchor and none in a later clause.
 
     No two overlap, but for the condition.
     """
     logs = np.log(softmax(pointers[:AFTER]) + 1e-20).reshape(len(FIELDS), 2, -1)
-    own = max(anchors, key=lambda name: logs[FIELDS.index(name), 0, anchor])
-    free, in_time = np.ones(len(window.ids), np.bool_), window.clauses <= window.clauses[anchor]
+    own = max(anchor_fields(kind, convention), key=lambda name: logs[FIELDS.index(name), 0, anchor])
+    free = np.ones(len(window.ids), np.bool_)
+    # A text to type may hold what looks like the end of a clause.
+    in_time = window.clauses <= window.clauses[anchor] + (len(free) if kind == "type" else 0)
     spans: dict[str, Pieces] = {}
     for name in sorted(FIELDS, key=lambda name: name != own):
         starts, ends = logs[FIELDS.index(name)]

@@ -13,6 +13,7 @@ from models.english.meaning import (
     SAYS_NO_MORE,
     SETTING,
     STATE_AS_HOP,
+    STATE_CHANGE,
     TO_VALUE,
 )
 from models.extractor.proofreading import for_the_person
@@ -49,6 +50,8 @@ def _whole(plain: Plain, step: Step, taken: bytearray) -> Step:
         claimed = _WORD.findall(END_OF_CLAIM.split(rest)[0].casefold())
         says_more = not SAYS_NO_MORE.issuperset(claimed) and end == limit
         return for_the_person(step) if says_more or ORDER.match(words(step.context)) else step
+    if step.kind in ("tap", "on", "off", "toggle") and (change := STATE_CHANGE.match(rest)):
+        return replace(step, kind="on" if change["on"] else "off", readings=())
     if step.kind in ("on", "off") and BOTH_STATES.search(rest):
         return for_the_person(step)
     if step.kind == "tap" and not step.argument and (count := COUNT.match(rest)):

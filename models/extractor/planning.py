@@ -10,7 +10,7 @@ from models.extractor.decoding import FIELDS, LIKELY, ROLES, Floats, Found, writ
 from models.extractor.leftovers import with_leftovers
 from models.extractor.proofreading import proofread
 from models.extractor.text.cleaning import Plain
-from models.step import Convention, PassedOver, Plan, Role, Span, Step
+from models.step import Convention, PassedOver, Plan, Role, Span, Step, words
 
 SURE = 0.6
 """A step that is less likely than this is kept as unsure."""
@@ -34,7 +34,8 @@ def plan_of(plain: Plain, found: Sequence[Found], roles: Floats, convention: Con
     kept = _outside_values(found)
     steps = proofread(plain, [_with_doubt(one) for one in _in_order(_below_title(plain, kept), convention)])
     steps, unread = with_leftovers(plain, steps)
-    read = {plain.clause_at(span.start) for step in steps for span in (*step.spans, step.condition) if span}
+    spans = [span for step in steps for span in (*step.spans, step.condition) if span]
+    read = {at for span in spans for at in range(plain.clause_at(span.start), plain.clause_at(span.end - 1) + 1)}
     passed_over = []
     for clause in range(len(roles)):
         if clause in read:
@@ -131,5 +132,8 @@ def _in_source(plain: Plain, step: Step) -> Step:
         for name in (*FIELDS, "option", "unless")
         if (span := getattr(step, name))
     }
+    if step.kind == "type" and not words(spans.get("argument")):
+        spans.pop("argument", None)
+        step = replace(step, argument=None)
     readings = tuple(replace(one, target=one.target and plain.in_source(one.target)) for one in step.readings)
     return replace(step, readings=readings, **spans)  # type: ignore[arg-type]

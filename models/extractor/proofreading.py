@@ -15,7 +15,7 @@ from models.english.meaning import (
 )
 from models.extractor.document import NAMELESS
 from models.extractor.text.cleaning import Plain
-from models.step import Step, words
+from models.step import Reading, Step, words
 from models.wording import fold
 
 SWITCHING = ("on", "off", "toggle")
@@ -23,7 +23,8 @@ SWITCHING = ("on", "off", "toggle")
 
 def proofread(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     kept = [part for step in steps if not _is_forbidden(plain, step) for part in _asked_apart(plain, step)]
-    kept = [_with_target(plain, _with_state(plain, step)) for step in _switch_last(plain, _state_at_end(plain, kept))]
+    kept = _once_each(_state_at_end(plain, kept))
+    kept = [_with_target(plain, _with_state(plain, step)) for step in _switch_last(plain, kept)]
     clauses = [plain.clause_at(step.place) for step in kept]
     return [_with_condition(plain, step, first=at == clauses[0]) for step, at in zip(kept, clauses, strict=True)]
 
@@ -78,6 +79,17 @@ def _state_at_end(plain: Plain, steps: Sequence[Step]) -> list[Step]:
             mended[-1] = replace(mended[-1], kind="on" if state["on"] else "off", readings=())
         else:
             mended.append(step)
+    return mended
+
+
+def _once_each(steps: Sequence[Step]) -> list[Step]:
+    """In "Tap X and turn it off", X may be the switch itself, which the tap must not flip the other way."""
+    mended: list[Step] = []
+    for step in steps:
+        if step.kind in ("on", "off") and mended and (mended[-1].kind, mended[-1].target) == ("tap", step.target):
+            tap = mended.pop()
+            mended += [] if tap.unsure else [replace(tap, readings=(Reading(step.kind, step.target),))]
+        mended.append(step)
     return mended
 
 

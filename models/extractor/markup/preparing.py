@@ -42,7 +42,7 @@ def with_plain_characters(source: str) -> Edited:
 
 def with_real_breaks(text: Edited) -> Edited:
     """A string of an app's resources has its line breaks escaped."""
-    if len(_ESCAPED_BREAK.findall(text.text)) > text.text.strip().count("\n") and _ESCAPED_LINES.search(text.text):
+    if 2 * len(_ESCAPED_BREAK.findall(text.text)) > text.text.strip().count("\n") and _ESCAPED_LINES.search(text.text):
         return text.sub(_ESCAPED_BREAK, "\n")
     return text
 

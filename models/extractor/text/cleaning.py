@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from models.english.meaning import ABBREVIATION, CONTRAST
-from models.extractor.document import SHIELD, Block, Document, Mark
+from models.extractor.document import NAMELESS, SHIELD, Block, Document, Mark
 from models.extractor.text.edited import Edit, Edited, Range
 from models.extractor.text.quotes import find_quotes
 from models.step import Span
@@ -107,7 +107,8 @@ def _with_plain_quotes(line: Edited) -> Edited:
     edits: list[Edit] = []
     for start, end in find_quotes(line.text):
         middle = [(start + _QUOTE_EDGE, end - _QUOTE_EDGE, " ")] if end - start > 8 * _QUOTE_EDGE else []
-        edits += (start, start + 1, '"'), *middle, (end - 1, end, '"')
+        # The network can point only at something, so empty quotes get a stand-in.
+        edits += (start, start + 1, '"' + NAMELESS * (end - start == 2)), *middle, (end - 1, end, '"')
     return line.edit(edits)
 
 
