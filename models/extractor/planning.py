@@ -19,6 +19,8 @@ MAYBE_REQUIRED, SURELY_REQUIRED = 0.15, 0.9
 UNREAD, UNREAD_COMMAND = 0.2, 0.05
 """A clause without a step that is this likely to be a step or an expectation goes to the person. The second
 is for one that starts like a command."""
+UNREAD_ALONE = 0.9
+"""The same in a text that gave no step. Such a text is refused, so nothing is lost in silence."""
 OTHER_LANGUAGE = 0.7
 
 _HARMLESS: tuple[Role, ...] = ("condition", "prohibition", "title", "remark")
@@ -40,7 +42,7 @@ def plan_of(plain: Plain, found: Sequence[Found], roles: Floats, convention: Con
     for clause in range(len(roles)):
         if clause in read:
             continue
-        if _may_be_a_step(plain, clause, roles[clause]):
+        if _may_be_a_step(plain, clause, roles[clause], UNREAD if steps else UNREAD_ALONE):
             unread.append(Step("manual", verb=plain.span(*plain.clauses[clause])))
         else:
             role = max(_HARMLESS, key=lambda role: roles[clause, ROLES.index(role)])
@@ -56,7 +58,7 @@ def _is_foreign(plain: Plain, clause: int, roles: Floats) -> bool:
     return worded and roles[ROLES.index("other_language")] > OTHER_LANGUAGE
 
 
-def _may_be_a_step(plain: Plain, clause: int, roles: Floats) -> bool:
+def _may_be_a_step(plain: Plain, clause: int, roles: Floats, bar: float) -> bool:
     start, end = plain.clauses[clause]
     block = plain.block_at(start)
     leads_in = plain.text.startswith(":\n", end - 1)
@@ -64,7 +66,7 @@ def _may_be_a_step(plain: Plain, clause: int, roles: Floats) -> bool:
         return False
     harmless = sum(roles[ROLES.index(role)] for role in _HARMLESS)
     commands = block.kind in ("paragraph", "item") and COMMAND.match(plain.text, start)
-    return 1 - harmless > (UNREAD_COMMAND if commands else UNREAD)
+    return 1 - harmless > (UNREAD_COMMAND if commands else bar)
 
 
 def _is_title(plain: Plain, place: int) -> bool:

@@ -25,6 +25,7 @@ _SHORTCODE = re.compile(
 )
 _LATEX_BOLD = re.compile(r"\\(?:textbf|textit|emph|texttt)\{(?P<inner>[^{}\n]{1,200})\}")
 _REFERENCE_LINK = re.compile(r"\[(?P<inner>[^\[\]\n^]{1,200})\]\[[\w .-]{0,60}\]")
+_END_OF_BULLETS = re.compile(r"^(?P<inner>[ \t]*[-*+] .*[.!?]\n)(?=[A-Z])", re.M)
 _ORG_CODE = re.compile(r"(?<![\w~])~(?P<inner>\w[^~\n]{0,60}\w)~(?![\w~])")
 _DIALLED_STAR = re.compile(r"(?<=[#\d])(?=\*[#\d])|(?<![*\w])(?=\*#)|(?<=\*#)(?=\*(?!\*))")
 _TAG = re.compile(r"<(?P<closes>/?)(?P<name>[\w-]+)")
@@ -44,6 +45,8 @@ def without_extensions(text: Edited) -> Edited:
     """Front matter, directives and attribute lists go. Short codes and other markups' marks become Markdown's."""
     text = text.sub(_FRONT_MATTER, "").sub(_DIRECTIVE, "").sub(_DIALLED_STAR, "\\")
     text = text.edit(edit for found in _CONTAINER_TITLE.finditer(text.text) for edit in _as_lead_in(found))
+    # Markdown would put a sentence on the line below a list into its last item, and so into that alternative.
+    text = text.unwrap(_END_OF_BULLETS, "", "\n")
     text = text.unwrap(_LATEX_BOLD, "<b>", "</b>").unwrap(_REFERENCE_LINK, "[", "](link)")
     return text.unwrap(_SHORTCODE, "![", "]()").unwrap(_ORG_CODE, "`", "`")
 

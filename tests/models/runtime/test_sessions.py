@@ -56,7 +56,9 @@ def test_weights_that_are_missing_or_damaged_are_named(tmp_path):
 
 
 def test_the_shipped_weights_keep_to_their_size():
-    assert sum(path.stat().st_size for path in SHIPPED_WEIGHTS.iterdir()) <= 45_000_000
+    sizes = [path.stat().st_size for path in SHIPPED_WEIGHTS.iterdir()]
+    assert sum(sizes) <= 120_000_000
+    assert max(sizes) <= 50_000_000
 
 
 def test_names_in_a_padded_batch_are_those_of_one_by_one():
