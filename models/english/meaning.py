@@ -28,6 +28,8 @@ STATE_OF_VERB: dict[str, Kind] = {
 }
 STATE_AFTER_TARGET = re.compile(r'"? (?:(?P<on>on)|off)(?=[.,;]| and | but )', re.I)
 STATE_AS_HOP = re.compile(r"(?P<on>on|enabled)|off|disabled", re.I)
+NAMES_WHICH = re.compile(r"[a-z] (?:with|named|called|titled) \"?[A-Z][a-z]")
+"""In a target such as "your chat with Ada", which leaves no choice open."""
 NEXT_VALUE = re.compile(rf",? and (?:(?:{'|'.join(DETERMINERS)}) )?", re.I)
 """What stands between two things that the person is to type."""
 COMMAND = re.compile(rf"(?:(?:then|next|now|finally),? )?(?:{'|'.join(COMMANDING)}) \S", re.I)

@@ -7,6 +7,7 @@ from models.english.meaning import (
     AS_NEEDED,
     ASSERTING,
     CONDITION,
+    NAMES_WHICH,
     NEGATED_VERB,
     NEXT_VALUE,
     STATE_AFTER_TARGET,
@@ -117,6 +118,8 @@ def _with_target(plain: Plain, step: Step) -> Step:
     aimless = not target and not step.needs_input and step.kind not in ("type", "swipe", "wait", "manual")
     if aimless or words(target) == NAMELESS:
         return for_the_person(step)
+    if step.needs_input and step.kind != "type" and NAMES_WHICH.search(words(target)):
+        step = replace(step, needs_input=False, readings=(Reading(step.kind, target, needs_input=True),))
     return replace(step, exact=bool(target and plain.quote_at(target.start)))
 
 

@@ -95,3 +95,8 @@ def test_words_that_no_step_took_are_not_dropped(text, read, expected):
 
 def test_a_count_that_was_left_over_is_the_argument():
     assert words(planned("Hit Plus thrice.", ("tap", "Hit", "Plus")).steps[0].argument) == "thrice"
+
+
+@pytest.mark.parametrize(("target", "open_"), [("chat with Ada", False), ("chat with the photo", True)])
+def test_a_target_that_names_which_one_needs_no_input(target, open_):
+    assert planned(f"Tap your {target}.", ("tap", "Tap", target), needs_input=True).steps[0].needs_input == open_
