@@ -75,6 +75,7 @@ TO_VALUE = re.compile(r"\"? (?:from [^,;]{1,40} )?to (?=\w)", re.I)
 STATE_CHANGE = re.compile(r"\"? from (?:(?P<on>off to on)|on to off)\b", re.I)
 BOTH_STATES = re.compile(r"\b(?:on ?(?:/|to|and|then) ?off|off ?(?:/|to|and|then) ?on)\b", re.I)
 COUNT = re.compile(r"\"? (?:\w+ )?(?P<count>twice|thrice|(?:a couple of|a few|\w+) times)\b", re.I)
+BESIDE = re.compile(r'"? (?P<place>(?:beside|next to) [^,;]+?)(?=[,;]| (?:and|then|to) |[.!]?$)', re.I)
 ORDER = re.compile(r"(?:above|below|before|after|first|last)\b", re.I)
 """The start of a place that an expectation claims for its target, and that does not merely say where to look."""
 END_OF_CLAIM = re.compile(

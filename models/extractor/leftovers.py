@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from models.english.meaning import (
+    BESIDE,
     BOTH_STATES,
     COUNT,
     END_OF_CLAIM,
@@ -56,6 +57,8 @@ def _whole(plain: Plain, step: Step, taken: bytearray) -> Step:
         return for_the_person(step)
     if step.kind == "tap" and not step.argument and (count := COUNT.match(rest)):
         return replace(step, argument=plain.span(start + count.start("count"), start + count.end("count")))
+    if not step.context and end == limit and (beside := BESIDE.match(rest)):
+        return replace(step, context=plain.span(start + beside.start("place"), start + beside.end("place")))
     sets_value = step.kind == "tap" and SETTING.fullmatch(words(step.verb)) and TO_VALUE.match(rest)
     return for_the_person(step) if sets_value and end == limit else step
 

@@ -100,3 +100,8 @@ def test_a_count_that_was_left_over_is_the_argument():
 @pytest.mark.parametrize(("target", "open_"), [("chat with Ada", False), ("chat with the photo", True)])
 def test_a_target_that_names_which_one_needs_no_input(target, open_):
     assert planned(f"Tap your {target}.", ("tap", "Tap", target), needs_input=True).steps[0].needs_input == open_
+
+
+def test_a_neighbour_that_was_left_over_is_the_context():
+    (step,) = planned("Tap the arrow beside Dinner to open it.", ("tap", "Tap", "arrow")).steps
+    assert words(step.context) == "beside Dinner"
