@@ -84,7 +84,7 @@ class Writer:
         self.last[choice] = self.text[start:]
 
     def _emit(self, kind: str, flags: str, expect: Expect | None) -> None:
-        when = next((when for flag, when in WHENS.items() if flag in flags), "always")
+        when: When = next((when for flag, when in WHENS.items() if flag in flags), "always")
         if not kind:
             self.when = when
             return
