@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from agent.runs.quotes import Quotes
+from agent.quotes import Quotes
 from models.step import PassedOver, Step
 
 Confirm = Literal["risky", "all", "none"]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from agent.runs.request import Request
 from api.commands import options
 from api.commands.display import say
-from models.step import Step, words
+from models.step import Step
 
 if TYPE_CHECKING:
     from agent.articles.procedures import Article, Procedure
@@ -30,12 +30,13 @@ def plan(
     extractor = Extractor(models or SHIPPED_WEIGHTS, provider)
     if file and text is None and options.is_marked_up(file):
         return _plan_article(options.article(file, extractor), as_json=as_json)
-    planned = planning.plan(extractor, options.instruction(text, file))
+    instruction = options.instruction(text, file)
+    planned = planning.plan(extractor, instruction)
     if as_json:
         passed_over = [PassedClause.of(one).model_dump() for one in planned.passed_over]
         return print(json.dumps({"steps": _dumped(planned.steps), "passed_over": passed_over}))
-    for index, step in enumerate(planned.steps):
-        say(_described(index, step))
+    for line in _lines(planned.steps, instruction):
+        say(line)
     for clause in planned.passed_over:
         say(f"  -  passed over {planning.describe_passed_over(clause.span.text, clause.role)}")
     if not planned.steps:
@@ -61,8 +62,8 @@ def _plan_article(article: "Article", *, as_json: bool) -> None:
         return
     for one in article.procedures:
         say(f"{one.file}:{one.line}  {one.title}" + (f" (Android {one.android})" if one.android else ""))
-        for index, (step, line) in enumerate(zip(one.steps, one.lines, strict=True)):
-            say(f"{_described(index, step)}  [line {line}]")
+        for described, line in zip(_lines(one.steps, one.text), one.lines, strict=True):
+            say(f"{described}  [line {line}]")
         for clause in one.passed_over:
             say(f"  -  passed over {excerpt(clause.span.text)} ({clause.why})  [line {clause.line}]")
     for section in skipped:
@@ -85,9 +86,14 @@ def _dumped(steps: Sequence[Step]) -> list[dict[str, object]]:
     return [PlannedStep.of(step).model_dump() for step in steps]
 
 
-def _described(index: int, step: Step) -> str:
+def _lines(steps: Sequence[Step], text: str) -> list[str]:
+    quotes = Request(steps, text).quotes
+    return [_described(index, step, quotes.around(index)) for index, step in enumerate(steps)]
+
+
+def _described(index: int, step: Step, clause: str) -> str:
     spans = {"": step.target, "with ": step.argument, "place: ": step.context, "option: ": step.option}
-    said = [f'{lead}"{span.text}"' for lead, span in spans.items() if span] or [words(step.verb)]
+    said = [f'{lead}"{span.text}"' for lead, span in spans.items() if span] or [clause]
     said += [f'condition: "{step.condition.text}"'] if step.condition else []
     said += [f"expects: {step.expect}"] if step.expect else []
     flags = [step.when] * (step.when != "always") + ["needs_input"] * step.needs_input + ["unsure"] * step.unsure
