@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 Kind = Literal["open", "tap", "hold", "type", "on", "off", "toggle", "swipe", "find", "key", "wait", "check", "manual"]
+SWITCH_KINDS: tuple[Kind, ...] = ("on", "off", "toggle")
 When = Literal["always", "if_shown", "if_wanted", "if_true"]
 Expect = Literal["shown", "absent", "on", "off"]
 Role = Literal["step", "condition", "expectation", "prohibition", "title", "remark", "other_language"]

@@ -7,9 +7,9 @@ from agent.steps.moves import Moves, attempt
 from agent.steps.view import View
 from models.english.targets import BARE_SWITCH
 from models.grounder.paraphrases import likeliest
-from models.grounder.query import SWITCH_KINDS, query_of
+from models.grounder.query import query_of
 from models.screen.pages import app_objects, title
-from models.step import Step, words
+from models.step import SWITCH_KINDS, Step, words
 from models.wording import fold, wording
 
 

@@ -13,10 +13,9 @@ from models.english.prompts import is_main_switch_of
 from models.grounder.grounder import Grounder
 from models.grounder.grounding import Grounding
 from models.grounder.paraphrases import Paraphrase, paraphrases
-from models.grounder.query import SWITCH_KINDS
 from models.screen.pages import front_package
 from models.screen.windows import once_per_screen
-from models.step import Step, words
+from models.step import SWITCH_KINDS, Step, words
 from models.wording import fold
 
 

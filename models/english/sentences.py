@@ -4,8 +4,6 @@ import re
 
 STOPS = ".!?"
 """The marks that end a sentence. They need no escaping inside a pattern's brackets."""
-SENTENCE_START = rf"(?:^|(?<=[{STOPS}] ))"
-"""A part for patterns, of no width."""
 SENTENCE_END = re.compile(rf"[{STOPS}](?=\s|$)|[\r\n]")
 """The last character of a sentence or a line."""
 SENTENCE_BREAK = re.compile(rf"\n|(?<=[{STOPS}]) ")

@@ -19,7 +19,7 @@ from models.english.meaning import (
 )
 from models.extractor.proofreading import for_the_person
 from models.extractor.text.cleaning import Plain
-from models.step import Step, words
+from models.step import SWITCH_KINDS, Step, words
 
 _HOP = re.compile(r'(?<= > )"?(?P<name>[^>\n"]{1,60}?)"?(?:(?P<more> >)|[.;]?$)', re.M)
 _WORD = re.compile(r"[^\W_]+")
@@ -51,7 +51,7 @@ def _whole(plain: Plain, step: Step, taken: bytearray) -> Step:
         claimed = _WORD.findall(END_OF_CLAIM.split(rest)[0].casefold())
         says_more = not SAYS_NO_MORE.issuperset(claimed) and end == limit
         return for_the_person(step) if says_more or ORDER.match(words(step.context)) else step
-    if step.kind in ("tap", "on", "off", "toggle") and (change := STATE_CHANGE.match(rest)):
+    if step.kind in ("tap", *SWITCH_KINDS) and (change := STATE_CHANGE.match(rest)):
         return replace(step, kind="on" if change["on"] else "off", readings=())
     if step.kind in ("on", "off") and BOTH_STATES.search(rest):
         return for_the_person(step)

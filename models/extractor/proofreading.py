@@ -16,10 +16,10 @@ from models.english.meaning import (
 )
 from models.extractor.document import NAMELESS
 from models.extractor.text.cleaning import Plain
-from models.step import Reading, Step, words
+from models.step import SWITCH_KINDS, Reading, Step, words
 from models.wording import fold
 
-SWITCHING = ("on", "off", "toggle")
+_TAPS = ("tap", *SWITCH_KINDS)
 
 
 def proofread(plain: Plain, steps: Sequence[Step]) -> list[Step]:
@@ -45,14 +45,14 @@ def _with_state(plain: Plain, step: Step) -> Step:
 
     Nothing is touched for a verb that only asserts.
     """
-    if ASSERTING.fullmatch(words(step.verb)) and step.kind in ("tap", *SWITCHING):
+    if ASSERTING.fullmatch(words(step.verb)) and step.kind in _TAPS:
         return replace(step, kind="check", expect=None, readings=())
     stated = STATE_OF_VERB.get(fold(words(step.verb)))
     if step.verb and step.target and (after := STATE_AFTER_TARGET.match(plain.text, step.target.end)):
         # In "Turn on A and B off" the last word is B's state. In "Disable Keep screen on" it is part of the label.
         is_first = len(plain.text[step.verb.end : step.target.start].split()) < 2
         stated = stated if is_first else "on" if after["on"] else "off"
-    kind = stated if stated and step.kind in SWITCHING else step.kind
+    kind = stated if stated and step.kind in SWITCH_KINDS else step.kind
     barred = {"on": "off", "off": "on"}.get(stated or kind)
     return replace(step, kind=kind, readings=tuple(one for one in step.readings if one.kind != barred))
 
@@ -74,8 +74,8 @@ def _state_at_end(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     """In "Autostart > On" or "Set Autostart to On", a tap on the first would flip it whatever its state."""
     mended: list[Step] = []
     for step in steps:
-        state = STATE_AS_HOP.fullmatch(words(step.target)) if step.kind in ("tap", *SWITCHING) else None
-        follows = mended and mended[-1].kind in ("tap", *SWITCHING) and _between(plain, mended[-1], step) in (">", "to")
+        state = STATE_AS_HOP.fullmatch(words(step.target)) if step.kind in _TAPS else None
+        follows = mended and mended[-1].kind in _TAPS and _between(plain, mended[-1], step) in (">", "to")
         if state and follows:
             mended[-1] = replace(mended[-1], kind="on" if state["on"] else "off", readings=())
         else:
@@ -104,7 +104,7 @@ def _switch_last(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     mended = list(steps)
     for index, following in enumerate(steps[1:]):
         step = mended[index]
-        if step.kind not in SWITCHING or _between(plain, step, following) != ">":
+        if step.kind not in SWITCH_KINDS or _between(plain, step, following) != ">":
             continue
         if following.verb in (None, step.verb) and following.kind in ("tap", step.kind):
             mended[index] = replace(step, kind="tap", readings=())

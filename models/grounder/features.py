@@ -14,9 +14,10 @@ from models.english.targets import ON_BAR, ON_KEYBOARD, SIDES, Noun, Relation
 from models.grounder.conflicts import Conflict
 from models.grounder.matching import WordMatch, leftovers, match, share
 from models.grounder.placement import Flags, Floats, anchor_measures, is_nth, rank_among, series, side_distance
-from models.grounder.query import SWITCH_KINDS, Query
+from models.grounder.query import Query
 from models.screen.grouping import Role
 from models.screen.objects import ScreenObject
+from models.step import SWITCH_KINDS
 from models.wording import wording
 
 Vectors = Callable[[Sequence[str]], Floats]

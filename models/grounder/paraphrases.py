@@ -24,11 +24,11 @@ from models.english.targets import (
 )
 from models.english.verbs import CHANGING_VERBS
 from models.grounder.conflicts import Conflict, conflict
-from models.grounder.query import SWITCH_KINDS, Query, query_of
+from models.grounder.query import Query, query_of
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.pages import front_package, is_launcher, title
 from models.screen.windows import windows_of
-from models.step import Span, Step, words
+from models.step import SWITCH_KINDS, Span, Step, words
 from models.wording import LONGEST, fold, wording
 
 _MOST_TRIMS = 3

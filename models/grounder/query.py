@@ -32,8 +32,6 @@ from models.english.verbs import LEADING_COMMAND, PLAIN_VERBS, VERB_WITH_OBJECT
 from models.step import Kind, Step, words
 from models.wording import LONGEST, Wording, fold, wording
 
-SWITCH_KINDS: tuple[Kind, ...] = ("on", "off", "toggle")
-
 
 @dataclass(frozen=True, slots=True)
 class TargetName:

@@ -13,8 +13,9 @@ from models.grounder.conflicts import Conflict
 from models.grounder.features import Features
 from models.grounder.grounding import Candidate, Grounding
 from models.grounder.placement import SURE_ANCHOR, Floats
-from models.grounder.query import SWITCH_KINDS, Query
+from models.grounder.query import Query
 from models.screen.objects import ScreenObject
+from models.step import SWITCH_KINDS
 from models.wording import wording
 
 MOST_CANDIDATES = 5

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from emulator.geometry import Box
-from models.grounder.query import SWITCH_KINDS
 from models.screen.objects import ScreenObject
-from models.step import Kind, Span, Step
+from models.step import SWITCH_KINDS, Kind, Span, Step
 from models.training.grounding import ricosca
 from models.training.grounding.ricosca import TYPE_WORDS, is_named
 from models.training.grounding.vocabulary import LabelVocabulary

@@ -7,8 +7,7 @@ from dataclasses import replace
 from models.english.numbers import ORDINAL_WORDS
 from models.english.synonyms import groups
 from models.english.targets import THINGS
-from models.grounder.query import SWITCH_KINDS
-from models.step import Kind, Step, words
+from models.step import SWITCH_KINDS, Kind, Step, words
 from models.training.grounding import ricosca
 from models.training.grounding.ricosca import TYPE_WORDS, is_named
 from models.training.grounding.staging import Command, Stage, relabelled, span_of
