@@ -8,8 +8,8 @@ from agent.steps.moves import ON_THE_WAY, Depart, Move, Moves, Result, ask
 from agent.steps.view import View
 from emulator.action import Action
 from emulator.screen import Node, Screen
+from models.english.guards.risks import warns_of
 from models.english.prompts import DECLINES
-from models.english.risks import warns_of
 from models.screen.objects import ScreenObject
 from models.screen.pages import dialog, objects_in, texts_in
 from models.wording import fold

@@ -4,7 +4,7 @@ import re
 
 from agent.steps.moves import Move
 from emulator.screen import Node, Screen
-from models.english import risks
+from models.english.guards import risks
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, dialog, focused_field, front_window, texts_in, title
 from models.wording import fold

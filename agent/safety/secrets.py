@@ -10,7 +10,7 @@ from lxml import etree
 from agent.runs.inputs import bind
 from agent.runs.request import Request
 from emulator.screen import Screen
-from models.english.risks import may_be_secret, names_secret, stated_secrets
+from models.english.guards.secrets import may_be_secret, names_secret, stated_secrets
 from models.extractor.document import Block, Document
 from models.extractor.text.edited import Edited
 from models.extractor.text.tables import tables_in

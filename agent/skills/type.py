@@ -28,9 +28,9 @@ from agent.steps.moves import (
 from agent.steps.view import View
 from emulator.action import Action
 from emulator.screen import Node
+from models.english.guards.secrets import names_secret
 from models.english.instructions import appends, naming_words, reply_in, searches
 from models.english.prompts import OPENS_FIELD
-from models.english.risks import names_secret
 from models.grounder.grounding import Candidate
 from models.screen.pages import dialog, focused_field, texts_in
 from models.step import Span, words
