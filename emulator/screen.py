@@ -62,13 +62,17 @@ class Node:
 
 
 class Screen:
-    """The nodes of a dump in document order. Its windows are the top-level ones, in no meaningful order."""
+    """The nodes of a dump in document order. Its windows are the default display's top-level ones, in no order."""
 
     def __init__(self, xml: str) -> None:
         # JSON can carry half of a surrogate pair, which could be neither hashed nor stored.
         self.xml = xml if xml.isascii() else xml.encode(errors="replace").decode()
         self.nodes: list[Node] = []
-        self.windows = self._read(_parse(self.xml), None)
+        root = _parse(self.xml)
+        # A dump holds the windows of every display, but touches go to the default one.
+        displays = [element.get("display-id", "0") for element in root.iterchildren("node")]
+        roots = zip(self._read(root, None), displays, strict=True)
+        self.windows = [window for window, display in roots if not display.isdecimal() or not display.strip("0")]
 
     @cached_property
     def id(self) -> str:

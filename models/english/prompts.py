@@ -16,6 +16,13 @@ NAVIGATE_UP = "navigate up"
 OPENS_FIELD = re.compile(r"search|find|type|enter|write", re.I)
 KEEPS_NO_WORK = re.compile(r"search|query|filter|url|address_bar|omnibox|formula|digits", re.I)
 WOULD_DISCARD = re.compile(r"\b(discard|unsaved|save|draft|be lost|lose|keep editing)\b", re.I)
+_PLACE_AMONG = r"tab,? \d+ of \d+|\d+ of \d+,? in (?:list|grid)"
+SPOKEN_PLACE = re.compile(rf"(?:{_PLACE_AMONG})\.?", re.I)
+"""What a toolkit adds to a name for a screen reader, as Flutter does "Tab 2 of 4"."""
+SPOKEN_TAB = re.compile(r"\btab,? \d+ of \d+", re.I)
+SPOKEN_ENDING = re.compile(rf", ((?:{_PLACE_AMONG}|(?:not )?selected))\.?$", re.I)
+NAMES_NOTHING = re.compile(r"(not )?selected|unread|avatar|image|icon|logo|profile (picture|photo|image)", re.I)
+"""A state or a picture that is read out before the name of its row."""
 
 
 def is_main_switch_of(label: str, page: str) -> bool:

@@ -8,12 +8,11 @@ from typing import Literal
 from emulator.geometry import Box
 from emulator.screen import Node
 from models.english.labels import SWITCH_STATE
-from models.screen.layers import takes_touches
+from models.screen.names import GLYPH, name_first, split_lines
+from models.screen.stacking import takes_touches
 
 Role = Literal["row", "button", "icon", "field", "switch", "checkbox", "radio", "tab", "slider", "image", "text"]
 
-_GLYPH = re.compile(r"[\ue000-\uf8ff\ufffc]")
-"""A picture from an icon font."""
 LETTERS = re.compile(r"[^\W\d_]{2}")
 SWITCHES: dict[str, Role] = {
     "Switch": "switch",
@@ -64,7 +63,7 @@ def is_picture(node: Node) -> bool:
 def shown_text(node: Node) -> str:
     if node.editable or kind_of(node) in ("SeekBar", "ProgressBar", "RatingBar"):
         return ""
-    return "" if _is_switch(node) and SWITCH_STATE.fullmatch(node.text) else _GLYPH.sub("", node.text).strip()
+    return "" if _is_switch(node) and SWITCH_STATE.fullmatch(node.text) else GLYPH.sub("", node.text).strip()
 
 
 def _groups(nodes: list[Node], display: Box) -> list[Group]:
@@ -206,9 +205,5 @@ def lines_of(group: Group) -> list[str]:
     shown = [part for part in group.parts if shown_text(part)]
     if len(shown) > 1:
         shown.sort(key=lambda part: (not part.resource_id.endswith("/title"), not LETTERS.search(part.text)))
-    return [line for part in shown for line in split_lines(part.text)]
-
-
-def split_lines(text: str) -> list[str]:
-    """Flutter and the web merge a title and its summary into one string."""
-    return [line.strip() for line in _GLYPH.sub("", text).strip().split("\n", 3) if line.strip()]
+    lines = [line for part in shown for line in split_lines(part.text)]
+    return lines if shown and shown[0].resource_id.endswith("/title") else name_first(lines)

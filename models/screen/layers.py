@@ -10,6 +10,7 @@ from typing import Literal
 
 from emulator.geometry import Box, Point
 from emulator.screen import Node, Screen
+from models.screen.stacking import fills, takes_touches, top_first
 from models.screen.windows import Windows, around, once_per_screen, windows_of
 
 Obstacle = Literal["keyboard", "covered", "clipped", "offscreen"]
@@ -20,14 +21,10 @@ _THINNEST_AT_AN_EDGE = 0.04
 _MOST_COVERS = 24
 _MOST_PARTS = 4
 _BAR = re.compile(r"bar|banner|nav", re.I)
-_FLOATING = re.compile(r"/(\w+_)?(fab|floating_action_button)$")
-_MAP = re.compile(r"/map(_?[vV]iew|_?[fF]ragment|_?[cC]ontainer)?$")
+_BLOCKS = re.compile(r"scrim|overlay|mask|block|outside|shade|dim|backdrop|loading|progress", re.I)
+_WIDEST_PADDING = 0.06
 _BAR_BACKGROUNDS = ("android:id/statusBarBackground", "android:id/navigationBarBackground")
 _LISTS = ("RecyclerView", "ListView", "GridView", "ScrollView")
-
-
-def takes_touches(node: Node) -> bool:
-    return node.clickable or node.long_clickable or node.editable
 
 
 def is_list(node: Node) -> bool:
@@ -70,13 +67,13 @@ class Visibility:
 
     def __init__(self, screen: Screen) -> None:
         windows = windows_of(screen)
-        self._display = windows.display
+        self._screen_nodes, self._display = screen.nodes, windows.display
         self._unit = min(windows.display.width, windows.display.height)
         self._covers: list[_Cover] = []
         self._above = [0] * len(screen.nodes)
         self._frame = [windows.display] * len(screen.nodes)
         self._list: list[Node | None] = [None] * len(screen.nodes)
-        for window in (*windows.bars, *windows.keyboards, *windows.apps):
+        for window in (*windows.bars, *windows.overlays, *windows.keyboards, *windows.apps):
             self._add_window(screen.subtree(window), windows)
         self._overlaps = _Overlaps([cover.box for cover in self._covers])
 
@@ -127,7 +124,7 @@ class Visibility:
                 if not own_controls:
                     # Its descendants are the last of those drawn after it.
                     break
-                if not takes_touches(cover.node):
+                if not takes_touches(cover.node) or _is_face_of(node, cover.node):
                     continue
             elif self._is_backdrop(cover, node):
                 continue
@@ -163,27 +160,37 @@ class Visibility:
         def add(node: Node, under_a_sibling: bool) -> Box:
             """Returns the box around what the node shows."""
             contents: list[Box] = []
-            for child in sorted(node.children, key=_height, reverse=True):
+            for child in top_first(node, self._screen_nodes, self._display):
                 if (shown := add(child, bool(contents))).area:
                     contents.append(shown)
             content = around(contents)
             self._above[node.number] = len(self._covers)
             if not node.visible or not node.bounds.area:
                 return content
-            known = content.area or node.text or node.description or node.resource_id or node.drawing_order
-            if not (known or under_a_sibling) and self._fills_display(node):
+            says = content.area or node.text or node.description or _BLOCKS.search(node.resource_id.rpartition("/")[2])
+            if not (says or node.drawing_order or under_a_sibling or node.editable) and fills(node, self._display):
                 # A scrim has a sheet on it. This is a gesture layer, and only the dump's order puts it on top.
                 return content
-            if takes_touches(node) or node.resource_id in _BAR_BACKGROUNDS or self._is_panel(node, content):
+            if takes_touches(node) or node.resource_id in _BAR_BACKGROUNDS:
                 self._covers.append(_Cover(node.bounds, node))
+            elif self._is_panel(node, content):
+                self._covers.append(_Cover(self._filled(node, content), node))
             return node.bounds if node.text or node.description or node.clickable else content
 
         add(window, False)
         if windows.hides[window].area:
             self._covers.append(_Cover(windows.hides[window], window, window in windows.keyboards))
 
-    def _fills_display(self, node: Node) -> bool:
-        return node.bounds.area > 0.8 * self._display.area
+    def _filled(self, panel: Node, content: Box) -> Box:
+        """A bar's view may reach well past what it draws. A sheet is opaque all over."""
+        box, padding = panel.bounds, _WIDEST_PADDING * self._unit
+        if "sheet" in f"{panel.resource_id} {panel.class_name}".lower() or panel.parent is None:
+            return box
+        if box.bottom < panel.parent.bounds.bottom and box.bottom - content.bottom > padding:
+            return box._replace(bottom=content.bottom)
+        if box.top > panel.parent.bounds.top and content.top - box.top > padding:
+            return box._replace(top=content.top)
+        return box
 
     def _is_panel(self, node: Node, content: Box) -> bool:
         """Whether it is a bar or sheet, which hides what is beneath even between its buttons."""
@@ -192,17 +199,19 @@ class Visibility:
             return False
         name = f"{node.resource_id} {node.class_name}"
         if "sheet" in name.lower():
-            return content.top - box.top < 0.15 * display.height and not self._fills_display(node)
+            return content.top - box.top < 0.15 * display.height and not fills(node, display)
         docked = box.bottom >= node.parent.bounds.bottom or box.top <= node.parent.bounds.top
         if box.height < 0.1 * display.height:
             return docked or bool(_BAR.search(name))
         return docked and box.height < 0.6 * display.height and content.height > box.height / 2
 
 
-def _height(node: Node) -> tuple[int, int, int]:
-    """Among siblings. Where a dump has no drawing order, maps lie low and floating buttons high."""
-    habit = bool(_FLOATING.search(node.resource_id)) - bool(_MAP.search(node.resource_id))
-    return node.drawing_order, habit, node.number
+def _is_face_of(node: Node, inner: Node) -> bool:
+    """Whether a control inside it is most of it and has no name of its own, as a card's picture. The rest is margin."""
+    name = inner.text or inner.description
+    if inner.editable or inner.checkable or inner.children or name not in ("", node.text, node.description):
+        return False
+    return inner.bounds.overlap(node.bounds).area > 0.6 * node.bounds.area
 
 
 def _without(box: Box, cover: Box) -> list[Box]:
@@ -233,7 +242,7 @@ def free_area(screen: Screen, node: Node) -> Box | None:
 
 
 def app_windows(screen: Screen) -> list[Node]:
-    """Every window but the status bar, the navigation bar and the keyboard, topmost first."""
+    """Every window but the system bars, overlays and the keyboard, topmost first."""
     return list(windows_of(screen).apps)
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from emulator.geometry import Box, Point
 from emulator.screen import Node, Screen
-from models.english.labels import SPOKEN_TAB
+from models.english.prompts import SPOKEN_TAB
 from models.screen.grouping import (
     LETTERS,
     SWITCHES,
@@ -17,13 +17,14 @@ from models.screen.grouping import (
     kind_of,
     lines_of,
     shown_text,
-    split_lines,
 )
-from models.screen.layers import Obstacle, takes_touches, visibility_of
-from models.screen.windows import once_per_screen, windows_of
+from models.screen.layers import Obstacle, visibility_of
+from models.screen.names import name_first, split_lines
+from models.screen.stacking import takes_touches
+from models.screen.windows import around, once_per_screen, windows_of
 from models.wording import identifier_words
 
-Place = Literal["app", "bar", "keyboard"]
+Place = Literal["app", "bar", "keyboard", "overlay"]
 
 _MOST_LAYERS = 12
 _TAB = re.compile(r"(?<![a-z])tabs?(?![a-z])|(?<=[a-z])Tabs?(?![a-z])|^Tab(?!le)|bottom_?[nN]av|navigation_bar_item")
@@ -39,6 +40,7 @@ class ScreenObject:
     """Its other words, such as a row's summary."""
     role: Role
     bounds: Box
+    """With its switch, if that lies beside it."""
     point: Point | None
     """Where to touch it now, or None if `obstacle` is in the way."""
     obstacle: Obstacle | None
@@ -64,9 +66,10 @@ class ScreenObject:
 
 @once_per_screen
 def objects_of(screen: Screen) -> tuple[ScreenObject, ...]:
-    """In reading order. Those of the system bars and the keyboard are among them, and say so in `place`."""
+    """In reading order. Those of the system bars, overlays and the keyboard are among them, and say so in `place`."""
     windows = windows_of(screen)
     places: dict[Node, Place] = dict.fromkeys(windows.apps, "app")
+    places |= dict.fromkeys(windows.overlays, "overlay")
     places |= dict.fromkeys(windows.bars, "bar")
     places |= dict.fromkeys(windows.keyboards, "keyboard")
     # A dump that marks nothing as clickable says nothing about what is.
@@ -88,6 +91,7 @@ def _describe(group: Group, screen: Screen, place: Place, layer: int, hints_know
     node, visibility = group.node, visibility_of(screen)
     lines = lines_of(group)
     descriptions = [line for part in group.parts if part.description for line in split_lines(part.description)]
+    descriptions = name_first(descriptions)
     named = [node, *(part for part in group.parts[1:4] if is_picture(part))]
     if node.parent and (len(node.parent.children) == 1 or node.editable) and not takes_touches(node.parent):
         named += [node.parent] if node.parent.bounds.area < 3 * node.bounds.area else []
@@ -110,13 +114,14 @@ def _describe(group: Group, screen: Screen, place: Place, layer: int, hints_know
         on_switch = visibility.reach(group.switch)
         fallback = None if group.switch.clickable else point
         switch_point = fallback if isinstance(on_switch, str) else on_switch
+    beside = group.switch and node.bounds.area and not node.holds(group.switch)
     titles = [part for part in group.parts if shown_text(part)]
     return ScreenObject(
         node,
         names[0],
         tuple(names[1:]),
         role,
-        node.bounds,
+        around([node.bounds, group.switch.bounds]) if group.switch and beside else node.bounds,
         point,
         reach if isinstance(reach, str) else None,
         enabled=node.enabled and (not titles or any(part.enabled for part in titles)),
@@ -147,7 +152,8 @@ def _role(group: Group, worded: bool) -> Role:
     if not group.touchable:
         return "text" if worded or "Text" in kind else "image"
     hints = [node, *group.parts[1:4], *filter(None, [node.parent, node.parent and node.parent.parent])]
-    if SPOKEN_TAB in node.description or any(_TAB.search(f"{kind_of(n)} {n.resource_id}") for n in hints):
+    spoken = any(SPOKEN_TAB.search(f"{part.description} {part.text}") for part in group.parts[:4])
+    if spoken or any(_TAB.search(f"{kind_of(n)} {n.resource_id}") for n in hints):
         return "tab"
     if not worded:
         return "icon" if node.bounds.width < 2.5 * node.bounds.height or is_picture(node) else "button"

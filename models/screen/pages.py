@@ -6,18 +6,19 @@ from emulator.screen import Node, Screen
 from models.english.labels import LOADING, UP_BUTTON
 from models.screen.layers import app_windows
 from models.screen.objects import ScreenObject, objects_of
-from models.screen.windows import SYSTEM_UI
+from models.screen.windows import PANEL, SYSTEM_UI, windows_of
 from models.wording import fold
 
-_PANEL = re.compile(r":id/(parentPanel|alertTitle|buttonPanel|grant_dialog|design_bottom_sheet)$")
 _HEADING_ID = re.compile(r"(toolbar|action_?bar|app_?bar|header)", re.I)
 
 
 def front_window(screen: Screen) -> Node | None:
     """The topmost, but not what only floats beside it, as a bubble, a notice or the accessibility button does."""
-    windows = app_windows(screen)
+    windows, halves = app_windows(screen), windows_of(screen).halves
     for window in windows[:-1]:
-        least = 0.35 if window.package == SYSTEM_UI else 0.08
+        if window in halves:
+            return next((half for half in halves if any(node.focused for node in screen.subtree(half))), halves[0])
+        least = 0.35 if window.package == SYSTEM_UI and not window.bounds.holds(screen.bounds.centre) else 0.08
         if window.bounds.area >= least * screen.bounds.area:
             return window
     return windows[-1] if windows else None
@@ -38,8 +39,8 @@ def is_launcher(screen: Screen) -> bool:
 def dialog(screen: Screen) -> Node | None:
     """The dialog or sheet in front, if there is one."""
     if window := front_window(screen):
-        panel = next((node for node in screen.subtree(window) if _PANEL.search(node.resource_id)), None)
-        floats = window.bounds.top > screen.bounds.height // 8
+        panel = next((node for node in screen.subtree(window) if PANEL.search(node.resource_id)), None)
+        floats = window.bounds.top > screen.bounds.height // 8 and window not in windows_of(screen).halves
         if floats or (panel and not panel.resource_id.endswith("sheet")):
             return window
         return panel
@@ -94,9 +95,11 @@ def is_loading(screen: Screen) -> bool:
     return any(
         (node.class_name.endswith("ProgressBar") and (not node.text or node.bounds.width < 2 * node.bounds.height))
         or node.text.casefold().startswith(LOADING)
-        for node in screen.nodes
+        for window in app_windows(screen)
+        for node in screen.subtree(window)
     )
 
 
 def focused_field(screen: Screen) -> Node | None:
-    return next((node for node in screen.nodes if node.focused and node.editable), None)
+    nodes = (node for window in screen.windows for node in screen.subtree(window))
+    return next((node for node in nodes if node.focused and node.editable), None)

@@ -146,6 +146,66 @@ def test_drawing_order_outranks_document_order():
     assert [named(screen, label).obstacle for label in ("Over", "Under")] == [None, "covered"]
 
 
+@pytest.mark.parametrize(
+    ("merged", "label", "role"),
+    [
+        ("Account\nPrivacy, security, change number", "Account", "button"),
+        ("B\nBen Okafor\nLast seen today", "Ben Okafor", "button"),
+        ("BO\nBen Okafor\n2", "Ben Okafor", "button"),
+        ("99+\nAvatar\nSpam", "Spam", "button"),
+        ("3\nInbox\nTab 3 of 3", "Inbox", "tab"),
+        ("Tab 1 of 3\nHome", "Home", "tab"),
+        ("Search, Tab 2 of 4", "Search", "tab"),
+        ("Rewards, , 2 of 5 in list.", "Rewards", "button"),
+        ("Daily, Selected", "Daily", "button"),
+        ("Tab switcher\n3", "Tab switcher", "button"),
+        ("2\nABC", "2", "button"),
+        ("12A\nWindow", "12A", "button"),
+        ("A\nFor families", "A", "button"),
+    ],
+)
+def test_the_name_in_a_merged_label(merged, label, role):
+    [found] = objects_of(page(view((0, 300, 1080, 500), desc=merged, clickable=True)))
+    assert (found.label, found.role) == (label, role)
+
+
+@pytest.mark.parametrize(
+    ("layer", "obstacle"),
+    [
+        (view(WHOLE, id="app:id/container"), None),
+        (view(WHOLE, view(WHOLE), id="app:id/gestures", clickable=True), None),
+        (view((0, 0, 1080, 480), icon("Menu", (0, 80, 140, 280))), None),
+        (view(WHOLE, id="app:id/scrim", clickable=True), "covered"),
+        (view(WHOLE, clickable=True, drawing_order=2), "covered"),
+    ],
+)
+def test_an_empty_layer_covers_only_if_it_is_known_to_take_the_touch(layer, obstacle):
+    assert named(page(button("Save", (40, 320, 400, 460)), layer), "Save").obstacle == obstacle
+
+
+def test_a_lone_round_button_floats_over_a_list_that_comes_later_in_the_dump():
+    screen = page(view(WHOLE, icon("Add", (880, 1300, 1040, 1460))), view(WHOLE, *rows(*"ABCDEFGHIJ"), scrollable=True))
+    add = named(screen, "Add")
+    assert add.point == (960, 1380)
+    assert not any(add.bounds.holds(found.point) for found in objects_of(screen) if found is not add)
+
+
+def test_the_field_being_typed_in_is_over_the_page_that_it_replaced_but_not_over_a_drawer():
+    form = view(WHOLE, field((40, 320, 1040, 440), hint="Title", focused=True))
+    assert named(page(form, view(WHOLE, *rows("Old"))), "Title").obstacle is None
+    assert named(page(form, view((0, 0, 800, 2400), button("Inbox", (0, 300, 800, 460)))), "Inbox").obstacle is None
+
+
+def test_a_card_is_touched_on_its_picture_and_not_on_its_margin():
+    card = view((0, 300, 1080, 900), icon("", (40, 340, 1040, 860)), desc="Lamp", clickable=True)
+    assert named(page(card), "Lamp").point == (540, 600)
+
+
+def test_a_switch_beside_its_label_is_inside_the_object():
+    found = named(page(text("Sync", (40, 330, 700, 430)), switch(300, clickable=True)), "Sync")
+    assert found.bounds.holds(found.switch_point)
+
+
 boxes = st.builds(
     lambda x, y, width, height: Box(x, y, x + width, y + height),
     st.integers(-100, 1000),
