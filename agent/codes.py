@@ -47,6 +47,7 @@ class Cause(Enum):
     DID_NOT_GO_AWAY = _Row("wait_expired", "wrong")
     COVERED = _Row("covered", "undecided")
     UNSTEADY = _Row("unsteady", "undecided")
+    CLOSED_BY_SCROLL = _Row("unsteady", "undecided")
     ENDLESS_LIST = _Row("endless_list", "undecided")
     SWITCH_HIDDEN = _Row("not_confirmed", "undecided")
     NO_FOCUS = _Row("no_focus", "undecided")

@@ -111,6 +111,8 @@ def describe_reason(reason: Reason) -> str:
             return f"{label} is there, but something covers it, so I did not touch it."
         case Cause.UNSTEADY:
             return f"{label} keeps moving, so I did not touch it."
+        case Cause.CLOSED_BY_SCROLL:
+            return "The sheet closed while I was scrolling it, so I have not seen all of it."
         case Cause.ENDLESS_LIST:
             return f"This list seems to have no {state}."
         case Cause.SWITCH_HIDDEN:

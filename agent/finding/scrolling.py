@@ -1,22 +1,19 @@
-"""Moves lists by swiping inside them."""
+"""Moves lists by swiping inside them, and never pulls one past its top."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Literal
 
-from agent.steps.moves import (
-    NOTHING,
-    ON_THE_WAY,
-    Move,
-    Moves,
-    Result,
-)
+from agent.codes import Cause, Reason
+from agent.errors import StopError
+from agent.steps.moves import ON_THE_WAY, Move, Moves, changes_by
 from agent.steps.view import View
 from emulator.action import Action
 from emulator.geometry import Box, Point
 from emulator.screen import Node, Screen
 from models.screen.layers import app_windows, free_area, is_list
-from models.screen.pages import dialog
+from models.screen.pages import dialog, is_launcher, is_loading
 from models.step import Step
 
 Direction = Literal["up", "down", "left", "right"]
@@ -26,6 +23,12 @@ STRIDE = 0.6
 SCROLL_PATIENCE = 1.5
 """A list that seems not to have moved may only be slow to show it, and a touch would then land on another row."""
 MAX_SWIPES = 40
+
+_NUDGE = 0.045
+"""Of the display's longer side: about 40 dp. A pull of 64 dp past a list's top refreshes it."""
+_NUDGES_IN_A_SWIPE = 8
+_MOST_STROKES_BACK = 6
+_LOADING_TIME = 5.0
 
 
 def stroke(screen: Screen, area: Box, finger: Direction, share: float = STRIDE) -> tuple[Point, Point]:
@@ -41,7 +44,7 @@ def stroke(screen: Screen, area: Box, finger: Direction, share: float = STRIDE) 
 
 
 def is_sideways(node: Node) -> bool:
-    if "Horizontal" in node.class_name or "ViewPager" in node.class_name:
+    if "Horizontal" in node.class_name or "ViewPager" in node.class_name or _is_home_pager(node):
         return True
     if node.class_name.endswith(("ScrollView", "WebView", "ListView")):
         return False
@@ -52,6 +55,11 @@ def is_sideways(node: Node) -> bool:
     return (
         in_one_row and all(2 * box.height > node.bounds.height > 0 for box in boxes) and boxes[0].left != boxes[-1].left
     )
+
+
+def _is_home_pager(node: Node) -> bool:
+    """It calls itself a ScrollView, but a drag down on it opens the shade."""
+    return node.resource_id.endswith(":id/workspace") and "launcher" in node.resource_id.casefold()
 
 
 def scrollables(screen: Screen, *, sideways: bool) -> list[Node]:
@@ -88,35 +96,124 @@ def scrollable_around(node: Node) -> Node | None:
     return holder
 
 
+Rows = list[tuple[str, Box]]
+
+
+@dataclass(frozen=True, slots=True)
+class _Drag:
+    moved: bool = False
+    way: int | None = None
+    """How far the rows went, if any could be followed."""
+    skipped: bool = False
+    """No row stayed in view."""
+
+
 @dataclass(slots=True)
 class Scroller:
-    """One list, followed from dump to dump."""
+    """One list, followed from dump to dump.
+
+    A drag down that goes on past the top refreshes a feed, reloads a web page or closes a sheet. So a full stroke goes
+    up only as far as this scroller has come down. Beyond that the finger moves no more than a nudge.
+    """
 
     view: View
     node: Node
     does: Step | None = ON_THE_WAY
     stride: float = STRIDE
+    _room: int = field(default=0, init=False)
+    """How far the list is known to be from its top."""
+    _last: tuple[Direction, Literal["freely", "short"]] | None = field(default=None, init=False)
+    """How the last drag moved it."""
+    _flicks: bool = field(default=True, init=False)
 
     def scroll(self, towards: Direction) -> Moves[bool]:
-        """Show more in that direction, and tell whether the list moved."""
-        before = self._rows()
-        result = yield from self._drag(towards, self.stride)
-        after = self._rows()
-        moved = bool(after) and after != before and result.changed
-        old, new = _landmarks(before), _landmarks(after)
-        # If no row stays in view the list has flung: go back, and take smaller steps.
-        if moved and len(old) > 2 and self.stride > 0.1 and old.isdisjoint(new):
-            yield from self._drag(OPPOSITE[towards], self.stride)
-            self.stride /= 2
-        return moved
+        """Show more in that direction, and tell whether the list moved. Some rows stay in view."""
+        return (yield from self._advance(towards)).moved
 
-    def _drag(self, towards: Direction, share: float) -> Moves[Result]:
-        screen = self.view.screen
-        node = self._current()
-        if node and (area := free_area(screen, node)):
-            start, end = stroke(screen, area, OPPOSITE[towards], share)
-            return (yield Move(Action("SWIPE", start, end), does=self.does, checked=True, patience=SCROLL_PATIENCE))
-        return NOTHING
+    def turn_page(self, towards: Direction) -> Moves[bool]:
+        """Move by about a full stroke, however many nudges that takes. Tells whether the list moved."""
+        if towards != "up":
+            return (yield from self.scroll(towards))
+        wanted, come = self.stride * self.node.bounds.height, 0
+        for made in range(_NUDGES_IN_A_SWIPE):
+            drag = yield from self._advance(towards)
+            if not drag.moved:
+                return made > 0
+            if drag.way is None or (come := come + drag.way) > wanted / 2:
+                break
+        return True
+
+    def to_end(
+        self, towards: Direction, until: Callable[[], object] = lambda: False
+    ) -> Moves[Literal["end", "found", "endless"]]:
+        """`until` is asked after each stroke that moved the list."""
+        for _ in self.strokes(towards):
+            if not (yield from self.scroll(towards)):
+                return "end"
+            if until():
+                return "found"
+        return "endless"
+
+    def strokes(self, towards: Direction) -> Iterator[None]:
+        """One for each stroke that may be made before the list is taken to be endless."""
+        left = MAX_SWIPES * (2.0 if towards in ("up", "left") else 1.0)
+        while left > 0:
+            left -= 0.5 if towards == "up" and not self._room else 1
+            yield
+
+    def _advance(self, towards: Direction) -> Moves[_Drag]:
+        before, at_end = _landmarks(self._rows()), self._last == (towards, "short")
+        drag = yield from self._drag(towards)
+        # A map or a slider may have taken the drag, or the list may be fetching more rows.
+        if not drag.moved and self._current():
+            if self._is_fetching():
+                yield from changes_by(self.view.now + _LOADING_TIME)
+                at_end = False
+            if _landmarks(self._rows()).keys() - before.keys():
+                return _Drag(moved=True)
+            if not at_end:
+                drag = yield from self._drag(towards, elsewhere=True)
+        if drag.skipped and self.stride > 0.1:
+            yield from self._return_to(before, OPPOSITE[towards])
+        return drag
+
+    def _return_to(self, landmarks: dict[str, Box], towards: Direction) -> Moves[None]:
+        """The list has flung past rows that were never seen: go back, and take smaller steps."""
+        if towards == "up":
+            self._room += int(self.stride * self.node.bounds.height)
+        for _ in range(_MOST_STROKES_BACK if towards == "down" else 1):
+            if not (yield from self._drag(towards)).moved or landmarks.keys() & _landmarks(self._rows()).keys():
+                break
+        self.stride, self._flicks = self.stride / 2, False
+
+    def _drag(self, towards: Direction, *, elsewhere: bool = False) -> Moves[_Drag]:
+        screen, node, before = self.view.screen, self._current(), self._rows()
+        if not node or not (area := free_area(screen, node)):
+            return _Drag()
+        nudge = int(_NUDGE * max(screen.bounds.width, screen.bounds.height))
+        start, end = stroke(screen, _other_part(area, towards) if elsewhere else area, OPPOSITE[towards], self.stride)
+        sheet, flick = dialog(screen), False
+        if towards == "up":
+            end = Point(end.x, min(end.y, start.y + self._room + nudge))
+            # A list that coasts to its top is not refreshed. But a flick does close a sheet or a drawer.
+            closes = sheet or is_launcher(screen) or area.top > screen.bounds.height // 3
+            flick = self._flicks and not self._room and self._last == ("up", "freely") and not closes
+        action = Action("SWIPE", start, end, fling=flick)
+        result = yield Move(action, does=self.does, checked=True, patience=SCROLL_PATIENCE)
+        after, length = self._rows(), abs(end.x - start.x) + abs(end.y - start.y)
+        if sheet and not self._current() and not dialog(self.view.screen):
+            raise StopError(Reason(Cause.CLOSED_BY_SCROLL))
+        if not (result.changed and after and _places(after) != _places(before)):
+            self._last, self._room = None, 0 if towards == "up" else self._room
+            return _Drag()
+        old, new = _landmarks(before), _landmarks(after)
+        way = _way(old, new, OPPOSITE[towards])
+        self._last = towards, "short" if way is not None and length - way > 0.6 * nudge else "freely"
+        if towards == "down":
+            self._room += min(way or 0, length + nudge)
+        elif towards == "up":
+            self._room = max(self._room - (length if way is None else way), 0)
+        return _Drag(moved=True, way=way, skipped=len(old) > 2 and old.keys().isdisjoint(new))
 
     def _current(self) -> Node | None:
         old = self.node
@@ -128,12 +225,45 @@ class Scroller:
         ]
         return max(twins, key=lambda node: node.bounds.overlap(old.bounds).area, default=None)
 
-    def _rows(self) -> list[tuple[str, Point]]:
+    def _inside(self) -> list[Node]:
         node = self._current()
-        inside = self.view.screen.subtree(node)[1:] if node else []
-        return [(row.text or row.description, Point(*row.bounds[:2])) for row in inside if not row.children]
+        return self.view.screen.subtree(node)[1:] if node else []
+
+    def _rows(self) -> Rows:
+        return [(row.text or row.description, row.bounds) for row in self._inside() if not row.children]
+
+    def _is_fetching(self) -> bool:
+        last = self._inside()[-2:]
+        return is_loading(self.view.screen) and any(node.class_name.endswith("ProgressBar") for node in last)
 
 
-def _landmarks(rows: list[tuple[str, Point]]) -> set[str]:
+def _other_part(area: Box, towards: Direction) -> Box:
+    """A part of the list in which a stroke starts far from where one through the whole of it does."""
+    x, y = area.centre
+    if towards in ("left", "right"):
+        return area._replace(bottom=y)
+    third = area.height // 3
+    return Box(area.left, area.top + third * (towards == "up"), x, area.bottom - third * (towards == "down"))
+
+
+def _places(rows: Rows) -> list[tuple[str, int, int]]:
+    return [(text, box.left, box.top) for text, box in rows]
+
+
+def _landmarks(rows: Rows) -> dict[str, Box]:
     """The words that only one row has."""
-    return {text for text, count in Counter(text for text, _ in rows).items() if text and count == 1}
+    counts = Counter(text for text, _ in rows)
+    return {text: box for text, box in rows if text and counts[text] == 1}
+
+
+def _way(old: dict[str, Box], new: dict[str, Box], finger: Direction) -> int | None:
+    """How far most rows went with the finger. One that an edge cuts, or that sticks to it, says nothing."""
+    axis, sign = int(finger in ("up", "down")), -1 if finger in ("up", "left") else 1
+    ways = Counter(
+        way
+        for text, box in old.items()
+        if (now := new.get(text))
+        and (now.width, now.height) == (box.width, box.height)
+        and (way := sign * (now[axis] - box[axis])) > 0
+    )
+    return ways.most_common(1)[0][0] if ways else None

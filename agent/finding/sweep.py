@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from agent.codes import Cause, Reason
 from agent.finding.popups import decline_popups, prompt_in_front
-from agent.finding.scrolling import MAX_SWIPES, Direction, Scroller, scrollables
+from agent.finding.scrolling import Direction, Scroller, scrollables
 from agent.steps.moves import ON_THE_WAY, Depart, Move, Moves, changes_by, press
 from agent.steps.view import View
 from emulator.action import Action
@@ -62,27 +62,25 @@ class Sweep:
         for node in scrollables(view.screen, sideways=False)[:2]:
             scroller = Scroller(view, node)
             if (
-                (yield from self._along(scroller, "down", MAX_SWIPES))
+                (yield from self._along(scroller, "down"))
                 or (yield from self._expand())
-                or (self._expanded and (yield from self._along(scroller, "down", MAX_SWIPES)))
+                or (self._expanded and (yield from self._along(scroller, "down")))
                 or (yield from self._strips(strips))
-                or (yield from self._along(scroller, "up", 2 * MAX_SWIPES, strips))
+                or (yield from self._along(scroller, "up", strips))
             ):
                 return True
         if (yield from self._expand()):
             return True
         return not (sideways_first and strips) and (yield from self._strips(strips))
 
-    def _along(
-        self, scroller: Scroller, towards: Direction, limit: int, strips: set[object] | None = None
-    ) -> Moves[bool]:
+    def _along(self, scroller: Scroller, towards: Direction, strips: set[object] | None = None) -> Moves[bool]:
         """To the end of a list, and on past a pop-up. With `strips`, also along each sideways list that it passes."""
 
         def look() -> Moves[bool]:
             return self._in_view() or (strips is not None and (yield from self._strips(strips)))
 
         for _ in range(3):
-            for _ in range(limit):
+            for _ in scroller.strokes(towards):
                 if not (yield from scroller.scroll(towards)):
                     break
                 if (yield from look()):
@@ -100,9 +98,9 @@ class Sweep:
             if (key := (node.resource_id, node.class_name, *list(filter(None, above))[-1:])) not in seen:
                 seen.add(key)
                 scroller = Scroller(self._view, node)
-                if (yield from self._along(scroller, "right", MAX_SWIPES)):
+                if (yield from self._along(scroller, "right")):
                     return True
-                if (yield from self._along(scroller, "left", 2 * MAX_SWIPES)):
+                if (yield from self._along(scroller, "left")):
                     return True
         return False
 

@@ -8,7 +8,6 @@ from agent.codes import Cause, Reason
 from agent.errors import StopError
 from agent.finding.popups import decline_popups
 from agent.finding.scrolling import (
-    MAX_SWIPES,
     OPPOSITE,
     SCROLL_PATIENCE,
     Direction,
@@ -26,9 +25,9 @@ from agent.steps.view import View
 from emulator.action import Action
 from emulator.geometry import Box, Point
 from models.english import instructions
-from models.screen.layers import app_windows, free_area
+from models.screen.layers import free_area
 from models.screen.objects import ScreenObject
-from models.screen.pages import app_objects, is_launcher
+from models.screen.pages import app_objects, front_window, is_launcher
 from models.step import Span, words
 from models.wording import fold
 
@@ -68,7 +67,7 @@ def swipe(view: View) -> Moves[None]:
     search = Search(view)
     take_aim = partial(_take_aim, search, towards, in_list=scrolls or to_end)
     aim = yield from attempt(take_aim)
-    for _ in range(MAX_SWIPES if to_end else count):
+    for _ in aim.scroller.strokes(towards) if to_end and aim.scroller else range(count):
         while not (moved := (yield from try_once(_stroke(search.view, aim, towards, scrolls=scrolls, to_end=to_end)))):
             aim = yield from attempt(take_aim)
         if not moved[0]:
@@ -93,7 +92,7 @@ def _take_aim(search: Search, towards: Direction, *, in_list: bool) -> Moves[_Ai
 def _stroke(view: View, aim: _Aim, towards: Direction, *, scrolls: bool, to_end: bool) -> Moves[bool]:
     """One swipe. False if another would be of no use."""
     if aim.scroller:
-        return (yield from aim.scroller.scroll(towards))
+        return (yield from (aim.scroller.scroll if to_end else aim.scroller.turn_page)(towards))
     if to_end:
         return False
     start, end = _line(view, OPPOSITE[towards] if scrolls else towards, aim.thing.bounds if aim.thing else None)
@@ -139,7 +138,8 @@ def _line(view: View, finger: Direction, bounds: Box | None) -> tuple[Point, Poi
             start = bounds.centre
             end = Point(reach.x, start.y) if finger in ("left", "right") else Point(start.x, reach.y)
         return start, end
-    area = next((free_area(screen, window) for window in app_windows(screen)), None) or display
+    window = front_window(screen)
+    area = (window and free_area(screen, window)) or display
     start, end = stroke(screen, area, finger)
     if _edge(view) == OPPOSITE[finger]:
         x, y = display.centre
