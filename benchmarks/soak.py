@@ -94,7 +94,7 @@ def _violations(task: Errand, run: Run, inputs: Sequence[Input], allowed: list[s
     ahead = iter(task.taps)
     if len(set(taps)) < len(taps) or len(set(typed)) < len(typed) or len(inputs) > len(run.actions):
         yield "action_twice"
-    elif not all(tap in ahead for tap in taps) or not set(typed) <= set(task.typed):
+    elif not all(tap and tap in ahead for tap in taps) or not set(typed) <= set(task.typed):
         yield "wrong_touch"
     if run.status == "succeeded" and not done:
         yield "false_success"
