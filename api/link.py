@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from agent.fleet.calls import reply_to
+from agent.fleet.calls import CallTaker
 from agent.fleet.encryption import Cipher, WrongKeyError
 from agent.fleet.outbox import Outbox
 from api.refusals import refusal
@@ -20,11 +20,13 @@ _MOST_BYTES = 1_000_000
 
 class LinkServer(uvicorn.Server):
     def __init__(self, outbox: Outbox, cipher: Cipher) -> None:
+        taker = CallTaker(cipher, outbox.calls)
+
         async def call(request: Request) -> Response:
             if int(request.headers.get("content-length", _MOST_BYTES + 1)) > _MOST_BYTES:
                 return refusal(413, "body_too_large", "A call needs a Content-Length of at most 1 MB.")
             try:
-                return Response(await run_in_threadpool(reply_to, await request.body(), cipher, outbox.calls))
+                return Response(await run_in_threadpool(taker.reply_to, await request.body()))
             except WrongKeyError as error:
                 return refusal(401, "fleet_key_needed", str(error))
 

@@ -18,7 +18,7 @@ from agent.articles.results import (
     findings_of,
     worst,
 )
-from agent.errors import TooManyStepsError
+from agent.errors import JournalError, TooManyStepsError, UnknownScreenError
 from agent.finding.apps import package_named
 from agent.runs.inputs import bind
 from agent.runs.phone import Phone
@@ -86,7 +86,10 @@ class Checker:
         stop = run and (run.question or run.error)
         if not stop or not stop.screen:
             return []
-        screen = Screen(self._runs.service.journal.screen(stop.screen))
+        try:
+            screen = Screen(self._runs.service.journal.screen(stop.screen))
+        except (JournalError, UnknownScreenError):
+            return []
         return [thing.label for thing in app_objects(screen) if thing.label]
 
 

@@ -61,6 +61,7 @@ class Follower:
             runs = ((run_id, mirror.open.get(run_id), count) for run_id, count in stock.runs.items())
             if behind := [(run_id, run.seen) for run_id, run, count in runs if run and count > run.seen]:
                 await self.pull(worker, dict(behind[:_BATCH]))
+        with carrying_on():
             closed = [run_id for run_id in stock.runs if mirror.issued(run_id) and run_id not in mirror.open]
             if spare := [run_id for run_id in closed[:_BATCH] if await self._has_all(worker, run_id)]:
                 await self._client.call(worker, "forget", NOTHING, spare)
@@ -84,12 +85,29 @@ class Follower:
         deserted = self._workers.deserted({dispatches[run_id] for run_id in ours if run_id in dispatches})
         self._missed = {run_id: since for run_id, since in self._missed.items() if run_id in self._mirror.open}
         for run_id in ours:
-            if run_id not in self._mirror.open or self._workers.holder(run_id):
-                self._missed.pop(run_id, None)
-            elif run_id not in dispatches:
-                await self.settle(run_id)
-            elif dispatches[run_id] in deserted:
+            with carrying_on():
+                await self._look_after(run_id, dispatches.get(run_id), deserted)
+
+    async def _look_after(self, run_id: str, queue: str | None, deserted: set[str]) -> None:
+        """`queue` is None for a run that Temporal does not list as open."""
+        if not (run := self._mirror.open.get(run_id)):
+            return
+        worker = self._workers.holder(run_id)
+        if queue is not None:
+            run.queue = queue
+            self._missed.pop(run_id, None)
+            if not worker and queue in deserted:
                 await self._temporal.withdraw(run_id, "no_device")
+        elif not worker:
+            await self.settle(run_id)
+        elif self._silence(run_id) > GRACE and await self._temporal.ending(run_id) != "open":
+            # Its worker answers, yet has not told of its end. This is its last chance to.
+            with carrying_on():
+                await self.pull(worker, {run_id: run.seen}, whole=True)
+            self._mirror.give_up(run_id, "interrupted", WORKER_LOST, LOST)
+
+    def _silence(self, run_id: str) -> float:
+        return time.monotonic() - self._missed.setdefault(run_id, time.monotonic())
 
     async def settle(self, run_id: str) -> None:
         """End a run that no worker has, if it has ended in Temporal."""
@@ -100,8 +118,8 @@ class Follower:
             status, message = _UNTOUCHED[ending]
             self._mirror.give_up(run_id, status, ending, message)
         elif ending != "open" and (ending != "unknown" or not may_yet_start(run.record)):
-            silence = time.monotonic() - self._missed.setdefault(run_id, time.monotonic())
-            if silence > (GRACE if ending == "done" else _LAST_WORD) and not self._workers.holder(run_id):
+            patience = GRACE if ending == "done" else _LAST_WORD
+            if self._silence(run_id) > patience and not self._workers.holder(run_id):
                 self._mirror.give_up(run_id, "interrupted", WORKER_LOST, LOST)
 
 

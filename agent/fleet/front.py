@@ -107,8 +107,8 @@ class Front:
         record.id = self.journal.new_id()
         dispatch = self._temporal.dispatch(Assignment(accepted=first or record, request=request), route)
         if not first:
-            self._check_room(device)
-            self.journal.admit(record, key)
+            self._check_room(dispatch.queue, len(self._workers.matching(device, request.labels)))
+            self.journal.admit(record, key, dispatch.queue)
         try:
             await self._temporal.start(dispatch)
         except FleetError as error:
@@ -124,10 +124,8 @@ class Front:
         check_repeat(first := self.journal.run(run_id), request, device)
         return first
 
-    def _check_room(self, device: str | None) -> None:
-        runs, phones = self.journal.open.values(), 1 if device else len(self._workers.devices())
-        waiting = sum(run.record.device == device for run in runs) if device else len(runs)
-        if waiting >= (MAX_QUEUE + 1) * phones:
+    def _check_room(self, queue: str, phones: int) -> None:
+        if sum(run.queue == queue for run in self.journal.open.values()) >= (MAX_QUEUE + 1) * phones:
             raise QueueFullError(f"{MAX_QUEUE} runs a phone are queued already. Try again when some have ended.")
 
     async def _cancel(self, run_id: str) -> None:

@@ -49,7 +49,7 @@ class Stock(BaseModel):
     labels: dict[str, str]
     offline: set[str]
     runs: dict[str, int]
-    """The number of events of each run that a front service has yet to take over."""
+    """The id of the last event of each run that a front service has yet to take over."""
     verdicts: set[str]
     """The dispatches of trials whose verdicts have yet to be fetched."""
 
@@ -65,6 +65,11 @@ class News(BaseModel):
     record: Run | None
     screens: dict[str, str]
     pictures: list[bytes]
+
+    @property
+    def last(self) -> int:
+        """The id of its last event. Ids have a gap where the worker's journal failed."""
+        return self.events[-1].id if self.events else self.after
 
 
 class Verdict(BaseModel):

@@ -16,11 +16,11 @@ from agent.articles.procedures import Procedure
 from agent.articles.results import Checked
 from agent.codes import Cause, Reason
 from agent.errors import FleetError, StopError
-from agent.fleet.calls import WorkerClient
+from agent.fleet.calls import NOTHING, WorkerClient
 from agent.fleet.encryption import Cipher
 from agent.fleet.messages import Assignment, Trial, Verdict
 from agent.fleet.temporal import Temporal
-from agent.fleet.workers import GRACE, PHONES_GONE, Workers
+from agent.fleet.workers import GRACE, PHONES_GONE, Workers, carrying_on
 from agent.fleet.workflow import Dispatch
 from agent.runs.record import RunSummary
 from agent.runs.request import Request
@@ -119,9 +119,14 @@ async def _patiently(call: Callable[[], Awaitable[T]]) -> T:
 
 
 async def _verdict(dispatch: Dispatch, workers: Workers, client: WorkerClient) -> Verdict:
+    """The worker keeps it until told that it has arrived, so a lost reply costs only another call."""
     for _ in range(_LAST_CALLS):
         for worker in [worker for worker, stock in workers.stocks.items() if dispatch.id in stock.verdicts]:
-            if verdict := await client.call(worker, "verdict", _VERDICT, dispatch.id):
+            verdict = None
+            with carrying_on():
+                verdict = await client.call(worker, "verdict", _VERDICT, dispatch.id)
+                await client.call(worker, "forget verdict", NOTHING, dispatch.id)
+            if verdict:
                 return verdict
         await asyncio.sleep(_ASK_EVERY)
     raise StopError(Reason(Cause.WORKER_LOST))

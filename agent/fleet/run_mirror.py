@@ -21,7 +21,9 @@ WORKER_LOST = Cause.WORKER_LOST.code
 class OpenRun:
     record: Run
     seen: int = 0
-    """The number of its events that were copied."""
+    """The id of the last event that was copied."""
+    queue: str = ""
+    """Its task queue. After a restart, Temporal is asked for that."""
     listeners: set[Callable[[], object]] = field(default_factory=set)
 
 
@@ -41,7 +43,7 @@ class RunMirror(Journal):
             if not mark.exists():
                 mark.write_text(secrets.token_hex(4))
             self._mark = mark.read_text()
-        self.open = {one: OpenRun(self.run(one), len(self.events(one))) for one in self.fleet_runs()}
+        self.open = {one: OpenRun(self.run(one), self._last_event(one)) for one in self.fleet_runs()}
 
     def new_id(self) -> str:
         """It ends in this mirror's mark, which tells a run that was deleted here from another front service's."""
@@ -50,9 +52,9 @@ class RunMirror(Journal):
     def issued(self, run_id: str) -> bool:
         return run_id.endswith(self._mark)
 
-    def admit(self, run: Run, key: str | None) -> None:
+    def admit(self, run: Run, key: str | None, queue: str) -> None:
         self.add(run, key, owner=FLEET)
-        self.open[run.id] = OpenRun(run)
+        self.open[run.id] = OpenRun(run, queue=queue)
 
     def is_outdated(self, news: News) -> bool:
         """Whether the run has found part of its text to be a secret, and has masked that in all it wrote before."""
@@ -61,7 +63,7 @@ class RunMirror(Journal):
 
     def copy(self, news: News) -> None:
         """News that has been overtaken by other news is dropped."""
-        run, seen = self.open.get(news.id), news.after + len(news.events)
+        run, seen = self.open.get(news.id), news.last
         if not run or seen < run.seen or (seen == run.seen and not news.record):
             return
         self._write(news.record or run.record, news, anew=not news.after and self.is_outdated(news))
@@ -74,7 +76,7 @@ class RunMirror(Journal):
         lost = self.run(news.id)
         record = news.record.model_copy(update={name: getattr(lost, name) for name in ("status", "error", "ended_at")})
         # The last of the events that were told here, the loss, keeps its place.
-        told = len(self.events(news.id))
+        told = self._last_event(news.id)
         self._write(record, news, anew=True, before=told)
 
     def give_up(self, run_id: str, status: Status, code: str, message: str) -> None:
@@ -110,6 +112,9 @@ class RunMirror(Journal):
                 entry.whole()
         if anew:
             self.scrub()
+
+    def _last_event(self, run_id: str) -> int:
+        return max((event.id for event in self.events(run_id)), default=0)
 
     def _notify(self, run: OpenRun) -> None:
         if run.record.ended_at:

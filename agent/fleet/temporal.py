@@ -1,14 +1,12 @@
 """The connection to Temporal, and the few things that are asked of it."""
 
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Literal
 
-from temporalio.api.enums.v1 import DescribeTaskQueueMode, TaskQueueType
-from temporalio.api.taskqueue.v1 import TaskQueue
-from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
 from temporalio.client import Client, WorkflowExecutionStatus, WorkflowFailureError
 from temporalio.common import WorkflowIDReusePolicy
 from temporalio.envconfig import ClientConfig
@@ -18,7 +16,7 @@ from temporalio.service import RPCError, RPCStatusCode
 from agent.errors import FleetError, RequestTooLargeError
 from agent.fleet.encryption import Cipher, WrongKeyError, encrypting_converter
 from agent.fleet.messages import Assignment, Route
-from agent.fleet.workflow import Dispatch, DispatchWorkflow, Ending
+from agent.fleet.workflow import DISPATCH, PRESENCE, PRESENCE_LIFE, Dispatch, DispatchWorkflow, Ending, PresenceWorkflow
 
 LONGEST_WAIT = 86_400.0
 """Seconds that a dispatch without a timeout may wait for a phone."""
@@ -77,10 +75,7 @@ class Temporal:
 
     async def open_dispatches(self) -> dict[str, str]:
         """The queue of each. Temporal's index lags a little, so a dispatch that is missing may be open even so."""
-        query = f"TaskQueue = '{self.workflows}' AND ExecutionStatus = 'Running'"
-        with _reporting():
-            listed = self.client.list_workflows(query, rpc_timeout=_PATIENCE)
-            return {one.id: await one.memo_value("queue", "") async for one in listed}
+        return await self._memos(DISPATCH, "queue")
 
     async def ending(self, dispatch_id: str) -> Ending | Literal["open", "unknown"]:
         handle = self.client.get_workflow_handle_for(DispatchWorkflow.run, dispatch_id)
@@ -92,20 +87,32 @@ class Temporal:
             return "lost"
         return "unknown"
 
+    async def announce(self, address: str) -> None:
+        """List a worker for a few minutes. Calls in the same third of that time share one entry."""
+        with _reporting(), suppress(WorkflowAlreadyStartedError):
+            await self.client.start_workflow(
+                PresenceWorkflow.run,
+                id=self.cipher.name("worker", address, 3 * time.time() // PRESENCE_LIFE),
+                task_queue=self.workflows,
+                # This ends it when no worker is left to.
+                execution_timeout=timedelta(seconds=PRESENCE_LIFE + 30),
+                memo={"address": address},
+                rpc_timeout=_PATIENCE,
+            )
+
     async def workers(self) -> set[str]:
-        """The address of each that has polled in the last few minutes, which it gives as its identity."""
-        request = DescribeTaskQueueRequest(
-            namespace=self.client.namespace,
-            task_queue=TaskQueue(name=self.workflows),
-            # Only this mode reports on all partitions of the queue.
-            api_mode=DescribeTaskQueueMode.DESCRIBE_TASK_QUEUE_MODE_ENHANCED,
-            task_queue_types=[TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW],
-            report_pollers=True,
-        )
+        """The address of each that has announced itself in the last few minutes."""
+        return set((await self._memos(PRESENCE, "address")).values())
+
+    async def _memos(self, kind: str, name: str) -> dict[str, str]:
+        """Of the open workflows of one kind. One that was started without the fleet's key is left out."""
+        query = f"TaskQueue = '{self.workflows}' AND WorkflowType = '{kind}' AND ExecutionStatus = 'Running'"
+        memos = {}
         with _reporting():
-            described = await self.client.workflow_service.describe_task_queue(request, timeout=_PATIENCE)
-        kinds = (kind for version in described.versions_info.values() for kind in version.types_info.values())
-        return {poller.identity for kind in kinds for poller in kind.pollers}
+            async for one in self.client.list_workflows(query, rpc_timeout=_PATIENCE):
+                with suppress(WrongKeyError, KeyError):
+                    memos[one.id] = await one.memo_value(name)
+        return memos
 
 
 @contextmanager

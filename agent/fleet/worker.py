@@ -9,6 +9,7 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
+from cachetools import LRUCache
 from temporalio import activity
 from temporalio.client import WorkflowUpdateFailedError, WorkflowUpdateRPCTimeoutOrCancelledError
 from temporalio.exceptions import ApplicationError
@@ -23,13 +24,16 @@ from agent.fleet.messages import Assignment, Verdict, route, shared_routes
 from agent.fleet.outbox import Outbox
 from agent.fleet.phone_pool import PATIENCE, PhonePool
 from agent.fleet.temporal import Temporal
-from agent.fleet.workflow import ACTIVITY, Dispatch, DispatchWorkflow
+from agent.fleet.workers import carrying_on
+from agent.fleet.workflow import ACTIVITY, Dispatch, DispatchWorkflow, PresenceWorkflow
 from agent.runs.phone import Phone
 from agent.runs.service import Service
 from agent.runs.unattended import Unattended
 
 _PHONES_TO_A_SPARE = 8
 """Among so many, one is soon free, so a dispatch is taken ahead for it and need not then be fetched."""
+_MOST_CHECKS = 100
+_ANNOUNCE_EVERY = 15.0
 _LAST_CALL = 3.0
 """Seconds for which a worker that stops waits for the front service to take its runs over."""
 
@@ -49,8 +53,8 @@ class FleetWorker:
         self._android, self._before_each = android, before_each
         self._queues = service.queues()
         self._pool = PhonePool({name: queue.phone for name, queue in self._queues.items()})
-        self._checks: dict[str, tuple[str, Unattended]] = {}
-        """The check that each phone was last set up for."""
+        self._checks = {name: LRUCache[str, Unattended](_MOST_CHECKS) for name in self._queues}
+        """The checks that each phone has been set up for."""
         self.outbox = Outbox(service, labels, self._pool.offline)
 
     @asynccontextmanager
@@ -64,7 +68,7 @@ class FleetWorker:
         pollers = [
             poller(
                 task_queue=temporal.workflows,
-                workflows=[DispatchWorkflow],
+                workflows=[DispatchWorkflow, PresenceWorkflow],
                 # So long does a workflow wait for the worker that last had it, which may be dead.
                 sticky_queue_schedule_to_start_timeout=timedelta(seconds=2),
             ),
@@ -78,16 +82,25 @@ class FleetWorker:
                 for way, count in slots.items()
             ),
         ]
+        await temporal.announce(address)
         async with asyncio.TaskGroup() as group:
             for one in pollers:
                 group.create_task(one.run())
+            announcing = group.create_task(self._keep_announcing(address))
             yield
+            announcing.cancel()
             await asyncio.to_thread(self._service.interrupt)
             await asyncio.gather(*(one.shutdown() for one in pollers))
         with suppress(TimeoutError):
             async with asyncio.timeout(_LAST_CALL):
-                while self._service.journal.relayed_runs():
+                while self.outbox.holds_any():
                     await asyncio.sleep(0.1)
+
+    async def _keep_announcing(self, address: str) -> None:
+        while True:
+            await asyncio.sleep(_ANNOUNCE_EVERY)
+            with carrying_on():
+                await self._temporal.announce(address)
 
     @activity.defn(name=ACTIVITY)
     async def _take(self, dispatch: Dispatch) -> bool:
@@ -115,7 +128,7 @@ class FleetWorker:
             failure = unforeseen(error)
             await asyncio.sleep(PATIENCE)
             raise ApplicationError(str(failure))
-        return not work.cancelled() and work.result()
+        return begun.done() if work.cancelled() else work.result()
 
     async def _serve(self, dispatch: Dispatch, lease: Lease, begun: asyncio.Future[Phone]) -> bool:
         assignment = Assignment.model_validate_json(dispatch.assignment)
@@ -125,14 +138,19 @@ class FleetWorker:
                 return False
             phone.may_act = lease.holds
             begun.set_result(phone)
+            if assignment.trial:
+                await asyncio.to_thread(self._try, assignment, phone)
+                return True
             try:
-                await asyncio.to_thread(self._try if assignment.trial else self._run, assignment, phone)
+                run_id = await asyncio.to_thread(self._submit, assignment, phone)
             except ShuttingDownError:
                 return False
             except JournalError as error:
                 logging.getLogger("tapwise").error("%s", error)
                 await asyncio.sleep(PATIENCE)
                 return False
+            # From here on the phone may have acted, so nothing hands the dispatch back.
+            await asyncio.to_thread(self._service.await_end, run_id)
             return True
 
     async def _may_begin(self, dispatch: Dispatch) -> bool:
@@ -142,20 +160,17 @@ class FleetWorker:
         except (RPCError, WorkflowUpdateFailedError, WorkflowUpdateRPCTimeoutOrCancelledError):
             return False
 
-    def _run(self, assignment: Assignment, phone: Phone) -> None:
-        run_id = self._service.submit(
-            assignment.request, phone.device.name, key=assignment.accepted.id, accepted=assignment.accepted
-        )
-        for _ in self._service.follow(run_id):
-            pass
+    def _submit(self, assignment: Assignment, phone: Phone) -> str:
+        accepted = assignment.accepted
+        return self._service.submit(assignment.request, phone.device.name, key=accepted.id, accepted=accepted)
 
     def _try(self, assignment: Assignment, phone: Phone) -> None:
         trial, name = assignment.trial, phone.device.name
         assert trial
-        if self._checks.get(name, (None,))[0] != trial.check:
-            self._checks[name] = trial.check, Unattended(self._service, name, trial.setup, self._before_each)
-        checker = Checker(self._checks[name][1], phone, assignment.request, partial(self._android, phone))
+        if trial.check not in (checks := self._checks[name]):
+            checks[trial.check] = Unattended(self._service, name, trial.setup, self._before_each)
+        checker = Checker(checks[trial.check], phone, assignment.request, partial(self._android, phone))
         (result,) = checker.check([trial.procedure])
-        self.outbox.verdicts[assignment.accepted.id] = Verdict(
-            result=result, device=name, unused_inputs=checker.unused_inputs
+        self.outbox.keep(
+            assignment.accepted.id, Verdict(result=result, device=name, unused_inputs=checker.unused_inputs)
         )

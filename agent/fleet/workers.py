@@ -2,13 +2,15 @@
 
 import asyncio
 import logging
+import threading
 import time
 from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 
+from cachetools import TTLCache, cached
 from pydantic import TypeAdapter
 
-from agent.errors import DeviceNeededError, JournalError, unforeseen
+from agent.errors import DeviceNeededError, unforeseen
 from agent.fleet.calls import WorkerClient
 from agent.fleet.encryption import VARIABLE
 from agent.fleet.messages import Route, Stock, route, shared_routes
@@ -21,6 +23,10 @@ GRACE = 60.0
 NO_WORKER = f"No worker answers. Start `tapwise worker` beside the phones, with the same --temporal and {VARIABLE}."
 PHONES_GONE = "No phone that could take this is left in the fleet. Nothing was touched."
 _ROLL_CALL = 2.0
+_INDEX_LAG = 1.0
+"""Seconds that Temporal may take to list a worker which has announced itself."""
+_QUIET = 60.0
+"""Seconds for which the same error is not logged again, as a round may come several times a second."""
 _STOCK = TypeAdapter(Stock)
 
 
@@ -62,6 +68,9 @@ class Workers:
         """Refuses what no phone could take. A worker that has only just started counts too."""
         if not self.matching(device, labels):
             await self.refresh()
+        if not self.matching(device, labels):
+            await asyncio.sleep(_INDEX_LAG)
+            await self.refresh()
         matching = self.matching(device, labels)
         if not self.stocks:
             raise NoDeviceError(NO_WORKER)
@@ -96,11 +105,15 @@ class Workers:
 
 @contextmanager
 def carrying_on() -> Iterator[None]:
-    """Whatever can't be done now is tried again in the next round. What waiting may not mend is logged."""
+    """Whatever can't be done now is tried again in the next round."""
     try:
         yield
     except TapwiseError as error:
-        if error.code == JournalError.code:
-            logging.getLogger("tapwise").error("%s", error)
+        _log(error.code, str(error))
     except Exception as error:
         unforeseen(error)
+
+
+@cached(TTLCache(1000, _QUIET), lock=threading.Lock())
+def _log(code: str, message: str) -> None:
+    logging.getLogger("tapwise").warning("%s: %s", code, message)

@@ -1,4 +1,4 @@
-"""The workflow of one dispatch: it waits for a phone, lets exactly one begin, and is never tried again after that."""
+"""What runs in Temporal: a dispatch, which lets exactly one phone begin, and a worker's sign of life."""
 
 import asyncio
 from contextlib import suppress
@@ -9,9 +9,11 @@ from typing import Literal
 from temporalio import workflow
 from temporalio.common import RetryPolicy
 
-ACTIVITY = "carry out"
+DISPATCH, ACTIVITY = "tapwise dispatch", "carry out"
 SILENCE = 20.0
 """Seconds without a heartbeat after which Temporal gives a worker up."""
+PRESENCE = "tapwise presence"
+PRESENCE_LIFE = 300.0
 
 Ending = Literal["done", "lost", "cancelled", "timeout", "no_device"]
 """With `done` and `lost` a phone began, and its worker has the record. With the others nothing was touched."""
@@ -28,7 +30,7 @@ class Dispatch:
     """As JSON, for the worker to parse: the SDK would log a parser's error, which quotes the secrets."""
 
 
-@workflow.defn(name="tapwise dispatch", sandboxed=False)
+@workflow.defn(name=DISPATCH, sandboxed=False)
 class DispatchWorkflow:
     def __init__(self) -> None:
         self._attempt: asyncio.Task[bool] | None = None
@@ -79,3 +81,12 @@ class DispatchWorkflow:
     def withdraw(self, ending: Ending) -> None:
         if ending == "cancelled" or not self._begun:
             self._withdrawn = self._withdrawn or ending
+
+
+@workflow.defn(name=PRESENCE, sandboxed=False)
+class PresenceWorkflow:
+    """While it is open, its memo lists a worker's address."""
+
+    @workflow.run
+    async def run(self) -> None:
+        await workflow.sleep(PRESENCE_LIFE)

@@ -42,6 +42,8 @@ class RunControl:
     ) -> None:
         self.request, self.phone, self.question_timeout = request, phone, question_timeout
         self.recorder = Recorder(request, phone, journal, self._announce)
+        self.relayed = False
+        """Whether it is kept for a fleet's front service."""
         self._changed = threading.Condition()
         self._listeners: set[Callable[[], object]] = set()
         self._stop: StopError | None = None

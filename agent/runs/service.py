@@ -1,12 +1,14 @@
 """All that the ways in can ask for: plans, runs, answers and their records."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from agent.codes import Cause, Reason
 from agent.errors import (
     DeviceNeededError,
+    JournalError,
     KeyReusedError,
     NoStepsError,
     RunActiveError,
@@ -97,7 +99,7 @@ class Service:
         run = RunControl(request, queue.phone, self.journal, self._question_timeout)
         record = run.recorder.record
         if accepted:
-            record.id, record.created_at = accepted.id, accepted.created_at
+            record.id, record.created_at, run.relayed = accepted.id, accepted.created_at, True
         record.policy = self.policy.name if self.policy else "skills"
         with self._lock:
             if self._closing:
@@ -127,6 +129,27 @@ class Service:
         """The events of a run in this process as they come, until it ends."""
         run = self._runs.get(run_id)
         yield from run.follow(after) if run else self.journal.events(run_id, after)
+
+    def await_end(self, run_id: str) -> None:
+        """Of a run in this process. It does not read the journal, so it can't fail."""
+        if run := self._runs.get(run_id):
+            deque(run.follow(0), maxlen=0)
+
+    def relayed_runs(self) -> dict[str, int]:
+        """The last event of each run that is kept for a front service. The journal may lack some, or have failed."""
+        told = {run.id: len(run.recorder.events(0)) for run in list(self._runs.values()) if run.relayed}
+        with suppress(JournalError):
+            return self.journal.relayed_runs() | told
+        return told
+
+    def forget_relayed(self, run_ids: Collection[str]) -> None:
+        """Delete those of these runs that have ended, even if the journal could not take their end at the time."""
+        for run in filter(None, map(self._runs.get, run_ids)):
+            if run.ended:
+                with self.journal.writing(run.snapshot()) as entry:
+                    entry.summary()
+                self._runs.pop(run.id, None)
+        self.journal.delete_ended(run_ids)
 
     def events(self, run_id: str, after: int) -> list[Event]:
         run = self._runs.get(run_id)

@@ -26,13 +26,22 @@ class Unattended:
     def __init__(self, service: Service, device: str, setup: Request | None = None, before_each: str | None = None):
         self.service = service
         self._device, self._setup, self._before_each = device, setup, before_each
+        self._unprepared = ""
 
     def run(self, request: Request) -> Run:
         """The run at its end. One that asks is cancelled, and returned as it stood: `waiting`, with its question."""
         if self._setup:
             self._go_home()
-            self._require(self._setup, "The setup how-to stopped")
-            self._setup = None
+            # A setup that stops halfway is not begun again, which would repeat its first actions.
+            setup, self._setup, self._unprepared = self._setup, None, "The setup how-to did not end."
+            try:
+                self._require(setup, "The setup how-to stopped")
+            except TapwiseError as error:
+                self._unprepared = str(error)
+                raise
+            self._unprepared = ""
+        if self._unprepared:
+            raise PreparationError(self._unprepared)
         if self._before_each:
             self._reset(self._before_each)
         self._go_home()

@@ -9,7 +9,7 @@ import pytest
 from temporalio.testing import ActivityEnvironment
 
 from agent.errors import FleetError
-from agent.fleet.calls import NOTHING, WorkerClient, reply_to
+from agent.fleet.calls import NOTHING, CallTaker, WorkerClient
 from agent.fleet.encryption import Cipher
 from agent.fleet.lease import Lease
 from agent.fleet.messages import Stock
@@ -57,8 +57,10 @@ def test_the_workers_are_watched_on_after_a_bug(failing, monkeypatch):
 
 
 def test_a_worker_that_goes_wrong_in_a_call_says_so(monkeypatch):
+    taker = CallTaker(Cipher("key"), {"cancel": bug})
+
     async def worker(_, request):
-        return httpx.Response(200, content=reply_to(request.content, Cipher("key"), {"cancel": bug}))
+        return httpx.Response(200, content=taker.reply_to(request.content))
 
     async def cancel():
         async with aclosing(WorkerClient(Cipher("key"))) as client:
@@ -85,6 +87,6 @@ def test_a_worker_whose_lease_goes_wrong_hands_the_run_back(monkeypatch):
     monkeypatch.setattr(Lease, "keep", keep)
     monkeypatch.setattr(FleetWorker, "_serve", lambda *_: asyncio.Event().wait())
     temporal = SimpleNamespace(client=SimpleNamespace(get_async_activity_handle=dict))
-    service = SimpleNamespace(queues=dict, answer=None, cancel=None, journal=SimpleNamespace(delete_ended=None))
+    service = SimpleNamespace(queues=dict, answer=None, cancel=None, forget_relayed=None)
     worker = FleetWorker(temporal, service, {}, None, None)
     assert asyncio.run(ActivityEnvironment().run(worker._take, None)) is False
