@@ -64,9 +64,11 @@ class Node:
 class Screen:
     """The nodes of a dump in document order. Its windows are the default display's top-level ones, in no order."""
 
-    def __init__(self, xml: str) -> None:
+    def __init__(self, xml: str, home: str = "") -> None:
         # JSON can carry half of a surrogate pair, which could be neither hashed nor stored.
         self.xml = xml if xml.isascii() else xml.encode(errors="replace").decode()
+        self.home = home
+        """The package of the phone's home app, if the device knows it."""
         self.nodes: list[Node] = []
         root = _parse(self.xml)
         # A dump holds the windows of every display, but touches go to the default one.
@@ -113,6 +115,9 @@ def _too_large() -> ScreenTooLargeError:
 def _parse(xml: str) -> etree._Element:
     if "<!DOCTYPE" in xml:
         raise BadScreenError(f"The screen has a DOCTYPE, and entities are never expanded. {_ADVICE}")
+    # The parser would build the whole tree before its nodes could be counted.
+    if xml.count("<") > 2 * MAX_NODES + 10 or xml.count("=") > 30 * MAX_NODES:
+        raise _too_large()
     parser = etree.XMLParser(resolve_entities=False, encoding="utf-8")
     try:
         root = etree.fromstring(xml.lstrip("\ufeff \t\r\n").encode(), parser)

@@ -8,6 +8,7 @@ from agent.errors import NotFoundError, Skip, StopError
 from agent.finding.choosing import with_target
 from agent.finding.search import Search
 from agent.finding.sweep import look_for
+from agent.meaning.hops import cleared_as_hop
 from agent.skills.open import open_app, to_main_page
 from agent.speech import quoted
 from agent.steps.moves import PATIENCE, Depart, Move, Moves, Result, attempt, hand_over
@@ -86,6 +87,7 @@ def _first_tap(search: Search, patience: float | None) -> Moves[_Tapped | None]:
         return None
     if not (found.object.touchable and found.literal):
         yield from _skip_if_passed(search.view, missing=False)
+    found = yield from cleared_as_hop(search, found)
     yield from search.report_renaming(found)
     return (yield from _touch(search, found, patience))
 

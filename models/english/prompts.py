@@ -4,6 +4,11 @@ import re
 
 # Not "Cancel" nor "No": those may undo what the last step began. Not "OK" nor "Got it": those accept.
 DECLINES = re.compile(r"not now|no,? thanks|no,? thank you|(maybe |remind me |ask me )?later|dismiss|close")
+ANSWERS_PROMPT = re.compile(
+    r"ok(ay)?|yes|no|allow|accept|agree|i agree|confirm|continue|proceed|next|done|save|apply|got it|cancel|close|back"
+    r"|(turn|switch) (on|off)|enable|disable|activate|deactivate|start|stop|restart|navigate up"
+)
+"""The buttons that follow a switch's flip, as against the rows of a page."""
 EXPANDER = re.compile(r"advanced|(see|show|view) (all|more)|more")
 COUNTDOWN = re.compile(r"\b\d+ ?s(ec(ond)?s?)?\b")
 LOADING = (

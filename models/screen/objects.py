@@ -51,7 +51,7 @@ class ScreenObject:
     """The switch, check box or radio button that holds its state."""
     switch_point: Point | None
     """Where a touch changes that state. On a row that opens a page and has a switch too, that is not `point`."""
-    source: Literal["text", "description", "caption", "identifier", "none"] = "text"
+    source: Literal["text", "description", "caption", "identifier", "picture", "none"] = "text"
     """Where the label comes from."""
     identifier: str = ""
     """The words of its resource id, and of those of the pictures in it."""

@@ -9,6 +9,7 @@ from models.screen.objects import ScreenObject, objects_of
 from models.screen.windows import PANEL, SYSTEM_UI, windows_of
 from models.wording import fold
 
+_LAUNCHER = re.compile(r"(?<!app)launcher|\.home$|trebuchet|lawnchair", re.I)
 _HEADING_ID = re.compile(r"(toolbar|action_?bar|app_?bar|header)", re.I)
 
 
@@ -33,7 +34,8 @@ def shows_package(screen: Screen, package: str) -> bool:
 
 
 def is_launcher(screen: Screen) -> bool:
-    return re.search(r"launcher|\.home$|trebuchet|lawnchair", front_package(screen)) is not None
+    package = front_package(screen)
+    return package == screen.home if screen.home else _LAUNCHER.search(package) is not None
 
 
 def dialog(screen: Screen) -> Node | None:

@@ -1,0 +1,92 @@
+"""Taps that are only the way to the next step. Where such a row has become a switch, a tap would flip it."""
+
+from agent.codes import Cause, Reason
+from agent.errors import Skip
+from agent.finding.search import Search
+from agent.finding.sweep import look_for
+from agent.runs.questions import Asking
+from agent.skills.switch import is_split
+from agent.speech import quoted
+from agent.steps.moves import Depart, Moves, ask
+from agent.steps.view import View
+from models.english.prompts import ANSWERS_PROMPT
+from models.english.targets import PATH_BREAK
+from models.grounder.grounding import Candidate
+from models.grounder.query import query_of
+from models.screen.objects import ScreenObject
+from models.screen.pages import dialog
+from models.step import SWITCH_KINDS, Step, words
+from models.wording import fold
+
+_ON_A_PAGE = ("tap", "hold", "find", *SWITCH_KINDS)
+
+
+def cleared_as_hop(search: Search, found: Candidate) -> Moves[Candidate]:
+    """The object to tap. A hop that would flip a switch is passed over if it leads nowhere new, or else asked about."""
+    view, thing = search.view, found.object
+    following = next(iter(view.later_steps), None)
+    if view.step.kind != "tap" or not following or following.kind not in _ON_A_PAGE or not following.target:
+        return found
+    if not thing.touchable and found.literal and _is_heading_of(view, following):
+        yield from _pass_over(Reason(Cause.ON_THE_PAGE, target=view.target, heading=thing.label))
+    in_path = _is_in_path(view, following)
+    if not thing.switch or is_split(thing) or not (in_path or _may_be_hop(view, thing, following)):
+        return found
+    is_here = not following.needs_input and (yield from look_for(view, lambda: view.sees(following), taps=False))
+    if is_here:
+        neighbour = view.ground(following).candidates[0].object
+        if in_path or (not neighbour.switch and _is_named_after(neighbour, thing)):
+            yield from _pass_over(Reason(Cause.MISSING_ROW, target=view.target))
+    found = yield from search.reach()
+    if not is_here or _leads_deeper(view, neighbour, thing):
+        state, goal = "off" if thing.switch.checked else "on", quoted(words(following.target))
+        message = (
+            f"The text seems to open {quoted(thing.label)} on the way to {goal}, but here it is a switch. "
+            f"A tap would turn it {state}. Shall I? Say yes, or skip."
+        )
+        yield from ask(Asking("approve", "unclear", message, about=(thing.label, state), lasting=True))
+    return found
+
+
+def _pass_over(reason: Reason) -> Moves[None]:
+    yield Depart(reason)
+    raise Skip(reason)
+
+
+def _is_heading_of(view: View, following: Step) -> bool:
+    """ "Turn on Roaming under SIM 2" is read as a tap on "SIM 2" first, in case that is a page."""
+    own, other = view.step.target, following.target
+    return bool(own and other and not view.step.verb and other.start < own.start)
+
+
+def _is_in_path(view: View, following: Step) -> bool:
+    """The hops of a written path share one verb, and only an arrow stands between them."""
+    own, other = view.step.target, following.target
+    if not own or not other or following.verb != view.step.verb:
+        return False
+    return PATH_BREAK.search(view.quote) is not None or other.start - own.end == len(" > ")
+
+
+def _may_be_hop(view: View, thing: ScreenObject, following: Step) -> bool:
+    """Not if the text calls it a switch, nor if what follows only answers the question that flipping it brings up."""
+    if thing.role != "switch" or dialog(view.screen) or following.when == "if_shown":
+        return False
+    next_query = query_of(following)
+    confirms = any(ANSWERS_PROMPT.fullmatch(reading.name.plain) for reading in next_query.readings)
+    return not confirms and query_of(view.step).noun not in ("switch", "checkbox", "slider")
+
+
+def _is_named_after(neighbour: ScreenObject, thing: ScreenObject) -> bool:
+    """As "Wi-Fi preferences" is after "Wi-Fi". It was on that row's page, and is now beside it."""
+    is_on = bool(thing.switch and thing.switch.checked)
+    return (is_on or neighbour.enabled) and fold(neighbour.label).startswith(f"{fold(thing.label)} ")
+
+
+def _leads_deeper(view: View, neighbour: ScreenObject, thing: ScreenObject) -> bool:
+    """Whether the next step, though it is on this page, goes on as a path does.
+
+    A text that says "turn on" to one switch does not say "tap" to another. And none switches a thing off to open a row.
+    """
+    opens_page = neighbour.role == "row" and neighbour.enabled
+    names_state = next((later.kind for later in view.later_steps if later.kind != "tap"), None) in SWITCH_KINDS
+    return (names_state and neighbour.enabled) or (opens_page and bool(thing.switch and thing.switch.checked))
