@@ -13,13 +13,14 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
+from pydantic import ValidationError
 
 from agent.codes import Cause, Reason
 from agent.errors import JournalError, RunActiveError, UnknownRunError, UnknownScreenError
 from agent.runs.record import Event, Problem, Run, RunSummary, Status
 from agent.speech import describe_reason
 
-VERSION = 1
+VERSION = 2
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS runs (
@@ -40,9 +41,12 @@ CREATE INDEX IF NOT EXISTS sightings_by_screen ON sightings (screen);
 CREATE TRIGGER IF NOT EXISTS forget_screen AFTER DELETE ON sightings
 WHEN NOT EXISTS (SELECT 1 FROM sightings WHERE screen = old.screen)
 BEGIN DELETE FROM screens WHERE id = old.screen; END;
+CREATE TABLE IF NOT EXISTS secret_places (phone TEXT NOT NULL, place TEXT NOT NULL, UNIQUE (phone, place));
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+"""Each version has only added to the one before, so this also brings an older journal up to date."""
+MOST_PLACES = 1000
 _PICTURE = ".jpg"
 _LISTS = ("steps", "actions", "departures")
 _SUMMARY = set(RunSummary.model_fields)
@@ -82,14 +86,20 @@ class Entry:
             self._db.execute("INSERT INTO screens VALUES (?, ?)", (screen_id, zlib.compress(content, 3)))
         self._db.execute("INSERT OR IGNORE INTO sightings VALUES (?, ?)", (self._run.id, screen_id))
 
-    def rewrite_screens(self, rewrite: Callable[[str], str]) -> None:
-        """The run's hierarchies keep their ids. Its pictures can't be rewritten, and are dropped."""
-        run = self._run.id
-        self._db.execute("DELETE FROM sightings WHERE run = ? AND screen LIKE ?", (run, f"%{_PICTURE}"))
-        query = "SELECT id, content FROM screens JOIN sightings ON screen = id WHERE run = ?"
-        for screen_id, content in self._db.execute(query, (run,)).fetchall():
-            xml = rewrite(zlib.decompress(content).decode())
-            self._db.execute("UPDATE screens SET content = ? WHERE id = ?", (zlib.compress(xml.encode()), screen_id))
+    def rewrite_screens(self, rewrite: Callable[[str], str]) -> set[str]:
+        """The ids of the run's hierarchies that changed, which they keep."""
+        query = "SELECT id, content FROM screens JOIN sightings ON screen = id WHERE run = ? AND id NOT LIKE ?"
+        changed = set()
+        for screen_id, content in self._db.execute(query, (self._run.id, f"%{_PICTURE}")).fetchall():
+            if (xml := rewrite(old := zlib.decompress(content).decode())) != old:
+                changed.add(screen_id)
+                self._db.execute(
+                    "UPDATE screens SET content = ? WHERE id = ?", (zlib.compress(xml.encode()), screen_id)
+                )
+        return changed
+
+    def drop_screenshot(self, picture_id: str) -> None:
+        self._db.execute("DELETE FROM sightings WHERE run = ? AND screen = ?", (self._run.id, picture_id + _PICTURE))
 
     def whole(self) -> None:
         self.summary()
@@ -120,7 +130,7 @@ class Journal:
                 raise JournalError(f"The journal in {folder} was written by a newer tapwise. Upgrade tapwise.")
             self._db.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
-                f"PRAGMA secure_delete = ON; {'' if version else _SCHEMA}"
+                f"PRAGMA secure_delete = ON; {'' if version == VERSION else _SCHEMA}"
             )
             self._alive = self._life_of(self._owner)
             self._alive.acquire()
@@ -148,6 +158,23 @@ class Journal:
                 self._db.execute("BEGIN IMMEDIATE")
                 yield Entry(self._db, run)
 
+    def secret_places(self, phone: str) -> list[str]:
+        """Where the phone has shown secrets, the latest last. They outlive the runs that saw them."""
+        return [
+            place for (place,) in self._query("SELECT place FROM secret_places WHERE phone = ? ORDER BY rowid", phone)
+        ]
+
+    def add_secret_places(self, rows: Collection[tuple[str, str]]) -> None:
+        """Each row is a phone's name and a place. Only the latest of a phone are kept."""
+        latest = "SELECT rowid FROM secret_places WHERE phone = ?1 ORDER BY rowid DESC LIMIT ?2"
+        with self._lock, self._reporting(), self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            self._db.executemany("INSERT OR REPLACE INTO secret_places VALUES (?, ?)", rows)
+            for phone in {phone for phone, _ in rows}:
+                self._db.execute(
+                    f"DELETE FROM secret_places WHERE phone = ?1 AND rowid NOT IN ({latest})", (phone, MOST_PLACES)
+                )
+
     def scrub(self) -> None:
         """Empty the write-ahead log, which keeps old versions of rows that were rewritten or deleted."""
         self._query("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -160,13 +187,14 @@ class Journal:
             )
         if not found:
             raise UnknownRunError("There is no run with that id. GET /runs lists them.")
-        fields = json.loads(found[0][0]) | {part: [] for part in _LISTS}
-        for part, body in parts:
-            if part == "rest":
-                fields |= json.loads(body)
-            else:
-                fields[part].append(json.loads(body))
-        return Run.model_validate(fields)
+        with self._reporting():
+            fields = json.loads(found[0][0]) | {part: [] for part in _LISTS}
+            for part, body in parts:
+                if part == "rest":
+                    fields |= json.loads(body)
+                else:
+                    fields[part].append(json.loads(body))
+            return Run.model_validate(fields)
 
     def run_with_key(self, key: str) -> str | None:
         return next((run_id for (run_id,) in self._query("SELECT id FROM runs WHERE key = ?", key)), None)
@@ -185,14 +213,17 @@ class Journal:
         conditions = {"number < (SELECT number FROM runs WHERE id = ?)": before, "status = ?": status}
         given = {condition: value for condition, value in conditions.items() if value}
         query = f"SELECT summary FROM runs WHERE {' AND '.join(['1', *given])} ORDER BY number DESC LIMIT ?"
-        return [RunSummary.model_validate_json(row[0]) for row in self._query(query, *given.values(), limit)]
+        with self._reporting():
+            return [RunSummary.model_validate_json(row[0]) for row in self._query(query, *given.values(), limit)]
 
     def events(self, run_id: str, after: int = 0) -> list[Event]:
         query = "SELECT body FROM parts WHERE run = ? AND part = 'events' AND number > ? ORDER BY number"
-        return [Event.model_validate_json(body) for (body,) in self._query(query, run_id, after)]
+        with self._reporting():
+            return [Event.model_validate_json(body) for (body,) in self._query(query, run_id, after)]
 
     def screen(self, screen_id: str) -> str:
-        return self._content(screen_id.partition(".")[0]).decode()
+        with self._reporting():
+            return self._content(screen_id.partition(".")[0]).decode()
 
     def screenshot(self, picture_id: str) -> bytes:
         return self._content(picture_id + _PICTURE)
@@ -202,7 +233,8 @@ class Journal:
             row = self._db.execute("SELECT content FROM screens WHERE id = ?", (screen_id,)).fetchone()
         if not row:
             raise UnknownScreenError("There is no screen with that id. Each action of a run names its screen.")
-        return zlib.decompress(row[0])
+        with self._reporting():
+            return zlib.decompress(row[0])
 
     def delete_ended(self, run_ids: Collection[str]) -> None:
         listed = "SELECT value FROM json_each(?)"
@@ -239,7 +271,7 @@ class Journal:
         """End a run that nobody is carrying out."""
         problem.step = next((index for index, step in enumerate(run.steps) if step.status == "running"), None)
         run.end(status, problem)
-        number = len(self.events(run.id)) + 1
+        number = max((event.id for event in self.events(run.id)), default=0) + 1
         with self.writing(run) as entry:
             entry.whole()
             entry.event(Event(id=number, type="status", status=status, step=problem.step, message=problem.message))
@@ -264,3 +296,9 @@ class Journal:
             raise JournalError(
                 f"The journal in {self.folder} can't be used: {error}. Free some space, or give another --data folder."
             ) from error
+        except (zlib.error, json.JSONDecodeError, ValidationError, UnicodeDecodeError):
+            # Their own messages quote the row.
+            raise JournalError(
+                f"The journal in {self.folder} is damaged: a stored item can't be read. "
+                "Restore it from a backup, or give another --data folder."
+            ) from None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from agent.safety.secrets import Secrets
+from agent.safety.secrets import PhoneSecrets
 from emulator.clock import REAL_TIME, Clock
 from emulator.device import Device
 
@@ -15,7 +15,7 @@ class Phone:
     packages: dict[str, str] = field(default_factory=dict)
     """Apps by the names that how-tos have used for them."""
     main_pages: dict[str, object] = field(default_factory=dict)
-    secrets: Secrets = field(default_factory=lambda: Secrets(keep=200))
+    secrets: PhoneSecrets = field(default_factory=PhoneSecrets)
     """What earlier runs typed in secret, which the screens of a later one may show."""
     wireless: bool = False
     """Whether switching off a radio may cut the link to it."""

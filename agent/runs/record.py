@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
+from agent.runs.request import Confirm
 from emulator.action import Op
 from models.grounder.grounding import Candidate
 from models.step import Expect, Kind, PassedOver, PolicyName, Reading, Role, Span, Step, When
@@ -104,6 +105,9 @@ class RunAction(BaseModel):
     outcome: Outcome = "unknown"
     after: str | None = Field(None, description="The id of the hierarchy once it had settled.")
     screenshot: str | None = Field(None, description="The id of a picture of `screen`, if those were asked for.")
+    screenshot_withheld: bool = Field(
+        False, exclude_if=_is_empty, description="Only if true: no picture is kept, as the screen may show a secret."
+    )
     bounds: tuple[int, int, int, int] | None
     aside: bool = Field(description="Not in the text, but on the way: a scroll, or closing a keyboard or a pop-up.")
     candidates: list[RankedObject]
@@ -157,6 +161,17 @@ class RunSummary(BaseModel):
 class Run(RunSummary):
     instruction: str | None
     policy: PolicyName = Field("skills", description="What turned its steps into actions.")
+    confirm: Confirm | None = Field(
+        None, exclude_if=_is_none, description="Which steps waited for approval. Runs of 0.1.0 lack it."
+    )
+    fingerprint: str | None = Field(
+        None,
+        exclude_if=_is_none,
+        description="Only with an Idempotency-Key: a hash of the settings, by which a repeat is known.",
+    )
+    remasked: int = Field(
+        0, exclude_if=_is_empty, description="Only if above 0: how often a late secret changed what had been told."
+    )
     steps: list[RunStep]
     passed_over: list[PassedClause] = Field([], exclude_if=_is_empty, description="Only if there is any.")
     actions: list[RunAction] = []

@@ -7,7 +7,6 @@ import threading
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 
 from agent.codes import Reason
 from agent.errors import JournalError, StopError
@@ -18,7 +17,6 @@ from agent.runs.record import (
     Event,
     EventType,
     Outcome,
-    PassedClause,
     Problem,
     Question,
     RankedObject,
@@ -29,14 +27,15 @@ from agent.runs.record import (
     StepStatus,
 )
 from agent.runs.request import Request
-from agent.safety.secrets import MASK, Secrets, masked_xml, planned_secrets
-from agent.speech import describe_action, describe_reason, describe_step
+from agent.safety.secrets import PhoneSecrets
+from agent.safety.secrets.run import RunSecrets
+from agent.safety.secrets.screens import Sight
+from agent.speech import describe_action, describe_reason, describe_step, quoted
 from agent.steps.moves import Move
 from emulator.errors import TapwiseError
 from emulator.screen import Screen, screen_id
-from models.step import Span, Step, words
+from models.step import Step
 
-_SPANS = ("verb", "target", "argument", "context", "option", "unless", "condition")
 _DEPARTURE_FIELDS = ("target", "label", "heading")
 _ENDINGS: dict[str, Status] = {"cancelled": "cancelled", "declined": "cancelled", "interrupted": "interrupted"}
 
@@ -45,16 +44,21 @@ class Recorder:
     """`on_event` is called after each write that made an event, with the recorder's lock released."""
 
     def __init__(self, request: Request, phone: Phone, journal: Journal, on_event: Callable[[], None]) -> None:
+        phone.secrets.recall(journal, phone.device.name)
         self.record, self._secrets = queued(request, phone.device.name, phone.secrets)
+        self._secrets.share()
         self.index: int | None = None
         """The step that what happens now is put down to."""
         self.journalled = False
         """Whether the journal has the run's end."""
         self._phone_secrets, self._journal, self._on_event = phone.secrets, journal, on_event
-        self._quotes = request.quotes
+        self._wants_pictures = request.screenshots
         self._lock = threading.Lock()
         self._events: list[Event] = []
-        self._stored: tuple[Screen | None, str] = (None, "")
+        self._seen: tuple[Screen, Sight] | None = None
+        self._stored: tuple[Sight | None, str] = (None, "")
+        self._plan_outdated = False
+        """A text that was held back has proved plain. The plan is rewritten when the run next stops."""
 
     def snapshot(self) -> Run:
         with self._lock:
@@ -67,11 +71,13 @@ class Recorder:
             return self._events[after:]
 
     def masked_xml(self, screen: Screen) -> str:
-        return masked_xml(screen, self._secrets, self._phone_secrets)
+        with self._lock:
+            return self._see(screen).xml
 
     def may_photograph(self, screen: Screen) -> bool:
-        """A picture can't be masked, so none is taken once the phone may show a secret."""
-        return not (self._secrets or self._phone_secrets or any(one.password and one.content for one in screen.nodes))
+        """A picture can't be masked, so none is taken of a screen that may show a secret."""
+        with self._lock:
+            return not self._see(screen).may_show_secret
 
     def use_input(self, key: str) -> None:
         with self._lock:
@@ -79,22 +85,8 @@ class Recorder:
 
     def keep_secret(self, value: str) -> None:
         """A value is about to be typed in secret. If that is news, what was stored of it is overwritten."""
-        self._phone_secrets.add(value)
         with self._lock:
-            self._stored = (None, "")
-            added = [self._secrets.add(spelling) for spelling in self._quotes.spellings(value)]
-            if any(added) and _mask_plan(self.record, self._secrets):
-                self.record.name_itself()
-                self.record.departures = list(map(self._mask_departure, self.record.departures))
-                for action in self.record.actions:
-                    self._mask_action(action).screenshot = None
-                with self._transaction() as entry:
-                    for event in self._events:
-                        event.message = self._mask(event.message)
-                        entry.event(event)
-                    entry.rewrite_screens(lambda xml: masked_xml(Screen(xml), self._secrets))
-                    entry.whole()
-                self._journal.scrub()
+            self._keep(value)
 
     def set_running(self, message: str) -> None:
         with self._writing() as entry:
@@ -108,11 +100,13 @@ class Recorder:
     def complete_step(self, index: int) -> None:
         self._set_step(index, "done", f"Step {index + 1} is done.")
 
-    def skip_step(self, index: int, reason: Reason) -> None:
+    def skip_step(self, index: int, reason: Reason, screen: Screen | None = None) -> None:
+        self._notice(screen)
         self._set_step(index, "skipped", describe_reason(reason), reason.cause.code)
 
-    def depart(self, reason: Reason) -> None:
+    def depart(self, reason: Reason, screen: Screen | None = None) -> None:
         assert self.index is not None
+        self._notice(screen)
         fields = {name: getattr(reason, name) or None for name in _DEPARTURE_FIELDS}
         message = describe_reason(reason)
         departure = self._mask_departure(Departure(step=self.index, code=reason.cause.code, message=message, **fields))
@@ -123,15 +117,14 @@ class Recorder:
                 self._tell(entry, "departure", message)
 
     def pose(self, question: Question, screen: Screen) -> None:
+        self._notice(screen)
         with self._writing() as entry:
             self.record.status = "waiting"
-            self.record.question = question.model_copy(
-                update={
-                    "message": self._mask(question.message),
-                    "options": [self._mask(option) for option in question.options],
-                    "screen": self._store(entry, screen),
-                }
+            self.record.question = self._mask_question(
+                question.model_copy(update={"screen": self._store(entry, screen)})
             )
+            if self._renew_plan():
+                entry.whole()
             entry.summary()
             self._tell(entry, "question", question.message)
 
@@ -139,18 +132,25 @@ class Recorder:
         """Write the action down before it is sent. If that can't be done, it is not sent."""
         actions = self.record.actions
         count = len(actions)
+        self._prepare(move, screen)
+        withheld = self._wants_pictures and not self.may_photograph(screen)
         try:
             with self._writing(durable=True) as entry:
                 actions.append(self._action(entry, move, screen))
-                actions[-1].screenshot = entry.screenshot(picture) if picture else None
+                actions[-1].screenshot = entry.screenshot(picture) if picture and not withheld else None
+                actions[-1].screenshot_withheld = withheld
                 entry.item("actions", count)
         except JournalError:
             del actions[count:]
             raise
 
     def guide(self, directions: str, move: Move, screen: Screen) -> None:
+        self._prepare(move, screen)
         with self._writing() as entry:
-            self._tell(entry, "guide", directions, self._action(entry, move, screen))
+            action = self._action(entry, move, screen)
+            if action.op == "TEXT" and move.action.text and action.text:
+                directions = directions.replace(quoted(move.action.text, 1000), quoted(action.text, 1000))
+            self._tell(entry, "guide", directions, action)
 
     def retract(self) -> None:
         """The intended action was certainly not sent."""
@@ -159,6 +159,7 @@ class Recorder:
             entry.drop_action(len(self.record.actions))
 
     def conclude(self, outcome: Outcome, screen: Screen, seconds: float) -> None:
+        self._notice(screen)
         with self._writing() as entry:
             action = self.record.actions[-1]
             action.outcome, action.after, action.seconds = outcome, self._store(entry, screen), round(seconds, 4)
@@ -168,13 +169,16 @@ class Recorder:
     def finish(self, error: TapwiseError | None, screen: Screen | None = None) -> None:
         """The record ends even if the journal can't take it, so that the caller still learns why."""
         problem, message = None, "Done."
+        with suppress(JournalError):
+            self._notice(screen)
         if error:
             message = self._mask(str(error))
-            nearest = list(map(self._mask, error.reason.nearest)) if isinstance(error, StopError) else []
+            nearest = list(map(self._secrets.mask_label, error.reason.nearest)) if isinstance(error, StopError) else []
             problem = Problem(code=error.code, step=self.index, message=message, nearest=nearest)
         with self._lock:
             if self.record.ended_at:
                 return
+            self._renew_plan()
             self.record.end(_ENDINGS.get(error.code, "failed") if error else "succeeded", problem)
             event = self._event("status", message)
             with suppress(JournalError):
@@ -185,6 +189,71 @@ class Recorder:
                     entry.event(event)
                 self.journalled = True
         self._on_event()
+
+    def _prepare(self, move: Move, screen: Screen) -> None:
+        """Whatever skill types a text, it is judged here by the field that will get it."""
+        self._notice(screen)
+        if move.action.op == "TEXT" and (text := move.action.text) and self.index is not None:
+            with self._lock:
+                if self._secrets.is_secret(text, self.index, screen):
+                    self._keep(text)
+                    self._phone_secrets.save()
+                elif self._secrets.release(self.index):
+                    self._seen, self._plan_outdated = None, True
+
+    def _notice(self, screen: Screen | None) -> None:
+        """Before anything is told of a screen, the secrets on it must be known."""
+        if screen:
+            with self._lock:
+                self._see(screen)
+
+    def _see(self, screen: Screen) -> Sight:
+        if self._seen and self._seen[0] is screen:
+            return self._seen[1]
+        sight = self._secrets.see(screen)
+        self._phone_secrets.save()
+        if sight.learnt:
+            self._mask_anew()
+        self._seen = (screen, sight)
+        return sight
+
+    def _keep(self, value: str) -> None:
+        if self._secrets.keep(value, self.index):
+            self._seen = None
+            self._mask_anew()
+
+    def _renew_plan(self) -> bool:
+        outdated, self._plan_outdated = self._plan_outdated, False
+        if outdated:
+            self._secrets.write_plan(self.record)
+        return outdated
+
+    def _mask_anew(self) -> None:
+        """Overwrite what was stored of a secret before it was known to be one."""
+        record = self.record
+        before = [one.model_dump_json() for one in (record, *self._events)]
+        self._secrets.write_plan(record)
+        record.departures = list(map(self._mask_departure, record.departures))
+        for step in record.steps:
+            step.reason = step.reason and self._mask(step.reason)
+        for action in (*record.actions, *(event.action for event in self._events if event.action)):
+            self._mask_action(action)
+        for event in self._events:
+            event.message = self._mask(event.message)
+            event.question = event.question and self._mask_question(event.question)
+        with self._transaction() as entry:
+            rewritten = entry.rewrite_screens(self._secrets.mask_stored)
+            for action in record.actions:
+                if action.screenshot and action.screen in rewritten:
+                    entry.drop_screenshot(action.screenshot)
+                    action.screenshot, action.screenshot_withheld = None, True
+            if not rewritten and before == [one.model_dump_json() for one in (record, *self._events)]:
+                return
+            record.remasked += 1
+            for event in self._events:
+                entry.event(event)
+            entry.whole()
+        self._journal.scrub()
 
     def _set_step(self, index: int, status: StepStatus, message: str, reason_code: str | None = None) -> None:
         with self._writing() as entry:
@@ -246,62 +315,39 @@ class Recorder:
         return self._mask_action(action)
 
     def _mask_action(self, action: RunAction) -> RunAction:
-        action.label = action.label and self._mask(action.label)
-        action.text = self._mask(action.text) if action.text and action.op == "TEXT" else action.text
+        action.label = action.label and self._secrets.mask_label(action.label)
+        if action.text and action.op == "TEXT":
+            action.text = self._secrets.mask_typed(action.text, action.step)
         for candidate in action.candidates:
-            candidate.label = self._mask(candidate.label)
+            candidate.label = self._secrets.mask_label(candidate.label)
         return action
+
+    def _mask_question(self, question: Question) -> Question:
+        question.message = self._mask(question.message)
+        question.options = list(map(self._secrets.mask_label, question.options))
+        return question
 
     def _mask_departure(self, departure: Departure) -> Departure:
         texts = {name: getattr(departure, name) for name in ("message", *_DEPARTURE_FIELDS)}
-        return departure.model_copy(update={name: self._mask(text) for name, text in texts.items() if text})
+        return departure.model_copy(
+            update={name: self._mask(self._secrets.mask_label(text)) for name, text in texts.items() if text}
+        )
 
     def _store(self, entry: Entry, screen: Screen) -> str:
-        if self._stored[0] is not screen:
-            xml = self.masked_xml(screen)
-            self._stored = (screen, screen_id(xml))
-            entry.screen(self._stored[1], xml.encode())
+        sight = self._seen[1] if self._seen and self._seen[0] is screen else self._secrets.see(screen)
+        if self._stored[0] is not sight:
+            self._stored = (sight, screen_id(sight.xml))
+            entry.screen(self._stored[1], sight.xml.encode())
         return self._stored[1]
 
     def _mask(self, text: str) -> str:
-        return self._phone_secrets.mask(self._secrets.mask(text))
+        return self._secrets.mask(text)
 
 
-def queued(request: Request, device: str, *known: Secrets) -> tuple[Run, Secrets]:
-    """The record that a run starts with, and its own secrets. They are masked in it, as are those that are known."""
-    inputs, secrets = list({**request.inputs, **request.secrets}), planned_secrets(request)
-    steps = [RunStep.of(step) for step in request.steps]
-    record = Run(
-        id=uuid.uuid4().hex[:16], device=device, instruction=request.instruction, steps=steps, unused_inputs=inputs
-    )
-    record.passed_over = list(map(PassedClause.of, request.passed_over))
-    for some in (secrets, *known):
-        _mask_plan(record, some)
-    record.name_itself()
+def queued(request: Request, device: str, phone: PhoneSecrets | None = None) -> tuple[Run, RunSecrets]:
+    """The record that a run starts with, and its own secrets. They are masked in it, as are the phone's."""
+    secrets = RunSecrets(request, PhoneSecrets() if phone is None else phone)
+    steps, inputs = [RunStep.of(step) for step in request.steps], list({**request.inputs, **request.secrets})
+    record = Run(id=uuid.uuid4().hex[:16], device=device, instruction=None, steps=steps, unused_inputs=inputs)
+    secrets.write_plan(record)
     return record, secrets
-
-
-def _mask_plan(record: Run, secrets: Secrets) -> bool:
-    """Whether the stored text or steps held a secret."""
-    if not secrets:
-        return False
-    before = record.model_dump(include={"instruction", "steps"})
-    source = record.instruction or ""
-    record.instruction = record.instruction and secrets.mask(record.instruction)
-
-    def mask(span: Span | None) -> Span | None:
-        """A span may hold only a part of a secret, which its place in the text tells."""
-        if not span:
-            return None
-        written, masked = source[span.start : span.end], (record.instruction or "")[span.start : span.end]
-        text = secrets.mask(masked if written == span.text else span.text)
-        return replace(span, text=MASK * len(text) if masked != written and text == span.text else text)
-
-    for index, clause in enumerate(record.passed_over):
-        masked = mask(Span(clause.text, clause.start, clause.end))
-        record.passed_over[index] = clause.model_copy(update={"text": words(masked)})
-    for step in record.steps:
-        for name in _SPANS:
-            setattr(step, name, mask(getattr(step, name)))
-        step.readings = tuple(replace(reading, target=mask(reading.target)) for reading in step.readings)
-    return before != record.model_dump(include={"instruction", "steps"})

@@ -11,7 +11,7 @@ from agent.finding.popups import decline_popups
 from agent.finding.search import Search
 from agent.finding.sweep import LOAD_TIME
 from agent.runs.questions import Asking
-from agent.safety.secrets import MASK
+from agent.safety.secrets import MASK, is_for_secret
 from agent.speech import quoted
 from agent.steps.moves import (
     ON_THE_WAY,
@@ -62,13 +62,12 @@ def _fill(search: Search) -> Moves[_Typed]:
     found = yield from search.locate()
     thing, candidates = found.object, search.view.ground().candidates
     secret = search.view.types_secret or thing.node.password
-    view = search.view = yield from _with_text(search.view, thing.label, secret=secret)
+    hidden = secret or (thing.node.editable and is_for_secret(search.view.screen, thing.node))
+    view = search.view = yield from _with_text(search.view, thing.label, secret=hidden)
     text = words(view.step.argument)
-    if secret:
+    if hidden:
         yield KeepSecret(text)
     field = yield from _focus(view, found, secret=secret)
-    if field.password:
-        yield KeepSecret(text)
     if appends(words(view.step.verb)) and field.content:
         if field.password:
             raise StopError(Reason(Cause.PASSWORD_UNREADABLE))

@@ -57,7 +57,7 @@ def _serve(step: ActiveStep, effect: Effect) -> Result:
         case Wake():
             wake(step)
         case Depart(reason):
-            control.recorder.depart(reason)
+            control.recorder.depart(reason, step.run.watcher.screen)
         case SpendInput():
             step.spend_input()
         case KeepSecret(value):

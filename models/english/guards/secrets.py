@@ -1,69 +1,66 @@
-"""The words that name a secret, and the ways to state one."""
+"""The words that name a secret, and those that name a field which holds none."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterator, Mapping
 
-from models.english.verbs import TYPING, TYPING_LOOSELY
-from models.wording import word_set
+from models.languages.secrets import HARMLESS, INSIDE_WORDS, WHOLE_WORDS
 
-_NAME = r"\b(?:pass[\s_-]?(?:word|phrase|code|key)|pwd|pin|otp|cvv|code|secret|token)s?(?![^\W_])"
-_NAMES_SECRET = re.compile(_NAME, re.I)
-# Prose that states one outside any typing step: "Sign in with the password hunter2", "The PIN is 4711".
-_STATED = re.compile(
-    rf"""(?P<using>\b(?:with|using)\ (?:the\ |your\ )?)?{_NAME}[^\S\r\n]*+(?P<is>is\b|:|=)?[^\S\r\n]*+(?:
-        (?(is)|(?(using)|(?!)))["“'‘](?P<quoted>[^"”'’\r\n]{{1,200}})["”'’]
-      | ["“'‘(]?(?P<odd>(?=[^\s>]{{0,200}}[\d@\#$%^_+])[^\s>]{{3,200}}?)["”'’)]?[.,;]?(?=\s|$)
-      | (?(is)|(?(using)|(?!)))(?P<last>\w{{4,200}})(?=[.,;]|[\r\n]|$)
-    )""",
+
+def _any_of(languages: Mapping[str, str]) -> str:
+    return "|".join(" ".join(languages.values()).split())
+
+
+_SURE = r"""pass[\s_-]?(?:word|phrase|code|key)s? | passwd | pwd? | pswd | psk | m?pins?(?:\ (?:code|number))? | puk
+    | t?otps? | cv[vcn]2? | csc | ssn
+    | (?:card|cc|social\ security)[\s_-]?(?:number|num|no\b\.?|\#) | (?:credit|debit)\ card
+    | card\ (?:verification|security)\ (?:value|code|number)
+    | (?:recovery|seed|secret|backup|mnemonic|wallet)\ (?:phrase|words|seed) | mnemonic
+    | (?:security|secret)\ (?:answer|question|word) | memorable\ (?:word|information) | maiden\ name
+    | client[\s_-]?secret
+    | (?:api|access|secret|private|licen[cs]e|product|recovery|network|security|encryption|activation|auth|setup|ssh
+        |shared|wi-?fi|wpa\d?|wep|stream|backup|master)[\s_-]?keys?
+    | (?:api|access|auth|bearer|refresh|session|bot)[\s_-]?tokens?
+    | (?:verification|security|access|recovery|backup|confirmation|unlock|one-time|login|sms|2fa|auth\w*|door)
+        \ codes?"""
+_VAGUE = "codes? | secrets? | tokens? | keys? | seed | pass | combination | credentials?"
+"""These have everyday meanings too."""
+_NO_SECRET = r"""(?:zip|postal|post|country|area|dial(?:l?ing)?|qr|bar|source|colou?r|error|status|language|airport
+        |currency|sort)[\s_-]?codes?
+    | (?:enter|return|back|home|search|power|volume|up|down|menu|tab|space|shift|delete|backspace|arrow|done|go|next
+        |side|recents?|number|sort|hot|shortcut)[\s_-]keys? | key\ ?(?:words?|in\b) | boarding\ pass"""
+_NAME = re.compile(
+    rf"""(?<![^\W_])(?:(?P<harmless>{_NO_SECRET}|{_any_of(HARMLESS)}) | (?P<sure>{_SURE})
+        | (?P<vague>{_VAGUE}|{_any_of(WHOLE_WORDS)}))(?![a-zß-ɏа-яḀ-ỿ؀-ۿऀ-ॿ])
+    | (?<=[぀-鿿])(?:pin|cv[vc]|otp)(?![a-z]) | (?:{_any_of(INSIDE_WORDS)})[a-zа-яışü]{{0,8}}""",
     re.I | re.X,
 )
-_VALUE = r"""["“'‘](?P<quoted>[^"”\r\n]{1,300}?)["”'’](?!\w)
-    | (?<!\S)(?P<odd>(?=\S{0,200}[\d@\#$%^_+*])[^\s"“]{3,200}?)(?=[.,;]?(?:\s|$)) """
-_MARKED, _ANY = rf"(?:{_VALUE})", rf"(?:{_VALUE} | (?P<last>\w{{4,200}})\b)"
-_FIELD = rf"""(?:["']?[\w-]{{1,30}}["']?\ ){{0,4}}?["']?{_NAME}"""
-# A secret beside its field, in a step that types nothing or in words that are passed over.
-_BESIDE_FIELD = [
-    re.compile(pattern, re.I | re.X)
-    for pattern in (
-        rf"""\b(?:{"|".join((*TYPING, *TYPING_LOOSELY))}|typing|entering|paste|use)\ (?:in\ )?{_ANY}
-            \ (?:in|into|as|for)\ {_FIELD}""",
-        rf"""{_MARKED}\ (?:as|is|(?:is\ shown|is|appears)\ in)\ {_FIELD}""",
-        rf"""{_NAME}["']?(?:\ (?:field|box|row))?(?:\ (?:for|of)(?:\ [\w-]{{1,30}}){{1,3}}?)?
-            (?:\ (?:should|must|will|does|not|now|still))*
-            \ (?:is(?:\ not|\ now|\ still|\ set\ to)?|was|be|(?:contain|show|read|hold|equal|display)s?|ha(?:s|ve))
-            (?:\ the\ (?:value|text))?\ {_MARKED}""",
-        rf"""\b(?:(?:re)?set|change|fill(?:\ in)?)\ {_FIELD}["']?(?:\ field)?\ (?:to|with)\ {_MARKED}""",
-        rf"""\bpass(?:word|phrase|code)\ {_MARKED}""",
-        rf"""{_NAME}:\n{_MARKED}\.?(?:\n|$)""",
-    )
-]
-_NO_VALUES = word_set(
-    "accepted active available blank changed checked complete confirmed copied correct created different disabled "
-    "displayed empty enabled entered expired forgotten generated given hidden incorrect invalid known locked long lost "
-    "mandatory masked missing necessary needed none optional provided ready received rejected removed requested "
-    "required reset right saved scanned secret selected sent short shown stored strong typed unknown updated used "
-    "valid verified visible weak wrong above below here there again anything nothing something them this that text "
-    "digits numbers letters characters settings true false password passcode code token"
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+_SEARCH = re.compile(r"\s*(?:search|find|filter)\b", re.I)
+_PLAIN_FIELD = re.compile(
+    r"""\b(?:(?:user|nick|sur|file|host)?names?|user|e-?mail|(?:tele)?phone|mobile|address|street|city|town|state|country
+        |zip|postal|postcode|company|title|subject|notes?|message|comment|description|caption|body|label|tag|search\w*
+        |query|filter|url|website|link|server|port|ssid|date|day|month|year|time|hours?|minutes?|seconds|age|amount
+        |price|quantity|weight|height|recipient|destination|location|task|reminder|event|folder|playlist|bio)\b""",
+    re.I | re.X,
 )
-"""Words that tell of a secret, where others would state it."""
-_HAPPENS = re.compile(r"\b(?:once|when|after|until|before|while) [^.,;\n]{0,60} is [a-z]+ed$", re.I)
-_PLACEHOLDER = re.compile(r"<[^<>]+>|\$?\{.+\}")
 
 
-def names_secret(text: str) -> bool:
-    return _NAMES_SECRET.search(text.replace("_", " ")) is not None
+def secret_names(text: str) -> Iterator[re.Match[str]]:
+    """One that has everyday meanings too is in the group `vague`."""
+    return (name for name in _NAME.finditer(text) if not name["harmless"])
 
 
-def stated_secrets(text: str) -> Iterator[str]:
-    for stated in (found for pattern in (_STATED, *_BESIDE_FIELD) for found in pattern.finditer(text)):
-        if word := stated.groupdict().get("last"):
-            end = stated.end("last")
-            if may_be_secret(word) and not _HAPPENS.search(text[max(0, end - 100) : end]):
-                yield word
-        elif not _PLACEHOLDER.fullmatch(value := stated["quoted"] or stated["odd"]):
-            yield value
+def names_secret(label: str) -> bool:
+    """Whether a field of this label, hint or id is for a secret."""
+    label = unicodedata.normalize("NFKC", label)
+    return not _SEARCH.match(label) and any(any(secret_names(form)) for form in {label, _HUMP.sub(" ", label)})
 
 
-def may_be_secret(word: str) -> bool:
-    """Of a word that stands where a secret would."""
-    return word.casefold() not in _NO_VALUES
+def heads_secrets(heading: str) -> bool:
+    """As `names_secret`, but a column of keys is nearly always one of settings or of a keyboard."""
+    return names_secret(heading) and heading.strip().casefold() not in ("key", "keys", "pass")
+
+
+def names_plain_field(label: str) -> bool:
+    return _PLAIN_FIELD.search(label) is not None and not names_secret(label)

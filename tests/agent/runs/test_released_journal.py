@@ -3,8 +3,10 @@
 import gzip
 import hashlib
 import json
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -73,3 +75,10 @@ def test_a_run_that_it_left_waiting_ends_and_new_runs_follow(upgraded):
     assert_kept(run["actions"], SERVED["waiting"]["actions"])
     assert ending(upgraded.do("Open Settings. Tap Battery.")) == SUCCEEDED
     assert len(upgraded.http.get("/runs").json()["runs"]) == len(SERVED["runs"]) + 2
+
+
+def test_it_is_brought_to_the_present_format(upgraded):
+    upgraded.service.journal.add_secret_places([("phone", "{}")])
+    assert upgraded.service.journal.secret_places("phone") == ["{}"]
+    with closing(sqlite3.connect(upgraded.data / "journal.sqlite")) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)

@@ -14,10 +14,9 @@ from emulator.virtual.pages import Button, Field, Page, Text
 from tests.conftest import SUCCEEDED, ending, step
 
 SECRET = "Tr0ub4dor&3<x"
-SHOWN = Page("Saved", [Text("It is now {Password}{Key}{Code}"), Button("Close", tap=Page("End"))])
-FORM = Page(
-    "Form", [Field("Password", password=True), Field("Key", password=True), Field("Code"), Button("Show", tap=SHOWN)]
-)
+SHOWN = Page("Saved", [Text("It is now {Password}{Key}{Code}{Name}"), Button("Close", tap=Page("End"))])
+FIELDS = [Field("Password", password=True), Field("Key", password=True), Field("Code"), Field("Name")]
+FORM = Page("Form", [*FIELDS, Button("Show", tap=SHOWN)])
 
 
 def all_that_left(t, caplog):
@@ -37,7 +36,7 @@ def all_that_left(t, caplog):
         (f'Type "{SECRET}" in the Code field.', {}, "Code"),
         (f'Type "{SECRET}" in the Key field.', {}, "Key"),
         ("Enter your password.", {"inputs": {"password": SECRET}}, "Password"),
-        ('Type "x" in the Key field.', {"secrets": {"0": SECRET}}, "Key"),
+        ('Type "x" in the Name field.', {"secrets": {"0": SECRET}}, "Name"),
     ],
 )
 def test_a_secret_is_typed_and_appears_nowhere_else(tapwise, caplog, text, fields, field):
@@ -79,13 +78,13 @@ def test_resuming_from_masked_steps_asks_rather_than_typing_the_mask(tapwise):
     assert ending(t.do(steps)) == ("waiting", "needs_input")
 
 
-@given(st.text(min_size=4).filter(lambda value: MASK not in value and value.strip()), st.text(), st.text())
+@given(st.text(min_size=4).filter(lambda value: MASK not in value and value.strip() == value), st.text(), st.text())
 def test_masking_keeps_the_length_and_leaves_no_copy(value, before, after):
     secrets = Secrets()
     secrets.add(value)
-    masked = secrets.mask(before + value + after)
-    assert len(masked) == len(before + value + after)
-    assert value not in masked
+    masked = secrets.mask(f"{before} PIN: {value}. {after}")
+    assert len(masked) == len(f"{before} PIN: {value}. {after}")
+    assert masked[len(before) + 6 :].startswith(MASK * len(value))
 
 
 def test_a_secret_that_a_field_cut_short(tapwise, caplog):
@@ -101,8 +100,8 @@ def test_a_secret_that_a_field_regroups(tapwise, caplog):
 
 
 def test_a_late_secret_is_overwritten_in_earlier_actions_and_screens(tapwise, caplog):
-    t = tapwise(Page("Router", [Field("New key"), Field("Repeat it", password=True)]))
-    t.do([step("type", "New key", "tr0ub4dor"), step("type", "Repeat it", "tr0ub4dor")])
+    t = tapwise(Page("Router", [Field("Name"), Field("Repeat it", password=True)]))
+    t.do([step("type", "Name", "tr0ub4dor"), step("type", "Repeat it", "tr0ub4dor")])
     assert b"tr0ub4dor" not in all_that_left(t, caplog)
 
 

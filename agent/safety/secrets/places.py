@@ -1,0 +1,118 @@
+"""Where a secret has shown, which lets a new process find it again without ever having stored it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from emulator.screen import Node, Screen
+from models.english.guards.ordinary import is_ordinary
+from models.english.guards.secrets import names_secret
+from models.english.guards.statements import looks_made_up, statements
+from models.extractor.text.edited import Range
+from models.screen.pages import title
+
+_CONTEXT, _LONGEST_SEARCHED, _MOST_LEVELS = 60, 2000, 3
+_SHORTEST_MADE_UP = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """All its words are outlines, so a neighbour that later proves secret is not in it either."""
+
+    package: str
+    length: int
+    """The secret's, which its mask tells anyway."""
+    view: str = ""
+    """The resource id or the class. Empty if it was typed in this app, and may show on any page."""
+    before: str = ""
+    after: str = ""
+    neighbour: str = ""
+    """The nearest other text, such as the title of the row."""
+    page: str = ""
+    left: int = 0
+    top: int = 0
+
+
+def place_of(screen: Screen, node: Node, text: str, start: int, end: int) -> Place:
+    around = _before(text, start), _after(text, end), _outline(_neighbour(screen, node)), _outline(title(screen))
+    return Place(node.package, end - start, _view(node), *around, node.bounds.left, node.bounds.top)
+
+
+def found_again(places: Iterable[Place], screen: Screen, node: Node, text: str) -> Iterator[Range]:
+    """The stretches of the view's text that stand where a secret stood. `places` are those of its app."""
+    for place in places:
+        if place.length > len(text):
+            continue
+        if not place.view:
+            yield from _like_typed(place.length, screen, node, text)
+        elif place.view == _view(node) and (fitting := list(_fitting(place, text))) and _is_at(place, screen, node):
+            yield from fitting
+
+
+def _fitting(place: Place, text: str) -> Iterator[Range]:
+    last = len(text) - place.length
+    starts = range(min(last, _LONGEST_SEARCHED) + 1) if place.before and place.after else [last * bool(place.before)]
+    for start in starts:
+        end = start + place.length
+        if _before(text, start) == place.before and _after(text, end) == place.after:
+            yield start, end
+
+
+def _is_at(place: Place, screen: Screen, node: Node) -> bool:
+    """Words before it or beside it still hold once the list has scrolled, and its position once they have changed."""
+    if len(re.findall("[a-z]", place.before + place.after)) > 3:
+        return True
+    if place.neighbour and place.neighbour == _outline(_neighbour(screen, node)):
+        return True
+    return (place.left, place.top) == (node.bounds.left, node.bounds.top) and place.page == _outline(title(screen))
+
+
+def _like_typed(length: int, screen: Screen, node: Node, text: str) -> Iterator[Range]:
+    """What has a typed secret's length, and is made up or called a secret."""
+    if len(text) == length and not is_ordinary(text) and not text.istitle() and names_secret(_neighbour(screen, node)):
+        yield 0, length
+    text = text[:_LONGEST_SEARCHED]
+    yield from ((one.start, one.end) for one in statements(text) if one.end - one.start == length)
+    for word in re.finditer(r"\S+", text) if length >= _SHORTEST_MADE_UP else ():
+        fits = length in (len(word[0]), len(word[0].rstrip(".,")))
+        if fits and looks_made_up(word[0]) and re.search(r"[a-z]", word[0]):
+            yield word.start(), word.start() + length
+
+
+def _view(node: Node) -> str:
+    return node.resource_id or node.class_name or "view"
+
+
+def _neighbour(screen: Screen, node: Node) -> str:
+    if node.hint:
+        return node.hint
+    holder = node.parent
+    for _ in range(_MOST_LEVELS):
+        if not holder:
+            break
+        near = screen.nodes[max(holder.number, node.number - 20) : min(holder.end, node.number + 20)]
+        if others := [one for one in near if one is not node and (one.text or one.description)]:
+            nearest = min(others, key=lambda one: (one.number > node.number, abs(one.number - node.number)))
+            return nearest.text or nearest.description
+        holder = holder.parent
+    return ""
+
+
+def _before(text: str, start: int) -> str:
+    return "".join(_parts(text[max(0, start - _CONTEXT) : start])[-6:])
+
+
+def _after(text: str, end: int) -> str:
+    return "".join(_parts(text[end : end + _CONTEXT])[:2])
+
+
+def _outline(text: str) -> str:
+    return "".join(_parts(text[:_CONTEXT]))
+
+
+def _parts(text: str) -> list[str]:
+    """Everyday words and the spaces between them. Of any other word, only its length is left."""
+    return [
+        " " if part.isspace() else part.casefold() if len(part) > 1 and is_ordinary(part) else f"<{len(part)}>"
+        for part in re.findall(r"\s+|\S+", text)
+    ]
