@@ -4,7 +4,8 @@ import logging
 import os
 import re
 import socket
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from http.client import HTTPException
 from subprocess import SubprocessError
 from typing import Any
@@ -72,6 +73,14 @@ class Adb(adbutils.AdbClient):  # type: ignore[misc]
         connection.conn.settimeout(min(timeout or self.timeout, self.timeout))
         connection.conn.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return connection
+
+    @contextmanager
+    def allowing(self, timeout: float) -> Iterator[None]:
+        usual, self.timeout = self.timeout, timeout
+        try:
+            yield
+        finally:
+            self.timeout = usual
 
     def server_version(self) -> int:
         self._version = self._version or super().server_version()

@@ -24,6 +24,7 @@ from emulator.errors import (
     TapwiseError,
     UnknownDeviceError,
 )
+from emulator.focus import focused_field_selector
 from emulator.geometry import Point
 from emulator.screen import MAX_DEPTH, Screen
 
@@ -40,15 +41,26 @@ KEYS = frozenset(
 
 _RETRY_PAUSE = 0.1
 _HOLD_MS = 800
-_DRAG_STEPS = 30
+_DRAG_STEPS = 11
+"""For each of a drag's three parts: one of moving and two of resting, which must last 100 ms or the list flings."""
 _FLING_STEPS = 12
-# With `instance` the server neither taps the field first nor hides a refusal.
-_FOCUSED = {"mask": 0x1020000, "childOrSibling": [], "childOrSiblingSelector": [], "focused": True, "instance": 0}
+_SLOW_GESTURE = 3
+"""Times the usual limit. The phone takes a swipe's events one frame at a time, and a touch must never overtake them."""
+_AWAKE_FOR = 5.0
+"""Seconds for which an input keeps the screen on. The shortest timeout is 15, and a lock screen's is 10."""
+# KEYCODE_WAKEUP would not do: Android keeps it from the apps, and only what reaches them counts as activity.
+_KEYCODE_UNKNOWN = 0
+_LOG_TAGS = ("UIAutomatorStub", "UiObject", "UiObject2", "uidumper")
+"""Under these the server logs each request, typed text, toasts and the clipboard."""
+_HOME = ["-a", "android.intent.action.MAIN", "-c", "android.intent.category.HOME"]
+_NO_HOME = ("android", "com.android.settings")
+"""They answer for the home screen while none is chosen, and while the phone starts."""
 _LAUNCHER = ["-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER"]
 _COMPONENT = re.compile(r"^\s*(([\w.]+)/[\w.$]+)\s*$", re.MULTILINE)
 _KEYGUARD = re.compile(r"(isKeyguardShowing|mShowingLockscreen|mDreamingLockscreen)=true")
 _RESUMED = re.compile(r"brought to the front|delivered to currently running")
 _NOT_STARTED = re.compile(r"^(Error|Exception|Security exception|java\.lang\.)|: (inaccessible or )?not found", re.M)
+_JAVA_CLASS = re.compile(r"\b(?:java|androidx?|com)(?:\.[a-z]\w*)+\.([A-Z]\w*(?:Exception|Error))\b")
 _EMPTY = Screen('<hierarchy rotation="0" />')
 
 
@@ -70,21 +82,32 @@ class AndroidDevice:
         self._clock = clock
         self._timeout = timeout
         self._held = False
+        self._home = ""
+        self._seen = _EMPTY
+        """The last dump, until an action outdates it."""
+        self._aim: Point | None = None
+        """Where the last touch or text went."""
+        self._awake_until = float("-inf")
+        self._logs_text = self._has_logged_text = False
 
     def observe(self) -> Screen:
         # The client's own dump_hierarchy() sleeps for two seconds over an empty dump.
         xml = self._read(lambda: self._rpc().dumpWindowHierarchy(False, MAX_DEPTH - 2))
         try:
-            return Screen(xml) if isinstance(xml, str) else _EMPTY
+            self._seen = Screen(xml) if isinstance(xml, str) else _EMPTY
         except ScreenTooLargeError:
             raise
         except BadScreenError:
-            return _EMPTY
+            self._seen = _EMPTY
+        return self._seen
 
     def perform(self, action: Action) -> Receipt:
         send: Callable[[], Receipt] | None = None
         try:
-            send = self._prepare(action)
+            self._aim = action.point or self._aim
+            send, self._seen = self._prepare(action), _EMPTY
+            if action.op not in ("TEXT", "LAUNCH"):
+                self._awake_until = self._clock.monotonic() + _AWAKE_FOR
             return send()
         except LINK_ERRORS as error:
             self._note(error)
@@ -100,21 +123,40 @@ class AndroidDevice:
             return None
 
     def apps(self) -> Collection[str]:
-        return list(self._read(self._activities)) or re.findall(r"package:([\w.]+)", self._ask("pm list packages"))
+        packages = [package for _, package in self._read(self._activities)]
+        return packages or re.findall(r"package:([\w.]+)", self._ask("pm list packages"))
 
     def focused_text(self) -> str | None:
         """Android gives the hint for an empty field, and bullets for a password."""
 
         def read() -> str | None:
             try:
-                return str(self._rpc().getText(_FOCUSED) or "")
+                return str(self._rpc().getText(focused_field_selector(self._seen, self._aim)) or "")
             except u2.UiObjectNotFoundError:
                 return None
 
         return self._read(read)
 
     def is_awake(self) -> bool:
-        return bool((self._read(lambda: self._rpc().deviceInfo()) or {}).get("screenOn", True))
+        """A phone that can't tell counts as asleep, since waking one that is awake does nothing."""
+
+        def read() -> bool:
+            # Not `deviceInfo`: it throws on Android 17, and stalls while no window is active.
+            with suppress(u2.RPCUnknownError):
+                return self._rpc().isScreenOn() is True
+            return False
+
+        return self._read(read)
+
+    def stay_awake(self) -> None:
+        if (now := self._clock.monotonic()) < self._awake_until:
+            return
+        self._awake_until = now + _AWAKE_FOR
+        with suppress(*LINK_ERRORS):
+            if self._held:
+                self._automator.jsonrpc.pressKeyCode(_KEYCODE_UNKNOWN)
+            else:
+                self._link.shell(f"input keyevent {_KEYCODE_UNKNOWN}")
 
     def is_locked(self) -> bool:
         return _KEYGUARD.search(self._ask("dumpsys window")) is not None
@@ -131,6 +173,10 @@ class AndroidDevice:
     def release(self) -> None:
         self._held = False
         self._automator.stop_uiautomator(wait=False)
+        if self._has_logged_text:
+            with suppress(*LINK_ERRORS):
+                self._link.shell("logcat -c")
+                self._has_logged_text = False
 
     @cached_property
     def _link(self) -> Link:
@@ -142,9 +188,20 @@ class AndroidDevice:
 
     def _rpc(self) -> Any:
         if not self._held:
+            self._logs_text = not self._silence_server()
+            self._home = self._home_package()
             self._automator.start()
             self._held = True
         return self._automator.jsonrpc
+
+    def _silence_server(self) -> bool:
+        """It lasts until the phone restarts."""
+        commands = [*(f"setprop log.tag.{tag} S" for tag in _LOG_TAGS), f"getprop log.tag.{_LOG_TAGS[0]}"]
+        return str(self._link.shell(" && ".join(commands))).strip() == "S"
+
+    def _home_package(self) -> str:
+        resolved = self._link.shell(["cmd", "package", "resolve-activity", "--brief", *_HOME])
+        return next((package for _, package in _COMPONENT.findall(resolved) if package not in _NO_HOME), "")
 
     def _ask(self, command: str) -> str:
         return str(self._read(lambda: self._link.shell(command))).strip()
@@ -183,11 +240,11 @@ class AndroidDevice:
             case Action("LONG_CLICK", Point() as point):
                 return partial(self._touch, self._rpc().click, *_pixels(point), _HOLD_MS)
             case Action("SWIPE", Point() as start, Point() as end, fling=True):
-                return partial(self._touch, self._rpc().swipe, *_pixels(start, end), _FLING_STEPS)
+                return partial(self._swipe, self._rpc().swipe, *_pixels(start, end), _FLING_STEPS)
             case Action("SWIPE", Point() as start, Point() as end):
-                return partial(self._touch, self._rpc().swipePoints, _pixels(start, end, end), _DRAG_STEPS)
+                return partial(self._swipe, self._rpc().swipePoints, _pixels(start, end, end, end), _DRAG_STEPS)
             case Action("TEXT", text=str(text)):
-                return partial(self._type, self._rpc(), text)
+                return partial(self._type, self._rpc(), focused_field_selector(self._seen, self._aim), text)
             case Action("KEY", text=str(key)) if key in KEYS:
                 return partial(self._press, self._rpc(), key)
             case Action("KEY"):
@@ -202,8 +259,13 @@ class AndroidDevice:
             raise OutcomeUnknownError(f"The phone {self.name} could not finish the touch. Check what it shows.")
         return "done"
 
-    def _type(self, rpc: Any, text: str) -> Receipt:
-        if (rpc.setText(_FOCUSED, text) if text else rpc.clearTextField(_FOCUSED)) is False:
+    def _swipe(self, call: Callable[..., Any], *arguments: object) -> Receipt:
+        with self._link.adb.allowing(_SLOW_GESTURE * self._timeout):
+            return self._touch(call, *arguments)
+
+    def _type(self, rpc: Any, field: dict[str, object], text: str) -> Receipt:
+        self._has_logged_text |= self._logs_text
+        if (rpc.setText(field, text) if text else rpc.clearTextField(field)) is False:
             raise ActionRefusedError("The field did not accept the text.")
         return "done"
 
@@ -224,13 +286,15 @@ class AndroidDevice:
             raise ActionRefusedError(f"The phone would not open {activity.partition('/')[0]}. Open it by hand.")
         return "done"
 
-    def _activities(self) -> dict[str, str]:
+    def _activities(self) -> list[tuple[str, str]]:
+        """Each with its package. A debug build's leak finder has an icon too, but is no app."""
         listing = self._link.shell(["cmd", "package", "query-activities", "--brief", *_LAUNCHER])
-        return {package: activity for activity, package in reversed(_COMPONENT.findall(listing))}
+        return [found for found in dict.fromkeys(_COMPONENT.findall(listing)) if "leakcanary" not in found[0]]
 
     def _activity(self, package: str) -> str:
-        if activity := self._activities().get(package):
-            return activity
+        for activity, owner in self._activities():
+            if owner == package:
+                return activity
         resolved = self._link.shell(["cmd", "package", "resolve-activity", "--brief", package])
         for activity, owner in _COMPONENT.findall(resolved):
             if owner == package:
@@ -255,6 +319,11 @@ class AndroidDevice:
     def _unavailable(self, error: Exception) -> DeviceUnavailableError:
         if isinstance(error, u2.AccessibilityServiceAlreadyRegisteredError):
             return DeviceUnavailableError(f"Another automation tool holds the phone {self.name}. Stop that tool first.")
+        if isinstance(error, u2.RPCUnknownError) and (thrown := _JAVA_CLASS.search(str(error.args[:1]))):
+            return DeviceUnavailableError(
+                f"The automation server on the phone {self.name} failed with {thrown[1]}. Restart the phone. "
+                "If that does not help, its version of Android may be too new for uiautomator2."
+            )
         # Only adb's own words are safe to repeat: the phone's may quote what is on its screen.
         cause = str(error) if isinstance(error, UnreachedError) else type(error).__name__
         return DeviceUnavailableError(

@@ -1,7 +1,7 @@
 """The little that a run needs from a phone."""
 
 from collections.abc import Collection
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from emulator.action import Action
 from emulator.screen import Screen
@@ -33,7 +33,7 @@ class Device(Protocol):
         """A JPEG, or None if the phone gives none just now. It never waits out an outage."""
 
     def apps(self) -> Collection[str]:
-        """The packages that can be launched."""
+        """The packages that can be launched. One that holds several apps, as Phone and Contacts, may come as often."""
 
     def focused_text(self) -> str | None:
         """The exact content of the focused field (a dump mangles emoji), or None if no field has the focus."""
@@ -44,3 +44,11 @@ class Device(Protocol):
 
     def release(self) -> None:
         """Let go of the phone, so that its screen reader comes back. The next call takes hold again."""
+
+
+@runtime_checkable
+class TimesOut(Protocol):
+    """A device whose screen goes dark unless it is told otherwise. A front end sees to that for itself."""
+
+    def stay_awake(self) -> None:
+        """It may be called as often as one likes. It changes nothing on the screen, and never raises."""

@@ -4,6 +4,7 @@ from emulator.virtual.apps import DEMO_APPS, NEWER_APPS
 from emulator.virtual.faults import DEMO_DELAYS, PERMISSION, RATE_APP, Delays, Fault, Faults
 from emulator.virtual.phone import VirtualPhone
 from emulator.virtual.record import Input, Record
+from emulator.virtual.traits import Traits
 from emulator.virtual.wire.adb_server import AdbServer
 from emulator.virtual.wire.adbd import Adbd
 
@@ -20,5 +21,6 @@ __all__ = [
     "Faults",
     "Input",
     "Record",
+    "Traits",
     "VirtualPhone",
 ]

@@ -22,6 +22,9 @@ class Delays:
     tap: float = 0.0
     transition: float = 0.0
     """From the reply to an action until dumps show its result at rest."""
+    frame: float = 0.0
+    """For each event of a swipe, which the phone handles before it takes the next."""
+    screenshot: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

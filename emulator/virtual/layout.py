@@ -4,43 +4,44 @@ from dataclasses import replace
 
 from emulator.geometry import Box
 from emulator.virtual.pages import Back, Button, Element, Page, Set
-from emulator.virtual.system_ui import KEYBOARD, NAVIGATION_BAR, STATUS_BAR
+from emulator.virtual.system_ui import KEYBOARD, NAVIGATION_BAR
+from emulator.virtual.traits import Traits
 from emulator.virtual.views import DISPLAY, View
 from emulator.virtual.widgets import MARGIN, Painter, words
 
-_CONTENT = Box(0, STATUS_BAR.bottom, DISPLAY.right, NAVIGATION_BAR.top)
 _BAR = 168
 _ICON = 132
 
 
-def lay_out(page: Page, painter: Painter, *, inner: bool, keyboard: bool) -> View:
+def lay_out(page: Page, painter: Painter, traits: Traits, *, inner: bool, keyboard: bool) -> View:
+    content = Box(0, traits.status_bar, DISPLAY.right, NAVIGATION_BAR.top)
     if page.kind == "dialog":
-        box, views = _dialog(page, painter, KEYBOARD.top if keyboard else _CONTENT.bottom)
+        box, views = _dialog(page, painter, content, KEYBOARD.top if keyboard else content.bottom)
     elif page.kind == "menu":
-        box, views = _menu(page, painter)
+        box, views = _menu(page, painter, content)
     else:
-        box, views = DISPLAY, _whole_page(page, painter, inner)
-    views += [painter.draw(element, place) for element, place in painter.column(page.fixed, _CONTENT)]
-    return View(
-        "FrameLayout", box, [View("LinearLayout", box, [View("FrameLayout", box, views, id="android:id/content")])]
-    )
+        box, views = DISPLAY, _whole_page(page, painter, content, inner)
+    views += [painter.draw(element, place) for element, place in painter.column(page.fixed, content)]
+    focused = traits.focused_container and painter.focus is not None
+    holder = View("FrameLayout", box, views, id="android:id/content", focused=focused)
+    return View("FrameLayout", box, [View("LinearLayout", box, [holder])])
 
 
-def _whole_page(page: Page, painter: Painter, inner: bool) -> list[View]:
-    views = [] if page.kind == "bare" else [_toolbar(page, painter, inner)]
-    bottom = _CONTENT.bottom - _BAR * bool(page.tabs)
-    area = page.viewport or _CONTENT._replace(top=_CONTENT.top + _BAR * len(views), bottom=bottom)
+def _whole_page(page: Page, painter: Painter, content: Box, inner: bool) -> list[View]:
+    views = [] if page.kind == "bare" else [_toolbar(page, painter, content, inner)]
+    bottom = content.bottom - _BAR * bool(page.tabs)
+    area = page.viewport or content._replace(top=content.top + _BAR * len(views), bottom=bottom)
     key = f"list {painter.state.get(page.tab_key, '')}"
     views.append(painter.scrolling(painter.column(page.items, area), area, key))
     if page.tabs:
-        views.append(_tabs(page, painter, _CONTENT._replace(top=bottom)))
+        views.append(_tabs(page, painter, content._replace(top=bottom)))
     if page.fab:
         views.append(painter.draw(page.fab, page.fab.bounds or Box(891, bottom - 189, 1038, bottom - MARGIN)))
     return views
 
 
-def _toolbar(page: Page, painter: Painter, inner: bool) -> View:
-    bar = _CONTENT._replace(bottom=_CONTENT.top + _BAR)
+def _toolbar(page: Page, painter: Painter, content: Box, inner: bool) -> View:
+    bar = content._replace(bottom=content.top + _BAR)
     views, right = [], bar.right
     if page.menu:
         rows = [replace(row, tap=[Back(), row.tap]) for row in painter.elements(page.menu)]
@@ -78,11 +79,11 @@ def _tabs(page: Page, painter: Painter, bar: Box) -> View:
     return View("FrameLayout", bar, views, id="bottom_navigation")
 
 
-def _dialog(page: Page, painter: Painter, floor: int) -> tuple[Box, list[View]]:
+def _dialog(page: Page, painter: Painter, content: Box, floor: int) -> tuple[Box, list[View]]:
     left, right = 70, DISPLAY.right - 70
     wanted = max([0, *(box.bottom for _, box in painter.column(page.items, Box(left, 0, right, 0)))])
-    height = min(wanted + 2 * _BAR, floor - _CONTENT.top - 2 * MARGIN)
-    top = (_CONTENT.top + floor - height) // 2
+    height = min(wanted + 2 * _BAR, floor - content.top - 2 * MARGIN)
+    top = (content.top + floor - height) // 2
     box = Box(left, top, right, top + height)
     area = Box(left, box.top + _BAR, right, box.bottom - _BAR)
     bar = box._replace(top=area.bottom)
@@ -96,8 +97,8 @@ def _dialog(page: Page, painter: Painter, floor: int) -> tuple[Box, list[View]]:
     ]
 
 
-def _menu(page: Page, painter: Painter) -> tuple[Box, list[View]]:
-    area = _CONTENT._replace(left=540, top=_CONTENT.top + 12, right=1068)
+def _menu(page: Page, painter: Painter, content: Box) -> tuple[Box, list[View]]:
+    area = content._replace(left=540, top=content.top + 12, right=1068)
     places = painter.column(page.items, area)
     area = area._replace(bottom=min(places[-1][1].bottom, area.bottom))
     return area, [replace(painter.scrolling(places, area, "list"), kind="ListView", id="")]

@@ -50,6 +50,8 @@ class Element:
     _: KW_ONLY
     tap: Effect = None
     hold: Effect = None
+    double_tap: Effect = None
+    """What a second touch does, if it comes 40 to 300 ms after the first."""
     bounds: Box | None = None
     """An exact place, in screen pixels before any scrolling. Without it, the element follows the one before."""
     id: str = ""
@@ -150,6 +152,10 @@ class Grid(Group):
     """Tiles, four abreast."""
 
 
+class Pager(Group):
+    """Tiles in pages of twenty, which a sideways swipe turns."""
+
+
 @dataclass(frozen=True, slots=True)
 class When:
     """Items that are there only while a state has a value. A missing state counts as False."""
@@ -187,6 +193,8 @@ class Page:
     back: Effect = Back()
     """What the Back key and "Navigate up" do."""
     swipe_up: Effect = None
+    pull_down: Effect = None
+    """What a pull or a flick past the list's top does: `Back()` for a sheet."""
     package: str = ""
     """The owner of the window, if not the app."""
 
@@ -257,7 +265,7 @@ def first_state(app: App) -> State:
                 waiting.append(part.enter)
             case Page():
                 state |= {part.tab_key: part.tabs[0]} if part.tabs else {}
-                waiting += [part.items, part.actions, part.menu, part.fab, part.fixed, part.swipe_up]
+                waiting += [part.items, part.actions, part.menu, part.fab, part.fixed, part.swipe_up, part.pull_down]
             case Group(items=inner) | When(items=inner):
                 waiting += inner
             case Replace(page=next_part) | Later(effect=next_part):
@@ -265,5 +273,5 @@ def first_state(app: App) -> State:
             case list() | tuple():
                 waiting += part
         if isinstance(part, Element):
-            waiting += [part.tap, part.hold]
+            waiting += [part.tap, part.hold, part.double_tap]
     return state | dict(app.state)

@@ -26,10 +26,14 @@ from emulator.virtual.faults import (
 )
 from emulator.virtual.pages import App, Page, Scripted, State
 from emulator.virtual.record import Input, Record
-from emulator.virtual.system import Lock, System
+from emulator.virtual.system import System
+from emulator.virtual.system_ui import second_display
+from emulator.virtual.traits import PLAIN, Lock, Traits
 from emulator.virtual.views import DISPLAY, View, Window, dump, placed
 
 T = TypeVar("T")
+
+_DOUBLE_TAP_GAP = (0.04, 0.3)
 
 
 class LostReplyError(Exception):
@@ -56,6 +60,7 @@ class VirtualPhone:
         seed: int = 0,
         delays: Delays = INSTANT,
         faults: Faults = NO_FAULTS,
+        traits: Traits = PLAIN,
         start: str | None = None,
         record_to: Path | None = None,
     ) -> None:
@@ -63,14 +68,17 @@ class VirtualPhone:
         self.clock = clock
         self.delays = delays
         self.faults = faults
+        self.traits = traits
         self.record = Record(record_to)
-        self.system = System(apps, clock.monotonic())
+        self.system = System(apps, clock.monotonic(), traits)
         self.android_id = uuid4().hex[:16]
         self.authorized = True
         self.held_by_another = False
         """Another automation tool is attached, so no uiautomator server can start."""
         self.files: dict[str, tuple[int, str]] = {}
         """The size and MD5 of each pushed file."""
+        self.properties: dict[str, str] = {}
+        """Those that `setprop` has set."""
         self.servers: set[object] = set()
         """The streams that keep a uiautomator server alive."""
         self.hang_ups: set[Callable[[], None]] = set()
@@ -82,6 +90,7 @@ class VirtualPhone:
         self._popups: list[tuple[float, Page]] = []
         self._offline_until = self._stale_until = self._moving_until = float("-inf")
         self._stale = Picture([])
+        self._lifted: tuple[Point, float] | None = None
         if start:
             self.system.launch(start)
 
@@ -105,6 +114,11 @@ class VirtualPhone:
         with self._present() as system:
             pages = [visit.page for visit in system.stacks[system.front] if visit.page not in (RATE_APP, PERMISSION)]
             return system.name_of(pages[-1])
+
+    @property
+    def awake(self) -> bool:
+        with self._present() as system:
+            return system.awake
 
     @property
     def online(self) -> bool:
@@ -133,11 +147,20 @@ class VirtualPhone:
     def turn_off_screen(self, lock: Lock | None = None) -> None:
         self.system.awake, self.system.lock = False, lock
 
+    def open_shade(self) -> None:
+        self.system.shade = True
+
+    def keep_awake(self) -> None:
+        """A key that means nothing. It is no input to any app, but it puts the screen's timeout off."""
+        with self._present() as system:
+            system.used = system.now
+
     def dump(self) -> str:
         picture = self.look()
         if picture.raw is not None:
             return picture.raw
-        return dump(self._shuffler.sample(picture.windows, len(picture.windows)))
+        windows = [*picture.windows, *([second_display()] if picture.windows and self.traits.second_display else [])]
+        return dump(self._shuffler.sample(windows, len(windows)))
 
     def look(self) -> Picture:
         """The screen as it is when the call begins, after the time that a dump takes."""
@@ -149,10 +172,19 @@ class VirtualPhone:
         return picture
 
     def touch(self, point: Point, *, long: bool = False) -> None:
-        self._act("LONG_CLICK" if long else "CLICK", lambda: self.system.touch(point, long=long), point=point)
+        def touch() -> None:
+            last, self._lifted = self._lifted, (point, self.system.now)
+            gap = self.system.now - self.delays.tap - last[1] if last and last[0] == point else 0.0
+            self.system.touch(point, long=long, double=_DOUBLE_TAP_GAP[0] <= gap <= _DOUBLE_TAP_GAP[1])
 
-    def swipe(self, start: Point, end: Point, *, fling: bool = False) -> None:
-        self._act("SWIPE", lambda: self.system.swipe(start, end, fling=fling), point=start, end=end)
+        self._act("LONG_CLICK" if long else "CLICK", touch, point=point)
+
+    def swipe(self, start: Point, end: Point, *, fling: bool = False, events: int = 0) -> None:
+        def swipe() -> None:
+            self.system.swipe(start, end, fling=fling)
+            self.record.refreshes = self.system.refreshes
+
+        self._act("SWIPE", swipe, point=start, end=end, longer=events * self.delays.frame)
 
     def press(self, key: str) -> bool:
         """Whether the screen changed."""
@@ -199,6 +231,7 @@ class VirtualPhone:
         end: Point | None = None,
         text: str | None = None,
         view: View | None = None,
+        longer: float = 0.0,
     ) -> T:
         with self._present() as system:
             touched = point if op != "SWIPE" else None
@@ -209,7 +242,7 @@ class VirtualPhone:
                 self._stale = Picture(system.windows(), system.script())
             before = system.visit
             # All that follows from an input is timed from its reply.
-            system.now += self.delays.tap
+            system.now += self.delays.tap + longer
             result = change()
             turned = system.visit is not before
             fault = self._action_fault(turned)
@@ -218,7 +251,7 @@ class VirtualPhone:
             lag = self.faults.stale_seconds if fault == "stale_dump" else 0.0
             self._moving_until = system.now + lag + self.delays.transition
             self._stale_until = self._moving_until - (self.delays.transition / 2 if turned else 0.0)
-        self._reply(self.delays.tap, fault)
+        self._reply(self.delays.tap + longer, fault)
         return result
 
     def _picture(self) -> Picture:
@@ -229,7 +262,7 @@ class VirtualPhone:
             page, *others = system.windows()
             way = 1 + int(DISPLAY.width * (self._moving_until - system.now) / self.delays.transition / 2)
             return Picture([*(Window(page.package, root) for root in placed([page.root], DISPLAY, way)), *others])
-        if self._popups and self._popups[0][0] <= system.now:
+        if self._popups and self._popups[0][0] <= system.now and not system.starting:
             self._struck("popup")
             system.apply(self._popups.pop(0)[1])
         raw = system.script(dumping=True)

@@ -33,6 +33,10 @@ class Record:
     faults: list[tuple[float, str]] = field(default_factory=list)
     """When each fault struck, and which."""
     dumps: int = 0
+    refreshes: int = 0
+    """How often a page was pulled past its top far enough to reload."""
+    log: list[str] = field(default_factory=list)
+    """The typed text that the server has written to the phone's log."""
 
     @property
     def taps(self) -> list[str | None]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
 from emulator.geometry import Point
 from emulator.virtual import system_ui
@@ -22,14 +21,15 @@ from emulator.virtual.pages import (
     State,
     first_state,
 )
-from emulator.virtual.views import DISPLAY, View, Window, read_windows
+from emulator.virtual.traits import PLAIN, Lock, Traits
+from emulator.virtual.views import DISPLAY, Scroll, View, Window, read_windows
 from emulator.virtual.widgets import Painter
-
-Lock = Literal["swipe", "pin"]
 
 _SLOP = 21
 _EDGE = 40
 _FLING = 4
+_PULL = 168
+"""64 dp, as in SwipeRefreshLayout."""
 
 
 @dataclass(slots=True, eq=False)
@@ -43,17 +43,23 @@ class Visit:
     focus: Field | None = None
     frame: int = 0
     dumps: int = 0
+    ready: float = float("-inf")
+    """When it takes the place of its app's splash page."""
 
 
 class System:
-    def __init__(self, apps: Sequence[App], now: float) -> None:
-        self.home = launcher(apps)
+    def __init__(self, apps: Sequence[App], now: float, traits: Traits = PLAIN) -> None:
+        self.traits = traits
+        self.home = launcher(apps, paged=traits.paged_drawer)
         self.apps = {app.package: app for app in [*apps, self.home]}
         self.state: State = {key: value for app in apps for key, value in first_state(app).items()}
         self.now = now
         self.awake = True
         self.lock: Lock | None = None
-        self.keyboard = False
+        self.keyboard = self.shade = False
+        self.used = now
+        """The time of the last touch or key."""
+        self.refreshes = 0
         self.front = self.home.package
         self.stacks = {self.front: [Visit(self.home.main, now)]}
         self._due: list[tuple[float, Effect]] = []
@@ -68,8 +74,14 @@ class System:
         return not self.awake or self.lock is not None
 
     @property
+    def starting(self) -> bool:
+        return self.now < self.visit.ready
+
+    @property
     def page_name(self) -> str:
-        return "lock screen" if self.blocked else self.name_of(self.visit.page)
+        if self.blocked or self.shade:
+            return "lock screen" if self.blocked else "shade"
+        return "splash" if self.starting else self.name_of(self.visit.page)
 
     @staticmethod
     def name_of(page: Page | Scripted) -> str:
@@ -80,11 +92,13 @@ class System:
             self.now, effect = self._due.pop(0)
             self.apply(effect)
         self.now = now
+        if self.awake and now - self.used > self.traits.screen_timeout:
+            self.awake, self.lock = False, self.traits.lock
 
     def script(self, *, dumping: bool = False) -> str | None:
         """The raw dump of the moment, if a scripted page is in front."""
         visit = self.visit
-        if self.blocked or isinstance(visit.page, Page):
+        if self.blocked or self.shade or self.starting or isinstance(visit.page, Page):
             return None
         frames = visit.page.frames
         # Frames turn only as a dump begins, so a touch always meets a frame that could have been seen.
@@ -99,11 +113,15 @@ class System:
         """From the bottom up."""
         if self.blocked:
             return [system_ui.lock_screen(self.lock == "pin")] if self.awake else []
+        if self.shade:
+            return [system_ui.shade(), system_ui.navigation_bar()]
         page = self.visit.page
+        bars = [system_ui.status_bar(int(self.now // 60), self.traits.status_bar), system_ui.navigation_bar()]
+        if self.starting:
+            return [system_ui.splash(self.front), *bars]
         if isinstance(page, Scripted):
             return read_windows(page.frames[self.visit.frame].xml)
-        typing = [system_ui.keyboard()] if self.keyboard else []
-        return [self._window(page), *typing, system_ui.status_bar(int(self.now // 60)), system_ui.navigation_bar()]
+        return [self._window(page), *([system_ui.keyboard()] if self.keyboard else []), *bars]
 
     def apply(self, effect: Effect) -> None:
         match effect:
@@ -135,6 +153,7 @@ class System:
         if not running:
             self.stacks[package] = []
             self._open(self.apps[package].main)
+            self.stacks[package][0].ready = self.now + self.traits.splash
         return running
 
     def under(self, point: Point) -> list[View]:
@@ -148,11 +167,15 @@ class System:
         page = self.visit.page
         return isinstance(page, Scripted) and bool(page.targets) and not any(box.holds(point) for box in page.targets)
 
-    def touch(self, point: Point, *, long: bool = False) -> None:
+    def touch(self, point: Point, *, long: bool = False, double: bool = False) -> None:
         page, view = self.visit.page, self.hit(point)
+        self.used = self.now
         if self.blocked:
             return
-        if isinstance(page, Scripted):
+        if self.shade or self.starting:
+            if view and view.key:
+                self.press(view.key)
+        elif isinstance(page, Scripted):
             self.apply(next((effect for box, effect in page.targets.items() if box.holds(point)), None))
         elif not self.under(point):
             self.apply(page.back)
@@ -162,12 +185,13 @@ class System:
             elif view.key:
                 self.press(view.key)
             else:
-                self.apply((long and view.hold) or view.tap)
+                self.apply((long and view.hold) or (double and view.double_tap) or view.tap)
 
     def swipe(self, start: Point, end: Point, *, fling: bool) -> None:
         across, down = end.x - start.x, end.y - start.y
         sideways = abs(across) > abs(down)
         travel = across if sideways else down
+        self.used = self.now
         if abs(travel) <= _SLOP:
             self.touch(start)
         elif self.blocked:
@@ -175,19 +199,31 @@ class System:
                 self.lock = None
         elif sideways and not _EDGE <= start.x < DISPLAY.right - _EDGE:
             self.press("back")
-        elif scroll := next((v.scroll for v in self.under(start) if v.scroll and v.scroll.sideways == sideways), None):
-            moved = (travel - _SLOP if travel > 0 else travel + _SLOP) * (_FLING if fling else 1)
-            offset = min(self.visit.offsets.get(scroll.key, 0), scroll.limit) - moved
-            self.visit.offsets[scroll.key] = min(max(offset, 0), scroll.limit)
-        elif not sideways and down < 0 and isinstance(self.visit.page, Page):
-            self.apply(self.visit.page.swipe_up)
+        elif self.shade:
+            self.shade = sideways or down > 0
+        elif not sideways and down > _PULL and start.y < self.traits.status_bar:
+            self.shade = True
+        elif isinstance(page := self.visit.page, Page) and not self.starting:
+            scroll = next((v.scroll for v in self.under(start) if v.scroll and v.scroll.sideways == sideways), None)
+            travel -= _SLOP if travel > 0 else -_SLOP
+            offset = self._move(scroll, travel, fling=fling) if scroll else 0
+            if not sideways and travel > offset:
+                self._pull(page, travel - offset, fling=fling)
+            elif not sideways and travel < 0 and not scroll:
+                self.apply(page.swipe_up)
 
     def press(self, key: str) -> None:
         page, focus = self.visit.page, self.visit.focus
         if key in ("power", "wakeup"):
+            # The key that wakes a phone is not passed on, so it does not keep a lit screen on.
+            self.used = self.used if self.awake else self.now
             self.awake = key == "wakeup" or not self.awake
-        elif self.blocked:
+            return
+        self.used = self.now
+        if self.blocked:
             pass
+        elif self.shade and key != "home":
+            self.shade = key != "back"
         elif key == "home":
             self._go_home()
         elif key == "back" and self.keyboard:
@@ -208,6 +244,26 @@ class System:
             self.state[box.slot] = text[: box.max_length]
         return not box.read_only
 
+    def _move(self, scroll: Scroll, travel: int, *, fling: bool) -> int:
+        """Returns where the list was."""
+        offset = min(self.visit.offsets.get(scroll.key, 0), scroll.limit)
+        if scroll.page:
+            turns = fling or 5 * abs(travel) > 2 * scroll.page
+            moved = turns * (scroll.page if travel > 0 else -scroll.page)
+        else:
+            moved = travel * (_FLING if fling else 1)
+        self.visit.offsets[scroll.key] = min(max(offset - moved, 0), scroll.limit)
+        return offset
+
+    def _pull(self, page: Page, beyond: int, *, fling: bool) -> None:
+        """The finger went that far past the top. What a list coasts on its own pulls nothing."""
+        if page is self.home.main:
+            self.shade = fling or beyond > _PULL
+        elif page.pull_down:
+            self.apply(page.pull_down if fling or beyond > _PULL else None)
+        elif self.traits.pull_to_refresh and page.kind in ("page", "bare") and beyond > _PULL:
+            self.refreshes += 1
+
     def _open(self, page: Page | Scripted) -> None:
         visit = Visit(page, self.now)
         self.stacks[self.front].append(visit)
@@ -226,6 +282,7 @@ class System:
             self._go_home()
 
     def _go_home(self) -> None:
+        self.shade = False
         self.launch(self.home.package)
         del self.stacks[self.front][1:]
 
@@ -234,6 +291,6 @@ class System:
         inputs = (visit, dict(visit.offsets), visit.focus, self.keyboard, dict(self.state))
         if not self._drawn or self._drawn[0] != inputs:
             painter = Painter(self.state, visit.offsets, visit.focus.slot if visit.focus else None)
-            root = lay_out(page, painter, inner=len(self.stacks[self.front]) > 1, keyboard=self.keyboard)
+            root = lay_out(page, painter, self.traits, inner=len(self.stacks[self.front]) > 1, keyboard=self.keyboard)
             self._drawn = inputs, Window(page.package or self.front, root)
         return self._drawn[1]

@@ -1,4 +1,4 @@
-"""The windows that Android itself draws: the bars, the keyboard and the lock screen."""
+"""The windows that Android itself draws: the bars, the keyboard, the shade and the lock screen."""
 
 from functools import cache, lru_cache
 
@@ -6,7 +6,6 @@ from emulator.geometry import Box
 from emulator.virtual.views import DISPLAY, View, Window
 
 SYSTEM_UI = "com.android.systemui"
-STATUS_BAR = Box(0, 0, 1080, 84)
 NAVIGATION_BAR = Box(0, 2274, 1080, 2400)
 KEYBOARD = Box(0, 1500, 1080, NAVIGATION_BAR.top)
 
@@ -21,7 +20,7 @@ _KEY_NAMES = {"Delete": "delete", "Enter": "enter", "Space": " ", "Shift": "", "
 
 
 @lru_cache(maxsize=4)
-def status_bar(minutes: int) -> Window:
+def status_bar(minutes: int, height: int) -> Window:
     hour, minute = divmod((9 * 60 + 30 + minutes) % (24 * 60), 60)
     time = f"{hour % 12 or 12}:{minute:02}"
     views = [
@@ -29,7 +28,35 @@ def status_bar(minutes: int) -> Window:
         View("FrameLayout", Box(920, 20, 975, 64), description="Phone signal full.", id="mobile_combo"),
         View("LinearLayout", Box(990, 20, 1038, 64), description="Battery 84 percent.", id="battery"),
     ]
-    return Window(SYSTEM_UI, View("FrameLayout", STATUS_BAR, [View("FrameLayout", STATUS_BAR, views, id="status_bar")]))
+    bar = DISPLAY._replace(bottom=height)
+    return Window(SYSTEM_UI, View("FrameLayout", bar, [View("FrameLayout", bar, views, id="status_bar")]))
+
+
+@cache
+def shade() -> Window:
+    views = []
+    for place, name in enumerate(["Internet", "Bluetooth", "Do Not Disturb", "Flashlight"]):
+        left, top = 42 + place % 2 * 508, 300 + place // 2 * 230
+        box = Box(left, top, left + 488, top + 210)
+        views.append(View("Button", box, text=name, id="tile_label", label=f"shade {name}"))
+    views.append(View("TextView", Box(360, 1000, 720, 1060), text="No notifications", id="no_notifications"))
+    return Window(SYSTEM_UI, View("FrameLayout", DISPLAY, [View("FrameLayout", DISPLAY, views, id="notification_panel")]))
+
+
+@cache
+def splash(package: str) -> Window:
+    logo = View("android.view.View", Box(300, 960, 780, 1440), id="android:id/splashscreen_icon_view")
+    return Window(package, View("FrameLayout", DISPLAY, [logo]))
+
+
+@cache
+def second_display() -> Window:
+    """Its buttons have words that the phone's own pages have too."""
+    buttons = [
+        View("Button", Box(40 + 310 * place, 300, 330 + 310 * place, 460), text=name, label=name)
+        for place, name in enumerate(["Display", "Battery", "Save", "Settings"])
+    ]
+    return Window("com.example.cast", View("FrameLayout", Box(0, 0, 1280, 720), buttons), display=2)
 
 
 @cache

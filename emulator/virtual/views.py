@@ -23,6 +23,8 @@ class Scroll:
     key: str
     sideways: bool
     limit: int
+    page: int = 0
+    """The width of a page, if it turns by whole ones."""
 
 
 @dataclass(slots=True, eq=False)
@@ -44,6 +46,7 @@ class View:
     """What the record calls it. A view takes touches if it has one."""
     tap: Effect = None
     hold: Effect = None
+    double_tap: Effect = None
     key: str = ""
     """The key that a touch presses."""
     field: Field | None = None
@@ -81,6 +84,7 @@ def placed(views: Iterable[View], within: Box, right: int = 0, down: int = 0) ->
 class Window:
     package: str
     root: View
+    display: int = 0
 
     @cached_property
     def xml(self) -> str:
@@ -103,7 +107,7 @@ class Window:
             f' long-clickable="{_WORD[bool(view.hold or view.field)]}"'
             f' password="{_WORD[bool(view.field and view.field.password)]}" selected="{_WORD[view.selected]}"'
             f' visible-to-user="true" bounds="[{box.left},{box.top}][{box.right},{box.bottom}]"'
-            f' drawing-order="{index + (view is not self.root)}" hint="{_attribute(view.hint)}" display-id="0"'
+            f' drawing-order="{index + (view is not self.root)}" hint="{_attribute(view.hint)}" display-id="{self.display}"'
         )
         inner = "".join(self._node(child, number) for number, child in enumerate(view.children))
         return f"{tag}>\n{inner}</node>\n" if inner else f"{tag} />\n"

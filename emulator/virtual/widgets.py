@@ -12,7 +12,9 @@ from emulator.virtual.views import Scroll, View, placed
 MARGIN = 42
 RECYCLER = "androidx.recyclerview.widget.RecyclerView"
 
+_PAGER = "androidx.viewpager.widget.ViewPager"
 _TILE = 270
+_TILES_ON_A_PAGE = 20
 
 
 def words(text: str, left: int, middle: int, right: int, id: str = "") -> View:
@@ -63,7 +65,7 @@ class Painter:
     def draw(self, element: Element, box: Box) -> View:
         view = self._shape(element, box)
         view.id = element.id or view.id
-        view.hold = element.hold
+        view.hold, view.double_tap = element.hold, element.double_tap
         if not (self.state.get(element.enabled) if isinstance(element.enabled, str) else element.enabled):
             for part in view.walk():
                 part.enabled = False
@@ -79,6 +81,8 @@ class Painter:
                 return 70 + 56 * (1 + len(self.filled(element.label)) // 40)
             case pages.Strip():
                 return 360
+            case pages.Pager():
+                return 300 * _TILES_ON_A_PAGE // 4
             case pages.Grid():
                 return 300 * -(-len(list(self.elements(element.items))) // 4)
         return 160
@@ -119,12 +123,22 @@ class Painter:
                 ]
                 return self.scrolling(tiles, box, f"strip {label}", sideways=True)
             case pages.Grid():
-                cells = []
-                for number, tile in enumerate(self.elements(element.items)):
-                    left, top = box.left + number % 4 * _TILE, box.top + number // 4 * 300
-                    cells.append(self.draw(tile, Box(left, top, left + _TILE, top + 300)))
-                return View("android.view.ViewGroup", box, cells)
+                return self._grid(list(self.elements(element.items)), box)
+            case pages.Pager():
+                return self._pager(list(self.elements(element.items)), box, f"pager {label}")
         return View("TextView", inset, text=self.filled(label), label=label if tap else None, tap=tap)
+
+    def _grid(self, tiles: list[Element], box: Box) -> View:
+        cells = []
+        for number, tile in enumerate(tiles):
+            left, top = box.left + number % 4 * _TILE, box.top + number // 4 * 300
+            cells.append(self.draw(tile, Box(left, top, left + _TILE, top + 300)))
+        return View("android.view.ViewGroup", box, cells)
+
+    def _pager(self, tiles: list[Element], box: Box, key: str) -> View:
+        first = self.offsets.get(key, 0) // box.width * _TILES_ON_A_PAGE
+        scroll = Scroll(key, sideways=True, limit=(len(tiles) - 1) // _TILES_ON_A_PAGE * box.width, page=box.width)
+        return View(_PAGER, box, [self._grid(tiles[first : first + _TILES_ON_A_PAGE], box)], scroll=scroll)
 
     def _titles(self, title: str, summary: str, row: Box, trailing: int = 0) -> View:
         box = Box(row.left + MARGIN, row.top, row.right - MARGIN - trailing, row.bottom)

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from emulator.geometry import Box
-from emulator.virtual.pages import App, Grid, Launch, Page, Text, Tile
+from emulator.virtual.pages import App, Back, Grid, Launch, Page, Pager, Text, Tile
 
 
-def launcher(apps: Sequence[App]) -> App:
+def launcher(apps: Sequence[App], *, paged: bool = False) -> App:
     icons = [Tile(app.label, tap=Launch(app.package)) for app in apps]
     by_name = sorted(icons, key=lambda icon: icon.label)
-    drawer = Page("All apps", [Grid("", by_name, id="apps_list_view")], kind="bare")
+    tiles = Pager("", by_name, id="apps_content") if paged else Grid("", by_name, id="apps_list_view")
+    drawer = Page("All apps", [tiles], kind="bare", pull_down=Back())
     dock = Grid("", icons[:4], id="hotseat", bounds=Box(0, 1900, 1080, 2200))
     home = Page("Home", [Text("Mon, Mar 3", id="date"), dock], kind="bare", swipe_up=drawer)
     return App("com.google.android.apps.nexuslauncher", "Launcher", home)

@@ -3,13 +3,12 @@
 import shlex
 
 from emulator.virtual.phone import VirtualPhone
+from emulator.virtual.traits import API_LEVELS
 from emulator.virtual.views import DISPLAY
 
 _STATUS_PROBE = "; echo X4EXIT:$?"
 _PROPERTIES = {
     "ro.serialno": "VIRTUAL",
-    "ro.build.version.sdk": "34",
-    "ro.build.version.release": "14",
     "ro.product.brand": "tapwise",
     "ro.product.model": "Virtual phone",
     "sys.boot_completed": "1",
@@ -32,13 +31,28 @@ def run(phone: VirtualPhone, command: str) -> str:
 def _output(phone: VirtualPhone, words: list[str]) -> str | None:
     system = phone.system
     apps = [app for app in system.apps.values() if app is not system.home]
+    if "&&" in words:
+        split = words.index("&&")
+        first = _output(phone, words[:split])
+        return None if first is None else first + (_output(phone, words[split + 1 :]) or "")
     match words:
         case [] | ["echo", *_]:
             return " ".join(words[1:])
         case ["toybox", "md5sum", path]:
             return f"{phone.files[path][1]}  {path}" if path in phone.files else f"md5sum: {path}: No such file"
         case ["getprop", name]:
-            return _PROPERTIES.get(name, "")
+            android = phone.traits.android
+            version = {"ro.build.version.release": str(android), "ro.build.version.sdk": str(API_LEVELS[android])}
+            return (_PROPERTIES | version | phone.properties).get(name, "")
+        case ["setprop", name, value]:
+            phone.properties[name] = value
+            return ""
+        case ["logcat", "-c"]:
+            phone.record.log.clear()
+            return ""
+        case ["input", "keyevent", "0"]:
+            phone.keep_awake()
+            return ""
         case ["settings", "get", "secure", "android_id"]:
             return phone.android_id
         case ["wm", "size"]:
@@ -53,6 +67,8 @@ def _output(phone: VirtualPhone, words: list[str]) -> str | None:
         case ["cmd", "package", "query-activities", *_]:
             entries = [f"  Activity #{n}:\n    priority=0 match=0x108000\n    {a.activity}" for n, a in enumerate(apps)]
             return "\n".join([f"{len(apps)} activities found:", *entries])
+        case ["cmd", "package", "resolve-activity", *_, "android.intent.category.HOME"]:
+            return f"priority=0 match=0x108000 isDefault=true\n{system.home.activity}"
         case ["cmd", "package", "resolve-activity", *_, package]:
             app = system.apps.get(package)
             return f"priority=0 match=0x108000\n{app.activity}" if app else "No activity found"

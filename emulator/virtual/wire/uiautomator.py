@@ -8,6 +8,8 @@ from typing import Any
 from emulator.geometry import Point
 from emulator.virtual.phone import VirtualPhone
 from emulator.virtual.screenshot import screenshot
+from emulator.virtual.system_ui import SYSTEM_UI
+from emulator.virtual.traits import API_LEVELS
 from emulator.virtual.views import DISPLAY, View, Window
 
 Selector = dict[str, Any]
@@ -16,11 +18,18 @@ _LONG_PRESS_MS = 400
 _POLL = 0.05
 _KEY_CODES = {3: "home", 4: "back", 26: "power", 66: "enter", 67: "delete", 224: "wakeup"}
 _NOT_FOUND = "androidx.test.uiautomator.UiObjectNotFoundException"
+_MASKED = (
+    "text", "textContains", "textMatches", "textStartsWith", "className", "classNameMatches", "description",
+    "descriptionContains", "descriptionMatches", "descriptionStartsWith", "checkable", "checked", "clickable",
+    "longClickable", "scrollable", "enabled", "focusable", "focused", "selected", "packageName", "packageNameMatches",
+    "resourceId", "resourceIdMatches", "index", "instance",
+)  # fmt: skip
+"""The fields of a selector, by their bit in its mask."""
 
 
 class RpcError(Exception):
-    def __init__(self, message: str, code: int = -32001) -> None:
-        self.reply = {"code": code, "message": message, "data": message}
+    def __init__(self, message: str, code: int = -32001, trace: str = "") -> None:
+        self.reply = {"code": code, "message": message, "data": f"{message}: {trace}" if trace else message}
 
 
 def call(phone: VirtualPhone, method: str, params: Sequence[Any]) -> object:
@@ -28,18 +37,26 @@ def call(phone: VirtualPhone, method: str, params: Sequence[Any]) -> object:
         case "dumpWindowHierarchy", _:
             return phone.dump()
         case "takeScreenshot", [int(scale) | float(scale), int(quality)] if 0 < scale <= 1:
-            return base64.b64encode(screenshot(phone.windows(), scale, quality)).decode()
+            picture = screenshot(phone.windows(), scale, quality)
+            if phone.delays.screenshot:
+                phone.clock.sleep(phone.delays.screenshot)
+            return base64.b64encode(picture).decode()
+        case "isScreenOn", _:
+            return phone.awake
         case "deviceInfo", _:
             return _device_info(phone)
         case "click", [int(x) | float(x), int(y) | float(y), *hold]:
             phone.touch(Point(int(x), int(y)), long=bool(hold) and hold[0] >= _LONG_PRESS_MS)
-        case "swipe", [x, y, end_x, end_y, _]:
-            phone.swipe(Point(int(x), int(y)), Point(int(end_x), int(end_y)), fling=True)
-        case "swipePoints", [[*path], _]:
+        case "swipe", [x, y, end_x, end_y, int(steps)]:
+            phone.swipe(Point(int(x), int(y)), Point(int(end_x), int(end_y)), fling=True, events=steps + 1)
+        case "swipePoints", [[*path], int(steps)]:
             points = [Point(int(x), int(y)) for x, y in zip(path[::2], path[1::2], strict=True)]
-            phone.swipe(points[0], points[-1], fling=points[-1] != points[-2])
+            events = (len(points) - 1) * (steps - 1) + 2
+            phone.swipe(points[0], points[-1], fling=points[-1] != points[-2], events=events)
         case "pressKey", [str(key)]:
             return phone.press(key) or key not in ("back", "home")
+        case "pressKeyCode", [0, *_]:
+            phone.keep_awake()
         case "pressKeyCode", [int(code), *_]:
             phone.press(_KEY_CODES.get(code, f"keycode {code}"))
         case "wakeUp", _:
@@ -48,7 +65,7 @@ def call(phone: VirtualPhone, method: str, params: Sequence[Any]) -> object:
         case "waitForIdle", _:
             return None
         case _, [dict(selector), *rest]:
-            return _call_on_object(phone, method, selector, rest)
+            return _call_on_object(phone, method, _masked(selector), rest)
         case _:
             raise RpcError("method not found", -32601)
     return True
@@ -79,6 +96,7 @@ def _call_on_object(phone: VirtualPhone, method: str, selector: Selector, params
         case "scrollForward" | "scrollBackward", [vertical, _]:
             return _scroll(phone, selector, vertical, 1 if method == "scrollForward" else -1)
         case "scrollTo", [dict(wanted), vertical]:
+            wanted = _masked(wanted)
             for direction in (-1, 1):
                 while not _find(phone.look().windows, wanted) and _scroll(phone, selector, vertical, direction):
                     pass
@@ -86,7 +104,19 @@ def _call_on_object(phone: VirtualPhone, method: str, selector: Selector, params
     raise RpcError("method not found", -32601)
 
 
+def _masked(selector: Selector) -> Selector:
+    """The server reads only the fields that the mask names."""
+    if selector.get("childOrSibling"):
+        raise RpcError("java.lang.UnsupportedOperationException: child and sibling selectors")
+    named = [name for bit, name in enumerate(_MASKED) if selector.get("mask", 0) >> bit & 1]
+    if not selector.keys() >= set(named):
+        raise RpcError("java.lang.NullPointerException")
+    return {name: selector[name] for name in named}
+
+
 def _set_text(phone: VirtualPhone, selector: Selector, text: str) -> bool:
+    if any(phone.properties.get(f"log.tag.{tag}") != "S" for tag in ("UIAutomatorStub", "UiObject")):
+        phone.record.log.append(text)
     _, view = _first(phone.windows(), selector)
     if selector.keys() & {"instance", "index"}:
         return phone.set_text(view, text)
@@ -113,10 +143,17 @@ def _first(windows: Sequence[Window], selector: Selector) -> tuple[Window, View]
 
 
 def _find(windows: Sequence[Window], selector: Selector) -> list[tuple[Window, View]]:
-    if selector.get("childOrSibling"):
-        raise RpcError("java.lang.UnsupportedOperationException: child and sibling selectors")
+    if selector.keys() & {"instance", "index"}:
+        windows = _active(windows)
     found = [(window, view) for window, view, index in _views(windows) if _matches(window, view, index, selector)]
     return found[selector["instance"] :][:1] if "instance" in selector else found
+
+
+def _active(windows: Sequence[Window]) -> Sequence[Window]:
+    """The window that has the focus, else the top one of an app, else the shade or the lock screen."""
+    focused = [window for window in windows if any(view.focused for view in window.root.walk())]
+    apps = [window for window in windows if window.package != SYSTEM_UI and "inputmethod" not in window.package]
+    return (focused or apps)[-1:] or windows[:1]
 
 
 def _views(windows: Sequence[Window]) -> Iterator[tuple[Window, View, int]]:
@@ -166,6 +203,8 @@ def _facts(window: Window, view: View) -> dict[str, Any]:
 
 
 def _device_info(phone: VirtualPhone) -> dict[str, object]:
+    if phone.traits.android >= 17:
+        raise RpcError("java.lang.IllegalStateException", trace="ApplicationSharedMemory not initialized")
     return {
         "currentPackageName": next((window.package for window in phone.windows()), None),
         "displayWidth": DISPLAY.width,
@@ -175,6 +214,6 @@ def _device_info(phone: VirtualPhone) -> dict[str, object]:
         "displaySizeDpY": 914,
         "productName": "virtual",
         "naturalOrientation": True,
-        "screenOn": phone.system.awake,
-        "sdkInt": 34,
+        "screenOn": phone.awake,
+        "sdkInt": API_LEVELS[phone.traits.android],
     }
