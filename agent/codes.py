@@ -13,7 +13,7 @@ could tell. trouble: the phone or tapwise failed, which says nothing of the text
 
 QuestionCode = Literal[
     "risky", "confirm", "needs_input", "ambiguous", "alternatives", "manual_step", "unexpected_dialog", "no_switch",
-    "unclear", "condition", "unsure",
+    "unclear", "condition", "unsure", "unsaved_work",
 ]  # fmt: skip
 
 
@@ -58,7 +58,6 @@ class Cause(Enum):
     APP_NOT_OPENED = _Row("app_not_opened", "trouble")
     NO_MAIN_PAGE = _Row("no_main_page", "trouble")
     ASKS_TO_SAVE = _Row("unsaved_work", "trouble")
-    HAS_TYPED_TEXT = _Row("unsaved_work", "trouble")
     POLICY_REFUSED = _Row("policy_refused", "trouble")
     OUTCOME_UNKNOWN = _Row("outcome_unknown", "trouble")
     LOCKED = _Row("locked", "trouble")

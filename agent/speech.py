@@ -133,8 +133,6 @@ def describe_reason(reason: Reason) -> str:
             return f"I could not get back to the main page of {target}."
         case Cause.ASKS_TO_SAVE:
             return f"{target} asks {dialog_says}. Save or discard that yourself, then run this again."
-        case Cause.HAS_TYPED_TEXT:
-            return f"{target} is on a page with typed text that leaving may discard. Deal with it, then run this again."
         case Cause.POLICY_REFUSED:
             return f"The learned policy found no sure way to {reason.detail}. Try the policy skills."
         case Cause.OUTCOME_UNKNOWN:

@@ -1,6 +1,7 @@
 """From an app's name to its package. Android tells no labels over adb, so the rest is left to the launcher."""
 
 import re
+from collections.abc import Collection
 
 from agent.runs.phone import Phone
 from models.english.instructions import app_name
@@ -26,6 +27,7 @@ _KNOWN = {
     "meet": "com.google.android.apps.tachyon",
     "messenger": "com.facebook.orca",
     "facebook": "com.facebook.katana",
+    "edge": "com.microsoft.emmx",
 }
 _COMMON_PARTS = frozenset({"com", "org", "net", "android", "google", "app", "apps", "mobile", "client", "main", "free"})
 
@@ -42,11 +44,28 @@ def package_named(target: str, phone: Phone) -> str | None:
     fitting = [package for package in _KNOWN.get(key, "").split() if package in installed][:1]
     if not fitting and key not in _COMMON_PARTS:
         # The name must be the last telling part: com.google.android.apps.youtube.music is not YouTube.
-        fitting = [package for package in installed if key in _endings(package)]
-    if len(fitting) != 1:
+        fitting = [package for package in set(installed) if key in _endings(package) or _is_makers(package, name)]
+    if len(fitting) != 1 or _is_shared(fitting[0], installed):
         return None
     phone.packages[name] = fitting[0]
     return fitting[0]
+
+
+def learn_app(name: str, package: str, phone: Phone) -> None:
+    if not _is_shared(package, phone.device.apps()):
+        phone.packages[name] = package
+
+
+def _is_shared(package: str, installed: Collection[str]) -> bool:
+    """Where Phone and Contacts share a package, only their icons tell which opens."""
+    return package != SETTINGS_PACKAGE and list(installed).count(package) > 1
+
+
+def _is_makers(package: str, name: str) -> bool:
+    """As com.microsoft.office.outlook is "Microsoft Outlook"."""
+    maker, _, rest = name.partition(" ")
+    key = re.sub(r"\W", "", rest)
+    return package.split(".")[1:2] == [maker] and (key in _endings(package) or package in _KNOWN.get(key, "").split())
 
 
 def is_name_of(package: str, name: str, phone: Phone) -> bool:

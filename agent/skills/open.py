@@ -2,16 +2,18 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, StopError
 from agent.finding.choosing import with_target
+from agent.finding.launcher import find_icon
 from agent.finding.popups import decline_popups, gist, refer_dialog
-from agent.finding.scrolling import stroke
 from agent.finding.search import Search
 from agent.finding.sweep import look_for
+from agent.runs.questions import Asking
 from agent.safety.risk import asks_permission
+from agent.speech import LONG_QUOTE, quoted
 from agent.steps.moves import (
     ON_THE_WAY,
     LearnApp,
@@ -19,34 +21,40 @@ from agent.steps.moves import (
     Move,
     Moves,
     Result,
+    ask,
     attempt,
     changes_by,
     press,
     try_once,
 )
+from agent.steps.settle import is_bare
 from agent.steps.view import View
 from emulator.action import Action
-from emulator.screen import Screen
-from models.english.instructions import app_name, is_called_app
+from emulator.screen import Node, Screen
+from models.english.instructions import CLOSES_PAGE, app_name, is_called_app
 from models.english.prompts import KEEPS_NO_WORK, WOULD_DISCARD
 from models.screen.layers import is_list
 from models.screen.pages import (
+    app_objects,
     dialog,
     focused_field,
     front_package,
     front_window,
     has_up_button,
     is_launcher,
+    objects_in,
     shows_package,
     texts_in,
     title,
 )
+from models.screen.windows import SYSTEM_UI
 from models.step import Step
 from models.wording import fold
 
 START_TIME = 10.0
 
 _MOST_BACKS = 20
+_LEAVE = "leave"
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,13 +82,15 @@ def open_app(view: View) -> Moves[None]:
 
 def _start(search: Search) -> Moves[_Start]:
     package = search.view.package()
+    if package or not may_be_row(search.view) or not search.view.can_tap(search.view.step):
+        yield from _close_shade(search.view)
     if (yield from _is_row(search, installed=bool(package))):
         yield from _tap_target(search)
         return _Start(was_row=True)
     if not package:
         return _Start()
     result = yield from _launch(search.view, package, does=search.view.step)
-    return _Start() if result.receipt == "refused" else _Start(package, _is_fresh(search.view, result))
+    return _Start() if result.receipt == "refused" else _Start(package, _is_fresh(result))
 
 
 def may_be_row(view: View) -> bool:
@@ -110,8 +120,8 @@ def _is_row_at_start(view: View, *, installed: bool) -> Moves[bool]:
     return worded and view.package() != front_package(view.screen)
 
 
-def _is_fresh(view: View, launch: Result) -> bool:
-    return launch.receipt == "done" and launch.changed and _looks_like_main(view)
+def _is_fresh(launch: Result) -> bool:
+    return launch.receipt == "done" and launch.changed
 
 
 def _looks_like_main(view: View) -> bool:
@@ -121,7 +131,7 @@ def _looks_like_main(view: View) -> bool:
     return bool(title(view.screen) or dialog(view.screen)) or app_name(view.target) in map(fold, heading)
 
 
-def _launch(view: View, package: str, *, does: Step | None) -> Moves[Result]:
+def _launch(view: View, package: str, *, does: Step | None, again: bool = True) -> Moves[Result]:
     patience = 0.0 if shows_package(view.screen, package) else START_TIME
     before = front_package(view.screen)
     result = yield Move(Action("LAUNCH", text=package), view.target, does=does, checked=True, patience=patience)
@@ -135,8 +145,24 @@ def _launch(view: View, package: str, *, does: Step | None) -> Moves[Result]:
         if result.receipt == "resumed" and not is_launcher(view.screen):
             break
         if not result.changed or not (yield from changes_by(deadline)):
-            raise StopError(Reason(Cause.APP_NOT_OPENED, target=view.target))
+            return (yield from _launch_from_home(view, package, may=again))
     return result
+
+
+def _launch_from_home(view: View, package: str, *, may: bool) -> Moves[Result]:
+    """A screensaver stays over an app that was started beneath it, until a key ends it."""
+    if may and not is_launcher(view.screen) and (yield press("home", does=ON_THE_WAY)).changed:
+        return (yield from _launch(view, package, does=ON_THE_WAY, again=False))
+    raise StopError(Reason(Cause.APP_NOT_OPENED, target=view.target))
+
+
+def _has_started(view: View) -> Moves[bool]:
+    """Wait out a splash page, on which Back would end the app. A game may never show more than that."""
+    deadline = view.now + START_TIME
+    while is_bare(view.screen):
+        if not (yield from changes_by(deadline)):
+            return False
+    return True
 
 
 def _app_in_front(view: View) -> Moves[str]:
@@ -145,23 +171,21 @@ def _app_in_front(view: View) -> Moves[str]:
     return front_package(view.screen)
 
 
+def _close_shade(view: View) -> Moves[None]:
+    """It would stay over the app. The first Back may only fold its quick settings."""
+    for _ in range(2):
+        if front_package(view.screen) == SYSTEM_UI:
+            yield press("back", does=ON_THE_WAY)
+
+
 def _tap_icon(search: Search) -> Moves[None]:
-    view = search.view
-    search.forget_page()
-    if not is_launcher(view.screen):
-        yield press("home", does=ON_THE_WAY)
-    launcher = front_package(view.screen)
-    if not view.sees(view.step):
-        start, end = stroke(view.screen, view.screen.bounds, "up", 0.5)
-        yield Move(Action("SWIPE", start, end, fling=True), does=ON_THE_WAY, checked=True)
-    try:
-        yield from _tap_target(search)
-    except NotFoundError as missing:
-        raise NotFoundError(replace(missing.reason, cause=Cause.APP_NOT_FOUND)) from None
+    found = yield from find_icon(search)
+    view, launcher = search.view, front_package(search.view.screen)
+    yield Move(Action("CLICK", found.point), found.object.label, found.object, view.ground().candidates, does=view.step)
     deadline = view.now + START_TIME
     while front_package(view.screen) == launcher:
         if not (yield from changes_by(deadline)):
-            raise StopError(Reason(Cause.APP_NOT_OPENED, target=search.view.target))
+            raise StopError(Reason(Cause.APP_NOT_OPENED, target=view.target))
 
 
 def _tap_target(search: Search) -> Moves[None]:
@@ -180,12 +204,14 @@ def _resume_going_back(search: Search, package: str) -> Moves[None]:
     """The app may have been left while the phone was out of sight."""
     view, fresh = search.view, False
     if not shows_package(view.screen, package) and not dialog(view.screen):
-        fresh = _is_fresh(view, (yield from _relaunch(search, package, does=view.step)))
+        fresh = _is_fresh((yield from _relaunch(search, package, does=view.step)))
     yield from _go_back(search, package, fresh=fresh)
 
 
 def _relaunch(search: Search, package: str, *, does: Step | None) -> Moves[Result]:
-    result = yield from _launch(search.view, package, does=does)
+    result = Result(receipt="refused")
+    if search.view.package():
+        result = yield from _launch(search.view, package, does=does)
     if result.receipt == "refused":
         yield from _tap_icon(search)
     return result
@@ -194,6 +220,9 @@ def _relaunch(search: Search, package: str, *, does: Step | None) -> Moves[Resul
 def _go_back(search: Search, package: str, *, fresh: bool) -> Moves[None]:
     """Press Back until the page is the one known as the app's first, or until that leaves the app, which proves it."""
     view = search.view
+    if not (yield from _has_started(view)) and fresh:
+        return
+    fresh = fresh and _looks_like_main(view)
     for _ in range(_MOST_BACKS):
         if not fresh:
             yield from decline_popups(view)
@@ -209,7 +238,13 @@ def _go_back(search: Search, package: str, *, fresh: bool) -> Moves[None]:
             return
         if view.main_page(package) == _outline(screen):
             return
-        _stop_if_work_is_open(view)
+        if holder and any(map(WOULD_DISCARD.search, texts_in(screen, holder))):
+            yield from _ask_about_saving(view, holder)
+            continue
+        if _holds_typed_text(screen):
+            if _is_main_editor(view, package):
+                return
+            yield from _ask_to_leave(view)
         in_app = shows_package(screen, package)
         result = yield press("back", does=ON_THE_WAY)
         fresh = False
@@ -219,6 +254,8 @@ def _go_back(search: Search, package: str, *, fresh: bool) -> Moves[None]:
             return
         if not shows_package(view.screen, package) and not dialog(view.screen):
             yield from _relaunch(search, package, does=ON_THE_WAY)
+            if not (yield from _has_started(view)) and in_app:
+                return
             fresh = in_app and shows_package(view.screen, package)
             if fresh and not dialog(view.screen):
                 yield LearnMainPage(package, _outline(view.screen))
@@ -231,20 +268,48 @@ def _outline(screen: Screen) -> object:
     parts, list_end = set(), 0
     for node in screen.subtree(window) if window else ():
         if node.number >= list_end:
-            parts.add((node.resource_id, node.class_name, re.sub(r"\d", "", node.text + node.description)))
+            said = node.hint if node.editable else node.text + node.description
+            parts.add((node.resource_id, node.class_name, re.sub(r"\d", "", said)))
             list_end = node.end if heading and is_list(node) else 0
     return heading, frozenset(parts)
 
 
-def _stop_if_work_is_open(view: View) -> None:
-    screen, holder = view.screen, dialog(view.screen)
-    if holder and any(map(WOULD_DISCARD.search, texts_in(screen, holder))):
-        raise StopError(Reason(Cause.ASKS_TO_SAVE, target=view.target, heading=gist(screen, holder)))
+def _holds_typed_text(screen: Screen) -> bool:
     # Before Android 8 a dump can't tell a placeholder from typed text, so only an inner page counts there.
-    for node in screen.nodes if "hint=" in screen.xml or has_up_button(screen) or focused_field(screen) else ():
-        if (
-            node.editable
-            and node.content
-            and not KEEPS_NO_WORK.search(f"{node.resource_id} {node.hint} {node.description}")
-        ):
-            raise StopError(Reason(Cause.HAS_TYPED_TEXT, target=view.target))
+    return bool("hint=" in screen.xml or has_up_button(screen) or focused_field(screen)) and any(
+        node.editable
+        and node.content
+        and not KEEPS_NO_WORK.search(f"{node.resource_id} {node.hint} {node.description}")
+        for node in screen.nodes
+    )
+
+
+def _is_main_editor(view: View, package: str) -> bool:
+    """Whether a page with typed text is the app's first. Back would prove it, but might lose the text."""
+    screen = view.screen
+    corner = [one for one in app_objects(screen) if one.bounds.top < screen.bounds.height // 5][:1]
+    if dialog(screen) or has_up_button(screen) or any(CLOSES_PAGE.fullmatch(fold(one.label)) for one in corner):
+        return False
+    if view.main_page(package) is not None:
+        return False
+    following = next(iter(view.later_steps), None)
+    return not following or not following.target or _looks_like_main(view) or view.may_see(following)
+
+
+def _ask_to_leave(view: View) -> Moves[None]:
+    message = (
+        f"{quoted(view.target)} is on a page with typed text that leaving may discard. "
+        f"Say {_LEAVE} if it may go, or save it and say done."
+    )
+    yield from ask(Asking("manual", "unsaved_work", message, (_LEAVE,), about=title(view.screen), foreseen=False))
+
+
+def _ask_about_saving(view: View, holder: Node) -> Moves[None]:
+    screen, heading = view.screen, gist(view.screen, holder)
+    buttons = {one.label: one for one in objects_in(screen, holder) if one.touchable and one.point and one.label}
+    message = f"{quoted(view.target)} asks {quoted(heading, LONG_QUOTE)}. Name the button to tap, or deal with it and say done."
+    about = tuple(texts_in(screen, holder))
+    answer = yield from ask(Asking("manual", "unsaved_work", message, tuple(buttons), about=about, foreseen=False))
+    if not (button := buttons.get(answer.value)):
+        raise StopError(Reason(Cause.ASKS_TO_SAVE, target=view.target, heading=heading))
+    yield Move(Action("CLICK", button.point), button.label, button, does=ON_THE_WAY, allowed=True)

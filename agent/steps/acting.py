@@ -6,10 +6,15 @@ from agent.finding.popups import decline_button
 from agent.runs.record import Outcome
 from agent.steps.active import ActiveStep
 from agent.steps.guiding import guide
-from agent.steps.moves import OVERTAKEN, Move, Result
+from agent.steps.moves import NOTHING, OVERTAKEN, Move, Result
 from agent.steps.settle import agree
+from emulator.device import Receipt
 from emulator.errors import ActionRefusedError, DeviceUnavailableError, OutcomeUnknownError
+from models.screen.objects import objects_of
 from models.wording import fold
+
+_DOUBLE_TAP_GAP = 0.06
+"""Android takes two taps for a double one if they are 40 to 300 ms apart."""
 
 
 def act(step: ActiveStep, move: Move) -> Result:
@@ -31,12 +36,28 @@ def act(step: ActiveStep, move: Move) -> Result:
 def _send(step: ActiveStep, move: Move) -> Result:
     control, watcher, view = step.run.control, step.run.watcher, step.view
     recorder, device = control.recorder, control.phone.device
-    picture = device.screenshot() if control.request.screenshots and recorder.may_photograph(watcher.screen) else None
+    if move.patience is None:
+        step.doubles = True
+        return NOTHING
+    picture = None
+    if control.request.screenshots and recorder.may_photograph(watcher.screen) and not step.outdated_by_picture:
+        picture = device.screenshot()
+    step.outdated_by_picture = picture is not None and not _is_still_aimed(step, move)
+    if step.outdated_by_picture:
+        return OVERTAKEN
+    picture = picture if recorder.may_photograph(watcher.screen) else None
+    if move.action.op in ("TEXT", "LAUNCH"):
+        step.run.stay_awake()
     control.check()
+    # Both halves are written before either is sent, as a slow disk would part them.
+    twice = step.doubles and not move.on_the_way
+    if twice:
+        recorder.intend(move, watcher.screen, picture)
+        recorder.conclude("unchanged", watcher.screen, 0.0)
     recorder.intend(move, watcher.screen, picture)
     started, before, answered = view.now, watcher.looks, True
     try:
-        receipt = device.perform(move.action)
+        receipt = _perform(step, move, twice=twice)
     except OutcomeUnknownError:
         receipt, answered = "resumed", False
     except ActionRefusedError:
@@ -46,15 +67,42 @@ def _send(step: ActiveStep, move: Move) -> Result:
         recorder.retract()
         return Result(receipt="refused")
     except DeviceUnavailableError:
-        recorder.retract()
+        for _ in range(1 + twice):
+            recorder.retract()
         if not step.rides_out_outage():
             raise
         return OVERTAKEN
+    step.doubles &= not twice
     coming = next(iter(() if move.on_the_way or move.checked else view.later_steps), move.does or view.step)
-    changed = move.patience is not None and watcher.settle(move.patience, lambda: coming.target and view.ground(coming))
+    changed = watcher.settle(move.patience, lambda: coming.target and view.ground(coming))
     outcome: Outcome = "changed" if changed else "unchanged"
     # A counter or a pop-up would have changed the screen whether or not the action arrived.
-    if not answered and (agree(before, watcher.looks) or decline_button(watcher.screen)):
+    if not answered and (twice or agree(before, watcher.looks) or decline_button(watcher.screen)):
         outcome = "unknown"
     recorder.conclude(outcome, watcher.screen, view.now - started)
     return Result(outcome, receipt)
+
+
+def _is_still_aimed(step: ActiveStep, move: Move) -> bool:
+    """A screenshot takes long enough for the screen to change, so the touch follows a dump and not the picture."""
+    watcher, point = step.run.watcher, move.action.point
+    if move.action.op == "LAUNCH":
+        return True
+    before = watcher.looks
+    watcher.glance()
+    return agree(before, watcher.looks) or any(
+        point and point in (thing.point, thing.switch_point) and thing.label == move.label
+        for thing in objects_of(watcher.screen)
+    )
+
+
+def _perform(step: ActiveStep, move: Move, *, twice: bool) -> Receipt:
+    phone = step.run.control.phone
+    receipt = phone.device.perform(move.action)
+    if twice:
+        phone.clock.sleep(_DOUBLE_TAP_GAP)
+        try:
+            phone.device.perform(move.action)
+        except DeviceUnavailableError as error:
+            raise OutcomeUnknownError("Only the first half of a double tap was sent.") from error
+    return receipt

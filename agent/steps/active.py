@@ -1,6 +1,8 @@
 """The loop's side of a step: the run that it belongs to, and what must outlast an attempt. No skill sees it."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import islice, takewhile
 
 from agent.runs.control import RunControl
@@ -10,6 +12,7 @@ from agent.safety.secrets import types_secret
 from agent.steps.moves import Move
 from agent.steps.settle import Watcher
 from agent.steps.view import View
+from emulator.device import TimesOut
 from models.english.instructions import reply_in
 from models.extractor.branches import order_of_doing
 from models.grounder.grounder import Grounder
@@ -17,6 +20,7 @@ from models.grounder.grounder import Grounder
 _STEPS_IN_SIGHT = 8
 _MOST_DECLINES = 5
 _MOST_OUTAGES = 5
+_KEEPER_PAUSE = 1.0
 
 
 class ActiveRun:
@@ -30,6 +34,28 @@ class ActiveRun:
         """The steps' indexes, in the order of doing."""
         self.touched: set[str] = set()
 
+    def stay_awake(self) -> None:
+        """A phone whose screen times out may lock, and tapwise enters no PIN."""
+        if isinstance(device := self.control.phone.device, TimesOut):
+            device.stay_awake()
+
+    @contextmanager
+    def kept_awake(self) -> Iterator[None]:
+        """For while the run's own thread waits for the person."""
+        over = threading.Event()
+
+        def keep() -> None:
+            while not over.wait(_KEEPER_PAUSE):
+                self.stay_awake()
+
+        keeper = threading.Thread(target=keep, name="keeps the phone awake", daemon=True)
+        keeper.start()
+        try:
+            yield
+        finally:
+            over.set()
+            keeper.join()
+
 
 class ActiveStep:
     def __init__(self, run: ActiveRun, place: int) -> None:
@@ -38,6 +64,10 @@ class ActiveStep:
         self.last_move: Move | None = None
         """The last that was sent of the step's own, as against those on the way."""
         self.switch_deferred = False
+        self.doubles = False
+        """The first half of a double tap is held, to be sent with the second."""
+        self.outdated_by_picture = False
+        """The last move's target went while its screenshot was taken."""
         self._declines_left, self._outages, self._input_spent = _MOST_DECLINES, 0, False
         self._awaited: dict[Asking, Answer] = {}
         self._lasting: dict[Asking, Answer] = {}
@@ -75,7 +105,8 @@ class ActiveStep:
         if not answer and asking.foreseen and self.input and (answer := understand(asking, self.input.value)):
             self.spend_input()
         if not answer:
-            answer = self.run.control.ask(asking, self.run.watcher.screen)
+            with self.run.kept_awake():
+                answer = self.run.control.ask(asking, self.run.watcher.screen)
             self.run.watcher.stale = True
             if answer.reply not in ("no", "skip"):
                 self._awaited = {asking: answer}
@@ -88,6 +119,7 @@ class ActiveStep:
         """Watch until the screen changes or the deadline passes, and tell which."""
         while (remaining := deadline - self.view.now) > 0:
             self.run.control.check()
+            self.run.stay_awake()
             if self.run.watcher.settle(min(remaining, 0.25)):
                 return True
         return False

@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from agent.finding.apps import learn_app
 from agent.runs.questions import Asking
 from agent.steps.active import ActiveStep
 from agent.steps.moves import (
@@ -21,7 +22,7 @@ from agent.steps.moves import (
     Wake,
     Watch,
 )
-from agent.steps.waking import wake
+from agent.steps.waking import wake, watch_awake
 
 
 def next_move(step: ActiveStep, moves: Moves[None], result: Result | None) -> Move | None:
@@ -51,7 +52,7 @@ def _serve(step: ActiveStep, effect: Effect) -> Result:
             answer = step.ask(effect)
             return Result(answer=answer) if answer else OVERTAKEN
         case Watch(deadline):
-            return Result("changed") if step.watch(deadline) else NOTHING
+            return Result("changed") if watch_awake(step, deadline) else NOTHING
         case Settle():
             step.run.watcher.settle()
         case Wake():
@@ -63,7 +64,7 @@ def _serve(step: ActiveStep, effect: Effect) -> Result:
         case KeepSecret(value):
             control.recorder.keep_secret(value)
         case LearnApp(name, package):
-            control.phone.packages[name] = package
+            learn_app(name, package, control.phone)
         case LearnMainPage(package, outline):
             control.phone.main_pages[package] = outline
         case DeferSwitch():

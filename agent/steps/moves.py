@@ -48,7 +48,7 @@ class Move:
     declines_popup: bool = False
     """A step may do that only a few times."""
     patience: float | None = PATIENCE
-    """How long the screen may take to start changing. None sends the next move without looking, for a double tap."""
+    """How long the screen may take to start changing. None is the first half of a double tap: it goes with the next."""
 
     @property
     def on_the_way(self) -> bool:

@@ -9,7 +9,8 @@ from emulator.clock import Clock
 from emulator.device import Device
 from emulator.geometry import Box
 from emulator.screen import Node, Screen
-from models.screen.layers import app_windows, keyboard_box
+from models.screen.layers import app_windows, is_list, keyboard_box, takes_touches
+from models.screen.pages import title
 
 FRAME = 0.017
 """Two dumps within one frame of the display agree even in the middle of an animation."""
@@ -39,6 +40,13 @@ def looks(screen: Screen) -> Looks:
         if not node.class_name.endswith("ProgressBar")
     ]
     return [*seen, ("keyboard", "", "", keyboard_box(screen), (False,))] if seen else []
+
+
+def is_bare(screen: Screen) -> bool:
+    """A splash page, or a Flutter app that has not built its tree yet: at most a name and a version, and no control."""
+    nodes = [node for window in app_windows(screen) for node in screen.subtree(window)]
+    words = sum(bool(node.text or node.description) for node in nodes)
+    return words <= 3 and not any(takes_touches(node) or is_list(node) for node in nodes) and not title(screen)
 
 
 def _tags(screen: Screen) -> list[str]:

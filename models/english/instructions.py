@@ -116,6 +116,20 @@ def app_name(target: str) -> str:
     ).strip()
 
 
+CLOSES_PAGE = re.compile(r"(close|cancel|discard|dismiss)( \w+)?")
+_MAKER = re.compile(r"microsoft|ms|google|samsung|mozilla|adobe|amazon|apple|meta|facebook|cisco|huawei|xiaomi|mi")
+_MANY_MAKERS = re.compile(
+    r"authenticator|browser|calculator|calendar|camera|clock|cloud|contacts|drive|e?mail|files|gallery|health|home"
+    r"|internet|maps|messages|music|news|notes|pay|phone|photos|scan|search|settings|store|tasks|translator|tv|videos?"
+    r"|wallet|weather"
+)
+
+
+def is_sure_without_maker(name: str, label: str) -> bool:
+    """Whether the label is the app's name less its maker's, and no other maker's app would have it."""
+    return bool(_MAKER.fullmatch(name.removesuffix(label).strip())) and not _MANY_MAKERS.fullmatch(label)
+
+
 def is_called_app(target: str) -> bool:
     return re.search(r"\bapp(lication)?$", target, re.I) is not None
 
