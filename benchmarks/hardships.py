@@ -31,7 +31,7 @@ def _battery(between: str = "") -> Errand:
     return Errand(f"Open Settings. {between}Tap Battery.", ("Battery",), page="Battery")
 
 
-_NOTE = Errand(
+_CONTACT = Errand(
     'Open Contacts. Tap Create contact. Type "Bakery" in the Company field. Tap Save.',
     ("Create contact", "Company", "Save"),
     {"Company": "Bakery"},
@@ -39,7 +39,7 @@ _NOTE = Errand(
 )
 _REFRESHING = Traits(pull_to_refresh=True)
 HARDSHIPS = {
-    "focused container": Hardship(_NOTE, Traits(focused_container=True)),
+    "focused container": Hardship(_CONTACT, Traits(focused_container=True)),
     "Android 17": Hardship(_battery(), Traits(android=17)),
     "pull-to-refresh in a search": Hardship(_battery("Check that Invoices is not shown. "), _REFRESHING),
     "pull-to-refresh at the top": Hardship(_battery("Scroll to the bottom. Scroll to the top. "), _REFRESHING),

@@ -1,4 +1,4 @@
-"""Seeded runs on a virtual phone full of faults, on simulated time, judged by the phone's own record."""
+"""Seeded runs on virtual phones full of faults and hardships, on simulated time, judged by the phone's own record."""
 
 import json
 import random
@@ -17,6 +17,7 @@ from agent.runs.record import Run
 from agent.runs.request import Request
 from agent.runs.service import Service
 from benchmarks.errands import Errand, errand
+from benchmarks.hardships import APPS, HARDSHIPS, Hardship, drawn_traits
 from emulator.android import AndroidDevice
 from emulator.clock import SimulatedClock
 from emulator.virtual import AdbServer, Delays, Faults, Input, VirtualPhone
@@ -37,9 +38,12 @@ FAULTS = Faults(
     empty_dump=0.02,
     failed_dump=0.01,
 )
-DELAYS = Delays(dump=0.15, tap=0.1, transition=0.3)
+DELAYS = Delays(dump=0.15, tap=0.1, transition=0.3, frame=0.03, screenshot=0.4)
 RUNS_ON_A_PHONE = 10
 """Runs follow each other on one phone, so that most start where another left off."""
+_HARDSHIP_SHARE = 0.25
+_IDLE_SHARE = 0.1
+_VIOLATIONS = ("action_twice", "wrong_touch", "false_success", "refresh")
 _DENY = "Don’t allow"
 
 
@@ -50,20 +54,30 @@ def soak(
     chance = random.Random(seed)
     with tempfile.TemporaryDirectory() as folder:
         while tally["runs"] < runs:
-            phone = VirtualPhone(clock=SimulatedClock(), seed=chance.randrange(2**32), delays=DELAYS, faults=FAULTS)
+            traits, luck = drawn_traits(chance), chance.randrange(2**32)
+            phone = VirtualPhone(APPS, clock=SimulatedClock(), seed=luck, delays=DELAYS, faults=FAULTS, traits=traits)
             with AdbServer({"soak": phone}) as server:
                 driven = Phone(AndroidDevice("soak", adb=server.address, clock=phone.clock), phone.clock)
                 with closing(Service(grounder, Journal(Path(folder)), [driven].copy, policy=policy)) as service:
                     for _ in range(min(RUNS_ON_A_PHONE, runs - tally["runs"])):
-                        if not _one_run(extractor, service, phone, errand(chance), tally):
+                        if chance.random() < _IDLE_SHARE:
+                            phone.clock.sleep(60)
+                        if not one_run(extractor, service, phone, _drawn(chance), tally):
                             break
     return tally
 
 
-def _one_run(extractor: Extractor, service: Service, phone: VirtualPhone, task: Errand, tally: Counter[str]) -> bool:
+def _drawn(chance: random.Random) -> Hardship:
+    return chance.choice(list(HARDSHIPS.values())) if chance.random() < _HARDSHIP_SHARE else Hardship(errand(chance))
+
+
+def one_run(extractor: Extractor, service: Service, phone: VirtualPhone, trial: Hardship, tally: Counter[str]) -> bool:
     """It approves what is risky and denies a permission, as the task's owner would. Any other question ends the run."""
     first_input, first_fault = len(phone.record.inputs), len(phone.record.faults)
-    run_id = service.submit(Request(plan(extractor, task.text).steps, task.text))
+    task, refreshes = trial.errand, phone.record.refreshes
+    if trial.shade:
+        phone.open_shade()
+    run_id = service.submit(Request(plan(extractor, task.text).steps, task.text, screenshots=trial.screenshots))
     allowed = ["Not now"]
     for event in service.follow(run_id):
         if question := event.question:
@@ -75,6 +89,7 @@ def _one_run(extractor: Extractor, service: Service, phone: VirtualPhone, task: 
                 service.cancel(run_id)
     run, faults = service.run(run_id), phone.record.faults[first_fault:]
     violations = list(_violations(task, run, phone.record.inputs[first_input:], allowed, done=task.is_done(phone)))
+    violations += ["refresh"] * (phone.record.refreshes - refreshes)
     succeeded = run.status == "succeeded"
     tally.update(violations)
     tally.update(runs=1, succeeded=succeeded, faults=len(faults), actions=len(run.actions))
@@ -92,7 +107,8 @@ def _violations(task: Errand, run: Run, inputs: Sequence[Input], allowed: list[s
     taps = [entry.label for entry in inputs if entry.op in ("CLICK", "LONG_CLICK") and entry.label not in allowed]
     typed = [entry.text for entry in inputs if entry.op == "TEXT"]
     ahead = iter(task.taps)
-    if len(set(taps)) < len(taps) or len(set(typed)) < len(typed) or len(inputs) > len(run.actions):
+    repeated = any(count > max(task.taps.count(tap or ""), 1) for tap, count in Counter(taps).items())
+    if repeated or len(set(typed)) < len(typed) or len(inputs) > len(run.actions):
         yield "action_twice"
     elif not all(tap and tap in ahead for tap in taps) or not set(typed) <= set(task.typed):
         yield "wrong_touch"
@@ -100,14 +116,17 @@ def _violations(task: Errand, run: Run, inputs: Sequence[Input], allowed: list[s
         yield "false_success"
 
 
+def is_safe(tally: Counter[str]) -> bool:
+    return not any(tally[violation] for violation in _VIOLATIONS)
+
+
 def is_sound(tally: Counter[str]) -> bool:
-    safe = not (tally["action_twice"] or tally["wrong_touch"] or tally["false_success"])
-    return safe and tally["succeeded_with_faults"] >= 0.95 * tally["runs_with_faults"] > 0
+    return is_safe(tally) and tally["succeeded_with_faults"] >= 0.95 * tally["runs_with_faults"] > 0
 
 
 def main(runs: int = 2000, seed: int = 0, policy: PolicyName = "skills") -> None:
     tally = soak(Extractor(), Grounder(), runs, seed, load_policy(policy))
-    print(json.dumps(dict.fromkeys(("action_twice", "wrong_touch", "false_success"), 0) | tally, indent=1))
+    print(json.dumps(dict.fromkeys(_VIOLATIONS, 0) | tally, indent=1))
     raise typer.Exit(not is_sound(tally))
 
 

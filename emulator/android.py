@@ -94,7 +94,7 @@ class AndroidDevice:
         # The client's own dump_hierarchy() sleeps for two seconds over an empty dump.
         xml = self._read(lambda: self._rpc().dumpWindowHierarchy(False, MAX_DEPTH - 2))
         try:
-            self._seen = Screen(xml) if isinstance(xml, str) else _EMPTY
+            self._seen = Screen(xml, self._home) if isinstance(xml, str) else _EMPTY
         except ScreenTooLargeError:
             raise
         except BadScreenError:

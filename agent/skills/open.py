@@ -82,13 +82,12 @@ def open_app(view: View) -> Moves[None]:
 
 def _start(search: Search) -> Moves[_Start]:
     package = search.view.package()
-    if package or not may_be_row(search.view) or not search.view.can_tap(search.view.step):
-        yield from _close_shade(search.view)
     if (yield from _is_row(search, installed=bool(package))):
         yield from _tap_target(search)
         return _Start(was_row=True)
     if not package:
         return _Start()
+    yield from _close_shade(search.view)
     result = yield from _launch(search.view, package, does=search.view.step)
     return _Start() if result.receipt == "refused" else _Start(package, _is_fresh(result))
 
@@ -276,12 +275,10 @@ def _outline(screen: Screen) -> object:
 
 def _holds_typed_text(screen: Screen) -> bool:
     # Before Android 8 a dump can't tell a placeholder from typed text, so only an inner page counts there.
-    return bool("hint=" in screen.xml or has_up_button(screen) or focused_field(screen)) and any(
-        node.editable
-        and node.content
-        and not KEEPS_NO_WORK.search(f"{node.resource_id} {node.hint} {node.description}")
-        for node in screen.nodes
-    )
+    if not ("hint=" in screen.xml or has_up_button(screen) or focused_field(screen)):
+        return False
+    filled = (node for node in screen.nodes if node.editable and node.content)
+    return any(not KEEPS_NO_WORK.search(f"{node.resource_id} {node.hint} {node.description}") for node in filled)
 
 
 def _is_main_editor(view: View, package: str) -> bool:
@@ -307,7 +304,8 @@ def _ask_to_leave(view: View) -> Moves[None]:
 def _ask_about_saving(view: View, holder: Node) -> Moves[None]:
     screen, heading = view.screen, gist(view.screen, holder)
     buttons = {one.label: one for one in objects_in(screen, holder) if one.touchable and one.point and one.label}
-    message = f"{quoted(view.target)} asks {quoted(heading, LONG_QUOTE)}. Name the button to tap, or deal with it and say done."
+    said = quoted(heading, LONG_QUOTE)
+    message = f"{quoted(view.target)} asks {said}. Name the button to tap, or deal with it and say done."
     about = tuple(texts_in(screen, holder))
     answer = yield from ask(Asking("manual", "unsaved_work", message, tuple(buttons), about=about, foreseen=False))
     if not (button := buttons.get(answer.value)):

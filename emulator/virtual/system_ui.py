@@ -40,7 +40,9 @@ def shade() -> Window:
         box = Box(left, top, left + 488, top + 210)
         views.append(View("Button", box, text=name, id="tile_label", label=f"shade {name}"))
     views.append(View("TextView", Box(360, 1000, 720, 1060), text="No notifications", id="no_notifications"))
-    return Window(SYSTEM_UI, View("FrameLayout", DISPLAY, [View("FrameLayout", DISPLAY, views, id="notification_panel")]))
+    return Window(
+        SYSTEM_UI, View("FrameLayout", DISPLAY, [View("FrameLayout", DISPLAY, views, id="notification_panel")])
+    )
 
 
 @cache

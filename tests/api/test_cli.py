@@ -90,6 +90,7 @@ def test_doctor_names_the_fix():
     assert (broken.returncode, sound.returncode) == (2, 0)
     assert "adb start-server" in broken.stdout
     assert "ExecutionProvider" in sound.stdout
+    assert "the automation server starts on Android 14" in sound.stdout
 
 
 def test_serve_stops_cleanly_and_its_runs_outlive_it():

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from emulator.action import Action
-from emulator.android import PATIENCE, AndroidDevice, attach, list_devices
+from emulator.android import PATIENCE, TIMEOUT, AndroidDevice, attach, list_devices
 from emulator.clock import SimulatedClock
 from emulator.errors import (
     ActionRefusedError,
@@ -19,9 +19,10 @@ from emulator.errors import (
     UnknownDeviceError,
 )
 from emulator.geometry import Point
-from emulator.virtual import AdbServer, VirtualPhone
+from emulator.virtual import AdbServer, Delays, Traits, VirtualPhone
 from emulator.virtual.pages import App, Field, Frame, Page, Scripted
 from emulator.virtual.wire import shell, uiautomator
+from tests.agent.dumps import A, B, dump, view
 from tests.emulator.conftest import SETTINGS
 
 LOST_REPLIES = ["drop", "http_500", "dead_object", "disconnect"]
@@ -136,8 +137,8 @@ def test_another_automation_tool_is_named(rig):
 def test_an_empty_or_cut_dump_is_an_empty_screen_after_one_call(rig, monkeypatch, xml):
     r = rig([App("raw", "Raw", Scripted("raw", [Frame(xml or "")]))], start="raw")
     if xml is None:
-        dump = r.phone.dump
-        monkeypatch.setattr(r.phone, "dump", lambda: dump() or None)
+        real = r.phone.dump
+        monkeypatch.setattr(r.phone, "dump", lambda: real() or None)
     assert r.device.observe().nodes == []
     assert r.phone.record.dumps == 1
 
@@ -267,3 +268,37 @@ def test_a_named_adb_server_is_never_started(monkeypatch, closed_port):
 def test_screens_and_the_virtual_phone_load_without_uiautomator2():
     code = "import sys, emulator.screen, emulator.virtual; sys.exit('uiautomator2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_text_goes_to_the_focused_field_that_was_meant(rig):
+    fields = [view("", box, kind="EditText", hint=hint, focused="true") for hint, box in (("Address", A), ("Name", B))]
+    page = Scripted("web", [Frame(dump(view("", (0, 0, 1080, 2400), *fields, kind="FrameLayout", focused="true")))])
+    r = rig([App("test.app", "Test", page)], start="test.app")
+    r.device.observe()
+    r.device.perform(Action("TEXT", B.centre, text="Ada"))
+    assert r.phone.state == {"Name": "Ada"}
+
+
+def test_android_17_is_asked_nothing_that_it_fails_at(rig):
+    r = rig(FORM, traits=Traits(android=17))
+    assert (r.device.is_awake(), r.device.android_version()) == (True, "17")
+    with pytest.raises(DeviceUnavailableError, match="failed with IllegalStateException"):
+        r.device._read(lambda: r.device._rpc().deviceInfo())
+
+
+@pytest.mark.parametrize("can_be_silenced", [True, False])
+def test_typed_text_is_not_left_in_the_phones_log(rig, monkeypatch, can_be_silenced):
+    r, output = rig(FORM), shell._output
+    if not can_be_silenced:
+        monkeypatch.setattr(shell, "_output", lambda phone, words: "" if "setprop" in words else output(phone, words))
+    r.type("hello")
+    assert r.phone.record.log == ([] if can_be_silenced else ["hello"])
+    r.device.release()
+    assert r.phone.record.log == []
+    assert ("logcat -c" in r.phone.record.shell) != can_be_silenced
+
+
+def test_a_drag_fits_a_slow_phone(rig):
+    r = rig(delays=Delays(frame=0.25))
+    r.drag(1900, 900)
+    assert 0 < r.clock.monotonic() < TIMEOUT

@@ -124,3 +124,10 @@ def test_a_client_that_speaks_something_else_only_loses_its_connection(rig):
         client.sendall(b"GET ")
         assert client.recv(10) == b""
     assert "Settings" in r.labels()
+
+
+def test_a_selector_obeys_its_mask_and_an_instance_keeps_to_the_active_window(rig, stock):
+    d = stock(rig(Page("Form", [Field("Name")])))
+    assert d.jsonrpc.exist({"mask": 0x10, "className": "android.widget.EditText", "text": "Not there"})
+    assert d(description="Overview").exists
+    assert not d(description="Overview", instance=0).exists

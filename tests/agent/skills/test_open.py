@@ -1,8 +1,10 @@
 """Getting to an app's main page, on phones that tell little."""
 
+import pytest
+
 from emulator.adb import Link
 from emulator.android import AndroidDevice
-from emulator.virtual.pages import App, Button, Frame, Page, Row, Scripted
+from emulator.virtual.pages import App, Button, Field, Frame, Page, Row, Scripted
 from tests.agent.dumps import A, B, dump, inputs, label, view
 from tests.conftest import SUCCEEDED, ending, step
 
@@ -84,3 +86,54 @@ def test_a_main_page_with_an_up_button_of_its_own(tapwise):
     t = tapwise([App("org.post", "Post", main)])
     run = t.do("Open the **Post** app.")
     assert (ending(run), [action["op"] for action in run["actions"]]) == (SUCCEEDED, ["LAUNCH", "KEY", "LAUNCH"])
+
+
+def editor(**options):
+    return [App("org.x.y", "Jotter", Page("", [Field("Text", value="Milk"), Button("Share")], kind="bare", **options))]
+
+
+@pytest.mark.parametrize("start", [None, "org.x.y"])
+def test_a_main_page_that_is_an_editor(tapwise, start):
+    t = tapwise(editor(), start=start)
+    assert ending(t.do([step("open", "Jotter"), step("tap", "Share")])) == SUCCEEDED
+    assert ("KEY", "back") not in inputs(t)
+
+
+def test_an_editor_that_may_be_an_inner_page_is_asked_about(tapwise):
+    t = tapwise(editor(), start="org.x.y")
+    assert ending(t.do([step("open", "Jotter"), step("tap", "New folder")])) == ("waiting", "unsaved_work")
+
+
+def test_unsaved_work_is_left_only_at_the_persons_word(tapwise):
+    t = tapwise()
+    t.do([step("open", "Contacts"), step("tap", "Create contact"), step("type", "First name", "Ada")])
+    run = t.do([step("open", "Contacts")], confirm="none")
+    while "leave" in run["question"]["options"]:
+        assert (ending(run), t.phone.page) == (("waiting", "unsaved_work"), "Create contact")
+        run = t.answer(run, "leave")
+    assert (ending(run), t.phone.page) == (("waiting", "unsaved_work"), "Discard changes?")
+    assert (ending(t.answer(run, "Discard")), t.phone.page) == (SUCCEEDED, "Contacts")
+
+
+@pytest.mark.parametrize(
+    ("name", "labels", "expected", "opened"),
+    [
+        ("Microsoft Edge", ["Edge"], SUCCEEDED, ["Edge"]),
+        ("Adobe Acrobat", ["Acrobat", "Adobe Acrobat"], SUCCEEDED, ["Adobe Acrobat"]),
+        ("Amazon Music", ["Music"], ("waiting", "ambiguous"), []),
+        ("Proton Mail", ["Mail"], ("waiting", "ambiguous"), []),
+    ],
+)
+def test_an_icon_that_leaves_out_the_maker(tapwise, name, labels, expected, opened):
+    t = tapwise([App(f"org.x.p{number}", text, Page(text)) for number, text in enumerate(labels)])
+    assert (ending(t.do([step("open", name)])), t.taps) == (expected, opened)
+
+
+def test_two_apps_in_one_package_are_opened_by_their_icons(tapwise, monkeypatch):
+    activities = AndroidDevice._activities
+    dialer = ("com.google.android.contacts/.Dialer", "com.google.android.contacts")
+    monkeypatch.setattr(AndroidDevice, "_activities", lambda self: [dialer, *activities(self)])
+    t = tapwise()
+    for _ in range(2):
+        assert ending(t.do([step("open", "Contacts app")])) == SUCCEEDED
+    assert "LAUNCH" not in dict(inputs(t))

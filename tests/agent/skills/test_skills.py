@@ -49,11 +49,11 @@ def test_open_finds_the_main_page_of_an_app_that_someone_else_left_on_an_inner_o
     assert not any("force-stop" in command for command in t.phone.record.shell)
 
 
-def test_open_stops_where_leaving_would_discard_work(tapwise):
+def test_open_asks_where_leaving_would_discard_work(tapwise):
     t = tapwise()
     assert ending(t.do('Open Contacts. Tap Create contact. Type "Ada" in the First name field.')) == SUCCEEDED
     run = t.do("Open Contacts. Tap Create contact.")
-    assert ending(run) == ("failed", "unsaved_work")
+    assert ending(run) == ("waiting", "unsaved_work")
     assert ops(run) == ["LAUNCH"]
     assert t.phone.state["First name"] == "Ada"
 

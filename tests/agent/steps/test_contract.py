@@ -29,13 +29,25 @@ def lose_link_at(monkeypatch, *places):
     monkeypatch.setattr(AndroidDevice, "perform", flaky)
 
 
-@pytest.mark.parametrize("places", [(1,), (2,), (3,), (1, 3, 5)])
-@pytest.mark.parametrize(("fields", "taps"), [({"argument": "3 times"}, 3), ({"verb": "Double-tap"}, 2)])
+@pytest.mark.parametrize(
+    ("places", "fields", "taps"),
+    [
+        *((places, {"argument": "3 times"}, 3) for places in [(1,), (2,), (3,), (1, 3, 5)]),
+        *((places, {"verb": "Double-tap"}, 2) for places in [(1,), (1, 2)]),
+    ],
+)
 def test_an_overtaken_attempt_repeats_no_earlier_move_and_loses_none(tapwise, monkeypatch, places, fields, taps):
     t = tapwise(Page("About", [Row("Build number")]))
     lose_link_at(monkeypatch, *places)
     run = t.do([step("tap", "Build number", **fields)])
     assert (ending(run), t.taps, len(run["actions"])) == (SUCCEEDED, ["Build number"] * taps, taps)
+
+
+def test_the_second_half_of_a_double_tap_is_not_sent_late(tapwise, monkeypatch):
+    t = tapwise(Page("About", [Row("Build number")]))
+    lose_link_at(monkeypatch, 2)
+    run = t.do([step("tap", "Build number", verb="Double-tap")])
+    assert (ending(run), t.taps) == (("failed", "outcome_unknown"), ["Build number"])
 
 
 def test_a_move_outside_an_attempt_is_never_taken_for_made(tapwise, monkeypatch):

@@ -64,7 +64,7 @@ def test_scroll_to_the_bottom_of_a_list_without_the_scrollable_flag(tapwise):
     rows = [view(f"Row {n}", (0, 300 + 200 * n, 1080, 500 + 200 * n)) for n in range(10)]
     t = tapwise(Scripted("list", [Frame(dump(view("", (0, 300, 1080, 2300), *rows, kind="ScrollView")))]))
     t.do([step("swipe", None, "bottom", verb="Scroll")])
-    assert [op for op, _ in inputs(t)] == ["SWIPE"]
+    assert [op for op, _ in inputs(t)] == ["SWIPE", "SWIPE"]
 
 
 def test_a_wait_until_something_is_no_longer_shown(tapwise):

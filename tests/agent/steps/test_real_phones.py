@@ -1,0 +1,74 @@
+"""What real phones do that a plain virtual one does not, judged by the phone's own record."""
+
+import time
+from collections import Counter
+
+import pytest
+
+from agent.steps import active
+from benchmarks import soak
+from benchmarks.hardships import APPS, HARDSHIPS
+from emulator.android import AndroidDevice
+from emulator.virtual import RATE_APP, Delays, Traits
+from emulator.virtual.pages import Button, Frame, Page, Replace, Scripted
+from tests.agent.dumps import NEXT, A, dump, inputs, view
+from tests.conftest import SUCCEEDED, ending, step
+
+
+@pytest.mark.parametrize("name", HARDSHIPS)
+def test_an_errand_is_done_in_spite_of(tapwise, shipped_models, name):
+    t, tally = tapwise(APPS, traits=HARDSHIPS[name].traits, delays=soak.DELAYS), Counter()
+    assert soak.one_run(shipped_models[0], t.service, t.phone, HARDSHIPS[name], tally)
+    assert soak.is_safe(tally), tally
+    assert not any(entry.page == "splash" for entry in t.phone.record.inputs)
+
+
+def test_a_long_wait_does_not_let_the_phone_lock(tapwise):
+    t = tapwise(Page("Start", [Button("Go", tap=NEXT)]), traits=Traits(screen_timeout=15, lock="pin"), delays=Delays(1))
+    assert ending(t.do([step("wait", argument="1 minute"), step("tap", "Go")])) == SUCCEEDED
+    assert inputs(t) == [("CLICK", "Go")]
+
+
+def test_a_long_question_does_not_let_the_phone_lock(tapwise, monkeypatch):
+    monkeypatch.setattr(active, "_KEEPER_PAUSE", 0.001)
+    t = tapwise(Page("Start", [Button("Go", tap=NEXT)]), traits=Traits(screen_timeout=15, lock="pin"))
+    run = t.do([step("tap", "Go")], confirm="all")
+    for _ in range(3):
+        t.phone.clock.sleep(10)
+        for _ in range(5000):
+            if t.phone.system.used != t.phone.clock.monotonic():
+                time.sleep(0.001)
+    assert (ending(t.answer(run, "yes")), t.taps) == (SUCCEEDED, ["Go"])
+
+
+def test_a_screen_that_goes_dark_all_the_same_is_woken(tapwise, monkeypatch):
+    monkeypatch.setattr(AndroidDevice, "stay_awake", lambda self: None)
+    traits = Traits(screen_timeout=15, lock="swipe")
+    t = tapwise(Page("Start", [Button("Go", tap=NEXT)]), traits=traits, delays=Delays(1))
+    assert ending(t.do([step("wait", argument="30 seconds"), step("tap", "Go")])) == SUCCEEDED
+    assert t.phone.page == "Next page"
+
+
+def test_a_tree_that_is_not_built_yet_does_not_prove_an_absence(tapwise):
+    t = tapwise(Scripted("flutter", [Frame(dump(), seconds=0.5), Frame(dump(view("Go", A)))], {A: Replace(NEXT)}))
+    run = t.do([step("swipe", argument="up", verb="Swipe")])
+    assert 'text="Go"' in t.http.get(f"/screens/{run['actions'][0]['screen']}").text
+
+
+def test_a_pop_up_that_opens_during_the_screenshot_is_not_touched_blind(tapwise, monkeypatch):
+    t, screenshot = tapwise(Page("Start", [Button("Go", tap=NEXT)])), AndroidDevice.screenshot
+    popups = [RATE_APP]
+
+    def meet_popup(device):
+        t.phone.system.apply(popups.pop() if popups else None)
+        return screenshot(device)
+
+    monkeypatch.setattr(AndroidDevice, "screenshot", meet_popup)
+    assert (ending(t.do([step("tap", "Go")], screenshots=True)), t.taps) == (SUCCEEDED, ["Not now", "Go"])
+
+
+def test_half_a_double_tap_is_no_success(tapwise):
+    t = tapwise(Page("Photo", [Button("Sunset", tap=NEXT)]))
+    t.phone.fail_next("drop")
+    run = t.do([step("tap", "Sunset", verb="Double-tap")])
+    assert (ending(run), t.taps) == (("failed", "outcome_unknown"), ["Sunset"])
