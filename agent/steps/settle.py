@@ -9,8 +9,9 @@ from emulator.clock import Clock
 from emulator.device import Device
 from emulator.geometry import Box
 from emulator.screen import Node, Screen
-from models.screen.layers import app_windows, is_list, keyboard_box, takes_touches
+from models.screen.layers import app_windows, is_list, keyboard_box
 from models.screen.pages import title
+from models.screen.stacking import takes_touches
 
 FRAME = 0.017
 """Two dumps within one frame of the display agree even in the middle of an animation."""

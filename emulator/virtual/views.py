@@ -107,7 +107,8 @@ class Window:
             f' long-clickable="{_WORD[bool(view.hold or view.field)]}"'
             f' password="{_WORD[bool(view.field and view.field.password)]}" selected="{_WORD[view.selected]}"'
             f' visible-to-user="true" bounds="[{box.left},{box.top}][{box.right},{box.bottom}]"'
-            f' drawing-order="{index + (view is not self.root)}" hint="{_attribute(view.hint)}" display-id="{self.display}"'
+            f' drawing-order="{index + (view is not self.root)}" hint="{_attribute(view.hint)}"'
+            f' display-id="{self.display}"'
         )
         inner = "".join(self._node(child, number) for number, child in enumerate(view.children))
         return f"{tag}>\n{inner}</node>\n" if inner else f"{tag} />\n"
