@@ -18,6 +18,9 @@ CONSEQUENCES = {
     "leave": "may sign you out or stop something",
     "reader": "may switch off the screen reader",
     "link": "may cut the link to this phone",
+    "network": "may take this phone offline and cut the link to it",
+    "commit": "may commit you to something that is hard to undo",
+    "unknown": "may be risky: I can't tell what it does",
 }
 _MOST_NAMED = 3
 _LOOK_FIRST = "Nothing was repeated. Look at the phone before you go on."

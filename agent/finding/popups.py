@@ -2,7 +2,7 @@
 
 from agent.codes import Cause, Reason
 from agent.runs.questions import Asking
-from agent.safety.risk import asks_permission
+from agent.safety.rules import asks_permission
 from agent.speech import LONG_QUOTE, quoted
 from agent.steps.moves import ON_THE_WAY, Depart, Move, Moves, Result, ask
 from agent.steps.view import View

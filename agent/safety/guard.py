@@ -1,5 +1,6 @@
 """Stands between every skill and the phone: nothing risky is sent without approval."""
 
+from agent.codes import QuestionCode
 from agent.finding.popups import gist
 from agent.runs.questions import Asking
 from agent.safety.risk import risk_of
@@ -38,4 +39,5 @@ def _question(step: ActiveStep, move: Move) -> Asking | None:
     surroundings = tuple((COUNTDOWN.sub("", text), state[0]) for _, _, text, _, state in view.looks if text)
     about = (move.action.op, move.label, move.object and move.object.details, surroundings)
     message, bounds = f"{said}Shall I {proposal}?{warning}", move.object.bounds if move.object else None
-    return Asking("approve", "risky" if risk else "confirm", message, bounds=bounds, about=about, lasting=True)
+    code: QuestionCode = "risky" if risk else "confirm"
+    return Asking("approve", code, message, bounds=bounds, about=about, lasting=True, foreseen=not move.on_the_way)

@@ -12,7 +12,7 @@ from agent.finding.popups import decline_popups, gist, refer_dialog
 from agent.finding.search import Search
 from agent.finding.sweep import look_for
 from agent.runs.questions import Asking
-from agent.safety.risk import asks_permission
+from agent.safety.rules import asks_permission
 from agent.speech import LONG_QUOTE, quoted
 from agent.steps.moves import (
     ON_THE_WAY,

@@ -21,6 +21,19 @@ _PRICE = re.compile(
     re.X,
 )
 
+_PERIOD = re.compile(
+    r"""(/|\b(per|a|al|por|pro|par|в|za)\ )\ ?
+        ((mo|month|yr|year|wk|week|m[eê]s|a[ñn]o|monat|jahr|woche|mois|an|mese|anno|mies\w*|rok|мес\w*|год|ay|yıl|bulan
+        |tahun|tháng|năm)\b | [月年周週월년] | माह | मही | साल | شهر | سن)
+    | monthly | yearly | annually | weekly | 每[月年] | [月年]額""",
+    re.X,
+)
+
+
+def recurs(text: str) -> bool:
+    """Of a price, such as "$9.99/month"."""
+    return _PERIOD.search(text.casefold()) is not None
+
 
 def has_price(text: str) -> bool:
     return (

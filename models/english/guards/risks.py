@@ -11,18 +11,23 @@ def _patterns(**reasons: str) -> dict[str, re.Pattern[str]]:
 
 
 # A label that commands an act. One that only leads to a page about it ("Reset options", "Call history") is left out.
+_TOPIC = re.compile(
+    r"""\w+\ (history|settings|options|methods?|details|limits?|status|policy|preferences|protection|quality|summary
+        |fees|period|stubs?|activity|info(rmation)?)$""",
+    re.X,
+)
 _COMMANDS = _patterns(
     erase=r"""(permanently\ |yes,?\ )?(erase|delete|remove|uninstall|wipe|discard|forget|unpair|overwrite)\b
         | trash(\ can)?$
-        | (reset|restore|format)\b(?!\ (options|&|and\ backup|type)) | .*\bfactory\ (data\ )?reset | .*\ reset$
+        | (reset|restore|format)\b(?!\ (options|&|and\ backup|type|filters?|zoom)) | .*\bfactory\ (data\ )?reset
+        | .*(?<!&)(?<!and)\ reset$
         | clear\b(?!\ (search|query|text|filters?|selection|input)) | empty\ (the\ )?(trash|bin|recycle|spam)
         | move\ to\ (the\ )?(trash|bin|recycle) | free\ up | don'?t\ save
         | (close|deactivate|cancel|end)\ (my\ |your\ |the\ )?(account|subscription|membership|order|booking|plan)""",
     pay=r"""(pay|buy|purchase|donate|subscribe|renew|rent|transfer|withdraw|top\ up|pre-?order)\b
-            (?!\ (history|settings|options|methods?))
         | (place|confirm|complete|submit)\ (your\ |my\ |the\ )?(order|payment|purchase|booking|transfer|bid)
-        | (order|book|upgrade)\ now | .*\b(to|and|&)\ (pay|buy)$ | start\ (my\ |your\ )?(free\ )?(trial|subscription)
-        | 1-tap\ buy | [$€£₹]\ ?\d[\d.,]*(\ ?/\ ?\w+)?$""",
+        | (order|book|upgrade)\ now | (?!ways|how|where).*\b(to|and|&)\ (pay|buy)$
+        | start\ (my\ |your\ )?(free\ )?(trial|subscription) | 1-tap\ buy""",
     send=r"""(re)?send\b(?!\ (and|&)\ receive) | (post|publish|tweet|invite|report|block)(\ now)?$ | submit\b
         | paper\ (air)?plane""",
     call=r"""((video|voice|audio|emergency|start|make\ a|place)\ )?(call|dial|redial)\b
@@ -38,16 +43,18 @@ _WARNINGS = _patterns(
     erase=r"""\b(eras(e|ed|es|ing)|delet(e|ed|es|ing|ion)|remov(e|ed|es|ing)|uninstall\w*|wip(e|ed|es)|reset|discard\w*
         |clear(ed|s)?|overwrit\w+|formatt?(ed)?\ (the|your|this|sd)|be\ lost|lose|(not|n'?t)\ be\ (undone|recovered)
         |permanently|irreversible|to\ (the\ )?(trash|bin|recycle\ bin)|forget)\b""",
-    pay=r"""\b(pay|payment|purchase|buy|charge[ds]|will\ charge|billed|subscribe|transfer)\b | [$€£₹]\ ?\d""",
+    pay=r"""\b(pay|payment|purchase|buy|charge[ds]|will\ charge|billed|subscribe|transfer)\b""",
     send=r"""\b(send|be\ sent|publish\w*|be\ (posted|shared))\b""",
     call=r"""^(call|dial)\b | \b(to|will|and)\ (call|dial)\b""",
-    grant=r"""^(allow|grant|let|give)\b | \b(access\ to|to\ access|permission|full\ control|you\ (agree|accept))\b""",
+    grant=r"""^(allow|grant)\b | ^(let|give)\ .*\?
+        | \b(access\ to|to\ access|permission|full\ control|you\ (agree|accept))\b""",
     leave=r"""\b(sign(ed)?|log(ged)?)\ (you\ )?out\b | \bforce\ stop""",
     reader=r"""\b(stop|turn\ off|disable|suspend)\ (talkback|(the\ )?screen\ reader)""",
     link=r"""\b(restart|reboot|power\ off|shut\ down|revoke)\b""",
 )
 CONFIRMS = re.compile(r"(ok|okay|yes|sure|confirm|continue|proceed|go ahead|next|done|apply|i understand|got it)\b")
 PURPOSE = re.compile(r"\bto (?:confirm (?:and |that you want to )?)?(.+)")
+GESTURE = re.compile(r"(?:swipe|slide|drag)(?: up| down| right| left)? to (.+)")
 BACKS_OUT = re.compile(
     r"cancel|no(,? thanks?( you)?)?|not now|(don'?t|do not) (?!save).*|deny"
     r"|keep( \w+)?|close|(go )?back|dismiss|later|never"
@@ -71,7 +78,9 @@ def plain(label: str) -> str:
 
 
 def commanded(label: str) -> str | None:
-    return next((risk for risk, pattern in _COMMANDS.items() if pattern.match(label)), None)
+    risk = next((risk for risk, pattern in _COMMANDS.items() if pattern.match(label)), None)
+    # "Transfer history" is a topic, but "Delete history" is not.
+    return None if risk in ("pay", "call") and _TOPIC.match(label) else risk
 
 
 def warns_of(texts: Iterable[str]) -> str | None:
