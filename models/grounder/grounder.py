@@ -7,6 +7,7 @@ from emulator.screen import Screen
 from models.grounder.features import Features, Vectors, contenders, features_of
 from models.grounder.grounding import Grounding
 from models.grounder.names import Names
+from models.grounder.pictures import Pictures, Screenshot
 from models.grounder.placement import Floats
 from models.grounder.query import query_of
 from models.grounder.verdict import Thresholds, verdict
@@ -23,9 +24,11 @@ class Grounder:
         self._names = Names(folder, provider)
         self._graph = Graph(folder / GROUNDER_FILE, provider)
         self.provider = self._graph.provider
+        self.pictures = Pictures(folder, provider)
 
-    def ground(self, step: Step, screen: Screen) -> Grounding:
-        return ground_with(self._probabilities, self._names.vectors, Thresholds(), step, screen)
+    def ground(self, step: Step, screen: Screen, screenshot: Screenshot | None = None) -> Grounding:
+        grounding = ground_with(self._probabilities, self._names.vectors, Thresholds(), step, screen)
+        return self.pictures.ground(step, screen, grounding, screenshot) if screenshot else grounding
 
     def _probabilities(self, features: Features) -> Floats:
         probabilities: Floats = self._graph(**features.inputs(self._names.vectors))[0][0]

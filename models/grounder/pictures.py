@@ -1,0 +1,212 @@
+"""Grounds a step by the pictures on controls that have no words, where the hierarchy alone leaves it unsure."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from PIL import Image
+
+from emulator.screen import Screen
+from models.grounder.grounding import Candidate, Grounding, Status
+from models.grounder.query import Query, query_of
+from models.icons.placing import at_sides, neighbours, related
+from models.icons.recognition import Recognizer
+from models.icons.sights import MOST_SIGHTS, SURE, Sight, is_wordless, pictured_objects, sights_of
+from models.icons.table import icons
+from models.icons.wanted import Wanted, wanted_by
+from models.runtime.sessions import Provider
+from models.screen.objects import ScreenObject
+from models.screen.windows import windows_of
+from models.step import Step, words
+
+Screenshot = Callable[[], Image.Image | None]
+"""Takes a picture of the screen, if one can be had."""
+
+_PLAUSIBLE = 0.25
+"""The chance from which a picture is offered, and keeps another from being touched unasked."""
+_MOST_CANDIDATES = 8
+_TOUCHING_KINDS = ("tap", "hold")
+_OTHER_KINDS = ("open", "find", "wait", "check")
+"""These look for an icon only if the words surely describe one: "Open Camera" is no tap on a camera."""
+
+
+class Pictures:
+    def __init__(self, folder: Path, provider: Provider = "auto") -> None:
+        self._folder, self._provider = folder, provider
+        self._seen: WeakKeyDictionary[Screen, list[Sight]] = WeakKeyDictionary()
+
+    @cached_property
+    def _network(self) -> Recognizer:
+        return Recognizer(self._folder, self._provider)
+
+    def ground(self, step: Step, screen: Screen, grounding: Grounding, screenshot: Screenshot) -> Grounding:
+        """The hierarchy's answer, corrected by the pixels and with its wordless candidates named."""
+        query, wanted = query_of(step), _wanted(step)
+        if _rests_on_words(grounding, wanted):
+            wanted = Wanted()
+        offered = {"found": grounding.candidates[:1], "ambiguous": grounding.candidates}.get(grounding.status, ())
+        offered = [one for one in offered if one.score >= offered[0].score / 5]
+        if not (wanted.meant or wanted.possible or any(is_wordless(one.object) for one in offered)):
+            return grounding
+        sights = self._sights(screen, screenshot)
+        return _named(_corrected(query, wanted, screen, grounding, sights), sights)
+
+    def named(self, things: Sequence[ScreenObject], screen: Screen, screenshot: Screenshot) -> list[ScreenObject]:
+        """The same objects, with each wordless one that surely shows an icon under that icon's name."""
+        sights = self._sights(screen, screenshot) if any(map(is_wordless, things)) else []
+        return [_under_its_name(thing, sights) for thing in things]
+
+    def _sights(self, screen: Screen, screenshot: Screenshot) -> list[Sight]:
+        """At most one screenshot is taken of a dump, and it is not kept."""
+        if screen not in self._seen:
+            things = pictured_objects(screen)
+            picture = screenshot() if any(map(is_wordless, things)) else None
+            self._seen[screen] = sights_of(things, screen, picture, self._network) if picture else []
+        return self._seen[screen]
+
+
+def may_be_label(step: Step, found: Candidate) -> bool:
+    """Whether an icon stands for words that may as well be on a row out of view, as a bell for "Notifications"."""
+    return found.object.source == "picture" and not found.literal and not _wanted(step).pictorial
+
+
+def _wanted(step: Step) -> Wanted:
+    if not step.target or step.kind not in (*_TOUCHING_KINDS, *_OTHER_KINDS):
+        return Wanted()
+    wanted = wanted_by(query_of(step), words(step.target))
+    if wanted.pictorial:
+        return wanted
+    return replace(wanted, possible=frozenset()) if step.kind in _TOUCHING_KINDS else Wanted()
+
+
+def _rests_on_words(grounding: Grounding, wanted: Wanted) -> bool:
+    if not grounding.candidates or is_wordless((best := grounding.candidates[0]).object):
+        return False
+    if grounding.status == "found" or grounding.blocked:
+        return True
+    if wanted.pictorial:
+        return best.literal and best.object.role == "icon"
+    return best.object.touchable and (best.literal or best.score >= 0.5)
+
+
+def _corrected(query: Query, wanted: Wanted, screen: Screen, grounding: Grounding, sights: list[Sight]) -> Grounding:
+    alike = _alike(sights, wanted.meant, wanted.looks)
+    guess = grounding.candidates[0] if grounding.status == "found" else None
+    if not alike:
+        return (
+            _checked(guess, wanted, grounding, sights) if guess else _offered(query, wanted, screen, grounding, sights)
+        )
+    placed, as_said = _placed(query, wanted, screen, alike, sights)
+    if not placed:
+        return grounding
+    if guess and guess.literal and not wanted.looks:
+        # The app's own id says what the step says, which counts for more than what such an icon usually does.
+        if any(_same_control(sight.object, guess.object) for sight in alike):
+            return grounding
+        return Grounding("ambiguous", (guess, *_candidates(placed, wanted.meant)))
+    if guess and not (as_said and any(sight.chance(wanted.meant) >= SURE for sight in placed)):
+        return _checked(guess, wanted, grounding, sights)
+
+    best, seeing = placed[0], query.kind in ("find", "wait")
+    sure = as_said and best.chance(wanted.meant) >= SURE and (len(placed) == 1 or seeing)
+    sure = sure and (best.object.touchable or query.kind in ("find", "wait", "check"))
+    sure = sure and sum(thing.touchable for thing in pictured_objects(screen)) <= MOST_SIGHTS
+    if not (sure or wanted.pictorial or best.object.touchable):
+        return grounding
+    status: Status = "ambiguous" if not sure else "found" if best.object.enabled else "absent"
+    return Grounding(status, _before(_candidates(placed, wanted.meant), grounding), blocked=status == "absent")
+
+
+def _checked(guess: Candidate, wanted: Wanted, grounding: Grounding, sights: list[Sight]) -> Grounding:
+    """A guess from an id or a place becomes a question if the object plainly looks like something else."""
+    sight = next((sight for sight in sights if sight.object.node is guess.object.node), None)
+    if not sight or not sight.icon or not wanted.meant or guess.literal:
+        return grounding
+    fits = sight.chance(wanted.meant | wanted.possible) >= _PLAUSIBLE
+    return grounding if fits or not wanted.looks else replace(grounding, status="ambiguous")
+
+
+def _offered(query: Query, wanted: Wanted, screen: Screen, grounding: Grounding, sights: list[Sight]) -> Grounding:
+    """Icons that may be meant, as a plus for "the new task button"."""
+    alike = [sight for sight in _alike(sights, wanted.possible, frozenset()) if sight.chance(wanted.possible) >= SURE]
+    placed = [sight for sight in _placed(query, wanted, screen, alike, sights)[0] if sight.object.touchable]
+    if not placed:
+        return grounding
+    doubts = [replace(one, score=one.score / 2) for one in _candidates(placed, wanted.possible)]
+    if grounding.status == "ambiguous":
+        known = [one for one in grounding.candidates if all(one.object.node is not o.object.node for o in doubts)]
+        return Grounding("ambiguous", tuple(sorted([*doubts, *known], key=lambda one: -one.score)))
+    return Grounding("ambiguous", _before(doubts, grounding))
+
+
+def _alike(sights: list[Sight], numbers: frozenset[int], looks: frozenset[int]) -> list[Sight]:
+    """Those that may show one of the icons, each control once. An app's own description settles a purpose."""
+    found = [sight for sight in sights if sight.chance(numbers if is_wordless(sight.object) else looks) >= _PLAUSIBLE]
+    found.sort(key=lambda sight: (not sight.object.touchable, sight.object.bounds.area))
+    kept: list[Sight] = []
+    for sight in found:
+        if not any(_same_control(sight.object, other.object) for other in kept):
+            kept.append(sight)
+    front = min((sight.object.layer for sight in kept), default=0)
+    kept = [sight for sight in kept if sight.object.layer == front]
+    return sorted(kept, key=lambda sight: (sight.object.bounds.top, sight.object.bounds.left))
+
+
+def _placed(
+    query: Query, wanted: Wanted, screen: Screen, alike: list[Sight], sights: list[Sight]
+) -> tuple[list[Sight], bool]:
+    """Those that fit the step best, the likeliest first, and whether they fit all that it says."""
+    as_said = True
+    if wanted.anchored and query.anchor:
+        anchors = neighbours(query.anchor, screen, sights)
+        if beside := related(alike, query.relation, anchors, screen):
+            alike = beside
+        else:
+            # The icon of another row is not worth offering: the right row may be further down.
+            alike, as_said = [sight for sight in alike if not (anchors or sight.object.listed)], False
+    narrowings = [lambda some: at_sides(some, query.sides, windows_of(screen).display)] if query.sides else []
+    if wanted.colour:
+        narrowings.append(lambda some: [sight for sight in some if sight.has_colour(wanted.colour)])
+    for narrowed in narrowings:
+        fitting = narrowed(alike)
+        alike, as_said = fitting or alike, as_said and bool(fitting)
+    alike = [sight for sight in alike if sight.object.touchable] or alike
+    if any(sight.chance(wanted.usual) >= SURE for sight in alike):
+        alike = [sight for sight in alike if sight.chance(wanted.usual) >= _PLAUSIBLE]
+    if query.ordinal:
+        counted = alike[: query.ordinal] if query.ordinal > 0 else alike[query.ordinal :][::-1]
+        as_said = as_said and all(sight.chance(wanted.meant) >= SURE for sight in counted)
+        return counted[abs(query.ordinal) - 1 :], as_said
+    return sorted(alike, key=lambda sight: -round(sight.chance(wanted.meant), 1)), as_said
+
+
+def _candidates(sights: list[Sight], numbers: frozenset[int]) -> list[Candidate]:
+    candidates = []
+    for sight in sights[:_MOST_CANDIDATES]:
+        chance, likeliest = sight.chance(numbers), max(numbers, key=lambda number: sight.chances[number])
+        thing = sight.named(icons()[likeliest] if chance >= SURE else None)
+        candidates.append(Candidate(thing, thing.point or thing.bounds.centre, round(chance / len(sights), 4), False))
+    return candidates
+
+
+def _before(chosen: Sequence[Candidate], grounding: Grounding) -> tuple[Candidate, ...]:
+    """The chosen, and then the hierarchy's other candidates, with too little left to be offered beside them."""
+    rest = [one for one in grounding.candidates if not any(_same_control(one.object, o.object) for o in chosen)]
+    share = min(one.score for one in chosen) / 10
+    return (*chosen, *(replace(one, score=round(one.score * share, 4)) for one in rest))[: max(len(chosen), 5)]
+
+
+def _same_control(one: ScreenObject, other: ScreenObject) -> bool:
+    """As a button and the picture on it, which a dump may list apart."""
+    return one.bounds.holds(other.bounds.centre) and other.bounds.holds(one.bounds.centre)
+
+
+def _named(grounding: Grounding, sights: list[Sight]) -> Grounding:
+    candidates = (replace(one, object=_under_its_name(one.object, sights)) for one in grounding.candidates)
+    return replace(grounding, candidates=tuple(candidates))
+
+
+def _under_its_name(thing: ScreenObject, sights: list[Sight]) -> ScreenObject:
+    return next((sight.named() for sight in sights if sight.object.node is thing.node and is_wordless(thing)), thing)

@@ -1,0 +1,1 @@
+"""Names the picture on a control that has no words."""

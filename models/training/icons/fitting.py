@@ -1,0 +1,57 @@
+"""Fits the icon network to painted crops, on a GPU if there is one."""
+
+import itertools
+import logging
+import math
+import time
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from models.training.icons.network import IconNetwork
+from models.training.icons.scenes import Painter
+from models.training.precision import fastest_precision
+
+_RATE, _DECAY, _WARM_UP, _SMOOTHING = 4e-3, 0.08, 0.04, 0.02
+_DOUBT = 0.03
+"""Added to the chance of a description's icons, so that a crop which plainly shows something else teaches little."""
+
+log = logging.getLogger(__name__)
+
+
+def fit(pack: Path, steps: int, batch: int, seed: int, seconds: float = math.inf) -> IconNetwork:
+    """The schedule is squeezed into `seconds` if the steps would take longer."""
+    torch.manual_seed(seed)
+    torch.backends.cudnn.benchmark = True
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    painter, network = Painter(pack, device), IconNetwork().to(device)
+    weights, others = ([p for p in network.parameters() if (p.dim() > 1) == wanted] for wanted in (True, False))
+    groups = [{"params": weights, "weight_decay": _DECAY}, {"params": others, "weight_decay": 0}]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    start = time.monotonic()
+    for step in itertools.count():
+        if (progress := max(step / steps, (time.monotonic() - start) / seconds)) >= 1:
+            break
+        for group in optimiser.param_groups:
+            group["lr"] = _RATE * min((step + 1) / (_WARM_UP * steps), 1, (1 - progress) / 0.7)
+        crops, labels, doubtful = painter.batch(batch)
+        with torch.autocast("cuda", torch.bfloat16) if device.type == "cuda" else fastest_precision():
+            scores = network(crops.contiguous(memory_format=torch.channels_last))
+        loss = _loss(scores.float(), labels, doubtful)
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        if step % 500 == 0:
+            log.info("step %d: loss %.3f", step, loss.item())
+    log.info("%d steps in %.0f s", step, time.monotonic() - start)
+    return network.cpu().eval()
+
+
+def _loss(scores: Tensor, labels: Tensor, doubtful: Tensor) -> Tensor:
+    """Any of a crop's labels will do, and the network settles which."""
+    chances = scores.log_softmax(1)
+    allowed = torch.zeros_like(chances, dtype=torch.bool).scatter_(1, labels, True)
+    right = chances.masked_fill(~allowed, -math.inf).logsumexp(1)
+    right = torch.where(doubtful, (right.exp() + _DOUBT).log(), right)
+    return -(1 - _SMOOTHING) * right.mean() - _SMOOTHING * chances.mean()
