@@ -6,8 +6,8 @@ ICON_NOUNS = word_set("icon symbol sign logo button glyph")
 """Those that say that a picture is meant, and not a label."""
 FILLERS = ICON_NOUNS | word_set(
     "a an or the your its this that tap click press select key tab option menu image picture shape style like with "
-    "looks floating action toolbar at in on of from to near toward towards along very far most hand side corner edge end "
-    "screen page top upper bottom lower left leftmost right rightmost center middle one is which located"
+    "looks floating action toolbar at in on of from to near toward towards along very far most hand side corner "
+    "edge end screen page top upper bottom lower left leftmost right rightmost center middle one is which located"
 )
 """What may stand beside an icon's name without making another thing of it."""
 FRAMES = word_set(
