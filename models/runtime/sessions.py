@@ -1,14 +1,17 @@
 """The one place that opens an ONNX session, and checks which provider it really got."""
 
 import ctypes
+import io
+import logging
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy
 from numpy.typing import NDArray
 
 from emulator.errors import ProviderError, WeightsError
@@ -27,16 +30,25 @@ class Graph:
     """An ONNX file with int8 weights: multiplied as int8 on the CPU, and expanded to floats at load for CUDA."""
 
     def __init__(self, path: Path, provider: Provider = "auto") -> None:
-        session = None
+        session, failure = None, ""
         if provider != "cpu" and _has_cuda_driver():
-            session = _open(path, CUDA)
+            try:
+                session = _warmed_up(_open(path, CUDA))
+            # An old driver, a full or hidden GPU, or one without kernels: onnxruntime has no class for these.
+            except Exception as error:
+                failure = f" It said: {error}"
         if session is None or session.get_providers()[0] != CUDA:
+            # Tried even if CUDA is a must, as it tells damaged weights from a GPU that won't work.
+            with loading(path):
+                session = _open(path, CPU)
             if provider == "cuda":
                 raise ProviderError(
-                    "CUDA was asked for, but onnxruntime could not start it. It needs an NVIDIA GPU, driver 580 or "
-                    "later, and the libraries of the extra 'cuda'. Install those, or use --provider cpu."
+                    "CUDA was asked for, but onnxruntime could not start it. It needs an NVIDIA GPU from 2018 or later "
+                    "with free memory, driver 580 or later, and the libraries of the extra 'cuda'. Install those, or "
+                    f"use --provider cpu.{failure}"
                 )
-            session = _open(path, CPU)
+            if failure:
+                logging.getLogger("tapwise").warning("%s runs on the CPU, as CUDA failed.%s", path.name, failure)
         self._session = session
         self.provider: str = session.get_providers()[0]
 
@@ -60,10 +72,21 @@ def session_options(provider: str) -> Any:
 def _open(path: Path, provider: str) -> Any:
     # On the CPU the fused residual-and-norm kernel is slower than the two apart.
     unfused = ["SkipLayerNormFusion"] if provider == CPU else []
-    with loading(path):
-        return onnxruntime.InferenceSession(
-            path, session_options(provider), providers=[provider], enable_fallback=0, disabled_optimizers=unfused
-        )
+    return onnxruntime.InferenceSession(
+        path, session_options(provider), providers=[provider], enable_fallback=0, disabled_optimizers=unfused
+    )
+
+
+def _warmed_up(session: Any) -> Any:
+    """A GPU for which the wheel has no kernels fails only at its first inference."""
+    inputs = {}
+    for one in session.get_inputs():
+        kind = numpy.dtype("float32" if one.type == "tensor(float)" else one.type.removeprefix("tensor(")[:-1])
+        shape = [size if isinstance(size, int) else 2 for size in one.shape]
+        # Zero is an index into any table, and ones leave nothing masked.
+        inputs[one.name] = numpy.full(shape, kind.kind != "i", kind)
+    session.run(None, inputs)
+    return session
 
 
 @contextmanager
@@ -84,5 +107,7 @@ def _has_cuda_driver() -> bool:
         ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
     except OSError:
         return False
-    onnxruntime.preload_dlls()
+    # It prints each library that is missing, and standard output may be JSON or an MCP stream.
+    with redirect_stdout(io.StringIO()):
+        onnxruntime.preload_dlls()
     return True

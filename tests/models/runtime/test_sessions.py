@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import onnx
@@ -45,7 +46,41 @@ def test_a_session_that_fell_back_is_fatal_for_cuda_and_reopened_as_int8_for_aut
     with pytest.raises(ProviderError, match="--provider cpu"):
         Graph(FILES[0], "cuda")
     assert (Graph(FILES[0], "auto").provider, Graph(FILES[0], "cpu").provider) == (CPU, CPU)
-    assert asked == [CUDA, CUDA, CPU, CPU]
+    assert asked == [CUDA, CPU, CUDA, CPU, CPU]
+
+
+@pytest.mark.parametrize("failing", ["opening", "running"])
+def test_a_gpu_that_fails_is_passed_over_or_blamed(monkeypatch, tmp_path, failing):
+    real = runtime._open
+
+    def fail(*_):
+        raise RuntimeError("CUDA failure 35")
+
+    def open_on_a_bad_gpu(path, provider):
+        if provider == CPU:
+            return real(path, CPU)
+        return fail() if failing == "opening" else SimpleNamespace(get_inputs=list, run=fail)
+
+    monkeypatch.setattr(runtime, "_has_cuda_driver", lambda: True)
+    monkeypatch.setattr(runtime, "_open", open_on_a_bad_gpu)
+    assert Graph(FILES[0], "auto").provider == CPU
+    with pytest.raises(ProviderError, match="CUDA failure 35"):
+        Graph(FILES[0], "cuda")
+    with pytest.raises(WeightsError):
+        Graph(tmp_path / "none.onnx", "cuda")
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+def test_every_graph_takes_the_warm_up_so_that_only_a_gpu_can_fail_it(path):
+    session = runtime._open(path, CPU)
+    assert runtime._warmed_up(session) is session
+
+
+def test_looking_for_the_cuda_libraries_prints_nothing(monkeypatch, capsys):
+    monkeypatch.setattr(runtime.ctypes, "CDLL", str)
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [CUDA, CPU])
+    monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: print("Failed to load libcublas"))
+    assert (runtime._has_cuda_driver.__wrapped__(), capsys.readouterr().out) == (True, "")
 
 
 def test_weights_that_are_missing_or_damaged_are_named(tmp_path):
