@@ -2,7 +2,7 @@ FROM python:3.12-slim AS build
 # "[cuda]" adds the CUDA libraries.
 ARG EXTRAS=""
 COPY . /src
-RUN python -m venv /opt/tapwise && /opt/tapwise/bin/pip install --no-cache-dir "/src${EXTRAS}"
+RUN python -m venv /opt/tapwise && /opt/tapwise/bin/pip install --no-cache-dir --constraint /src/constraints.txt "/src${EXTRAS}"
 
 FROM python:3.12-slim
 RUN apt-get update \

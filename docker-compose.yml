@@ -47,11 +47,14 @@ services:
   emulator:
     # Behind a profile, as it can't start on a host without KVM.
     profiles: [emulator]
-    image: budtmo/docker-android:emulator_14.0
+    image: budtmo/docker-android:emulator_14.0_v3.8.0-p1
     devices:
       - /dev/kvm
     environment:
-      EMULATOR_DEVICE: Samsung Galaxy S10
+      # It draws in software, so a larger screen would slow every gesture.
+      EMULATOR_DEVICE: Nexus 5
+      # Seconds between its 60 looks at whether Android has started. It never looks again after those.
+      DEVICE_INTERVAL_WAITING: "8"
       EMULATOR_DATA_PARTITION: 2048m
       USER_BEHAVIOR_ANALYTICS: "false"
       WEB_VNC: "true"
@@ -59,7 +62,8 @@ services:
       - 127.0.0.1:6080:6080
     healthcheck:
       # Its adb port answers long before Android has started.
-      test: [CMD, grep, -qx, READY, device_status]
+      # A failing check quotes the boot log, which `docker inspect` then shows.
+      test: [CMD-SHELL, "grep -qx READY device_status || { tail -n 5 logs/device.stdout.log; exit 1; }"]
       interval: 10s
       start_period: 10m
 
