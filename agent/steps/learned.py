@@ -12,6 +12,7 @@ from agent.runs.request import Request
 from agent.skills import coded_skill
 from agent.skills.switch import state_of
 from agent.speech import describe_step
+from agent.steps.fallbacks import has_fallback
 from agent.steps.moves import (
     ON_THE_WAY,
     Move,
@@ -53,7 +54,7 @@ class LearnedSkill:
     def __call__(self, view: View) -> Moves[None]:
         step = view.step
         # Only a full search may find that a target is not shown, since the run then goes on without the step.
-        if step.kind not in MODULES or step.when == "if_shown":
+        if step.kind not in MODULES or step.when == "if_shown" or step.unsure or has_fallback(view):
             return (yield from coded_skill(view))
         if step.kind not in ("type", "swipe", "key"):
             view = yield from with_target(view)

@@ -79,3 +79,11 @@ def test_no_policy_can_touch_a_wrong_object_or_claim_a_false_success(tapwise, mo
         endings.add(end := ending(service.do([step("on", "Wi-Fi")])))
         assert service.taps[before:] == ["Wi-Fi"] * (end == SUCCEEDED)
     assert endings == {SUCCEEDED, ("failed", "policy_refused")}
+
+
+@pytest.mark.parametrize("name", ["modular", "monolithic"])
+def test_a_fallback_is_taken_when_its_target_is_missing(tapwise, name):
+    tools = Page("Tools", [Row("Storage", tap=Page("Space", []))])
+    service = tapwise(Page("Options", [Row("Battery"), Row("Tools", tap=tools)]), policy=Policy(name))
+    run = service.do("Tap Storage. If you don't see it, tap Tools first.")
+    assert (ending(run), service.taps) == (SUCCEEDED, ["Tools", "Storage"])
