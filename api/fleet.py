@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from agent.errors import FleetError
 from agent.runs.request import Request
 from agent.runs.runner import Runner
-from api.access import is_loopback
+from api.access.callers import is_loopback
 from models.grounder.grounder import Grounder
 
 if TYPE_CHECKING:

@@ -10,6 +10,7 @@ from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from agent.errors import DeviceNameError
 from agent.runs.service import Service
+from api.access.bodies import TOO_MANY_VALUES, JsonMeter
 from emulator.remote import Message
 
 router = APIRouter()
@@ -39,7 +40,11 @@ async def be_device(socket: WebSocket, name: Annotated[str, Path(pattern=r"^[A-Z
     sending = asyncio.create_task(forward())
     try:
         while (message := await socket.receive())["type"] == "websocket.receive":
-            device.receive(_REPLY.validate_json(message.get("text") or message.get("bytes") or ""))
+            reply = message.get("bytes") or (message.get("text") or "").encode()
+            if not JsonMeter().admits(reply):
+                await socket.close(status.WS_1009_MESSAGE_TOO_BIG, TOO_MANY_VALUES)
+                break
+            device.receive(_REPLY.validate_json(reply))
     except ValidationError:
         await socket.close(status.WS_1007_INVALID_FRAME_PAYLOAD_DATA, 'Send JSON objects: {"id": ..., "result": ...}')
     finally:

@@ -1,8 +1,15 @@
-"""The socket that a command serves on, and its address."""
+"""The socket that a command serves on, its address, and the server's settings."""
 
 import socket
 
+import uvicorn
+from starlette.types import ASGIApp
 from typer import BadParameter
+
+_KEEP_ALIVE = 75
+"""Longer than clients keep an idle connection, so that a POST is never sent into one that is closing."""
+_LAST_REPLIES = 15
+"""Seconds that a stopping server gives an action to settle, and a caller who has stopped reading to take its reply."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -14,3 +21,9 @@ def listen(host: str, port: int) -> socket.socket:
 
 def url(host: str, listener: socket.socket) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+
+
+def server_config(app: ASGIApp) -> uvicorn.Config:
+    return uvicorn.Config(
+        app, log_level="warning", timeout_keep_alive=_KEEP_ALIVE, timeout_graceful_shutdown=_LAST_REPLIES
+    )

@@ -1,5 +1,7 @@
 """Errors as HTTP replies. None repeats the request, which may hold a secret."""
 
+from collections.abc import Sequence
+
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -21,12 +23,16 @@ _STATUS = {
     "shutting_down": 503,
     "journal_unavailable": 507,
 }
-_CODES = {400: "invalid_request", 404: "unknown_path", 405: "wrong_method", 413: "body_too_large"}
+_CODES = {400: "invalid_request", 404: "unknown_path", 405: "wrong_method"}
 
 
 def refusal(status: int, code: str, detail: str, headers: dict[str, str] | None = None) -> JSONResponse:
     # A field's name comes from the caller, and may hold half of a surrogate pair.
     return JSONResponse({"code": code, "detail": detail.encode(errors="replace").decode()}, status, headers)
+
+
+def _place(path: Sequence[object]) -> str:
+    return ".".join(str(part)[:100] for part in path)[:100]
 
 
 def add_refusals(app: FastAPI) -> None:
@@ -42,6 +48,6 @@ def add_refusals(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
-        faults = [f"{'.'.join(map(str, fault['loc']))[:100]}: {fault['msg']}" for fault in error.errors()[:5]]
+        faults = [f"{_place(fault['loc'])}: {fault['msg']}" for fault in error.errors()[:5]]
         hint = " Send JSON, with Content-Type: application/json." if isinstance(error.body, bytes) else ""
         return refusal(422, "invalid_request", f"{'; '.join(faults)}.{hint}")

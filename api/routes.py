@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import Annotated, Any
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Depends, Header, Query, Response
 from fastapi import Request as HttpRequest
 from fastapi.concurrency import run_in_threadpool
@@ -21,9 +22,10 @@ from agent.runs.runner import Runner
 from api import schemas
 from emulator.screen import Screen
 from models.extractor import Extractor
-from models.step import step_to_ground
+from models.step import Convention, Plan, step_to_ground
 
 VERSION = version("tapwise")
+_LONG_TEXT = 5_000
 _RECHECK = 1.0
 """Seconds between looks at a run that tells nobody of its changes, as another process has it."""
 
@@ -32,6 +34,12 @@ _RECHECK = 1.0
 class Engine:
     extractor: Extractor
     service: Runner
+    long_reads: CapacityLimiter = field(default_factory=lambda: CapacityLimiter(1))
+    """Long texts take seconds each. They wait in line with no thread, so that a cancel or a short text finds one."""
+
+    async def read(self, text: str, convention: Convention = "steps") -> Plan:
+        limiter = self.long_reads if len(text) > _LONG_TEXT else None
+        return await to_thread.run_sync(plan, self.extractor, text, convention, limiter=limiter)
 
 
 async def _engine(request: HttpRequest) -> Engine:
@@ -53,22 +61,24 @@ async def execute(
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Run:
     """Carry out a how-to. Returns when the run has ended or has a question; a task that fails is a 200 too."""
+    text = asked.instruction
+    planned = None if text is None else await engine.read(text)
 
     def submit() -> str:
         given = [step.to_step() for step in asked.steps or ()]
         settings = asked.model_dump(include={"inputs", "secrets", "confirm", "timeout", "screenshots", "guide"})
         request = Request(given, labels=asked.labels, **settings)
-        if (text := asked.instruction) is not None:
-            request = request_for(text, plan(engine.extractor, text), request)
+        if text and planned is not None:
+            request = request_for(text, planned, request)
         return engine.service.submit(request, asked.device, idempotency_key)
 
     return await _reply(engine.service, await run_in_threadpool(submit), response, wait=asked.wait)
 
 
 @router.post("/plan", tags=["models"], name="plan")
-def read_steps(asked: schemas.PlanRequest, engine: Tapwise) -> schemas.Plan:
+async def read_steps(asked: schemas.PlanRequest, engine: Tapwise) -> schemas.Plan:
     """The steps of a how-to, and what was passed over. It needs no device and stores nothing."""
-    return schemas.Plan.of(plan(engine.extractor, asked.instruction, asked.convention))
+    return await run_in_threadpool(schemas.Plan.of, await engine.read(asked.instruction, asked.convention))
 
 
 @router.post("/ground", tags=["models"])

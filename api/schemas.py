@@ -6,12 +6,13 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from agent.runs.record import DeviceState, PassedClause, PlannedStep, RankedObject, RunSummary
 from agent.runs.request import MAX_CHARACTERS, MAX_STEPS, Confirm
+from api.access.bodies import MAX_BODY
 from models.grounder.grounding import Status
 from models.step import Convention
 from models.step import Plan as ReadPlan
 
-MAX_BODY = 8 * 1024 * 1024
 MAX_INPUTS = 200
+_MOST_IN_A_STEP = 30
 EXAMPLE = "Open your device's Settings app. Tap Network & internet. Click Wi-Fi. Turn on Wi-Fi."
 _SCREEN = (
     '<hierarchy rotation="0"><node class="android.widget.FrameLayout" package="com.android.settings" '
@@ -22,9 +23,26 @@ _SCREEN = (
 Inputs = Annotated[dict[str, str], Field(max_length=MAX_INPUTS)]
 
 
+def _check_breadth(value: object, most: int, depth: int) -> None:
+    """Pydantic makes an error for each bad entry before it counts them, and each takes a kilobyte."""
+    if isinstance(value, dict | list):
+        if len(value) > most:
+            raise ValueError(f"an object or a list here may have at most {most} entries")
+        for part in (value.values() if isinstance(value, dict) else value) if depth else ():
+            _check_breadth(part, most, depth - 1)
+
+
 class Body(BaseModel):
     # A misspelt "confirm" or "device" must not be passed over.
     model_config = ConfigDict(extra="forbid", str_max_length=MAX_CHARACTERS, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _not_too_broad(cls, given: object) -> object:
+        _check_breadth(given, MAX_INPUTS, 0)
+        for name, part in given.items() if isinstance(given, dict) else ():
+            _check_breadth(part, MAX_STEPS if name == "steps" else MAX_INPUTS, 0)
+        return given
 
 
 class GivenStep(PlannedStep):
@@ -35,6 +53,15 @@ class GivenStep(PlannedStep):
     status: str | None = Field(None, description="Ignored, as are `reason` and `reason_code`.")
     reason: str | None = None
     reason_code: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _not_too_broad(cls, given: object) -> object:
+        _check_breadth(given, _MOST_IN_A_STEP, 3)
+        return given
+
+
+Steps = Annotated[list[GivenStep], Field(max_length=MAX_STEPS, fail_fast=True)]
 
 
 class PlanRequest(Body):
@@ -77,7 +104,7 @@ class ExecuteRequest(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"instruction": EXAMPLE}]})
 
     instruction: str | None = None
-    steps: list[GivenStep] | None = Field(None, max_length=MAX_STEPS, description="In place of the instruction.")
+    steps: Steps | None = Field(None, description="In place of the instruction.")
     device: str | None = Field(None, description="Needed only if there are several.")
     labels: dict[str, str] = Field({}, max_length=MAX_INPUTS, description="In a fleet: any phone that has all these.")
     inputs: Inputs = Field({}, description="Answers in advance, by a step's index or the words that name the value.")
@@ -85,7 +112,7 @@ class ExecuteRequest(Body):
     confirm: Confirm = "risky"
     wait: bool = True
     guide: bool = Field(False, description="Touch nothing: say what to touch, and go on when that is done.")
-    screenshots: bool = Field(False, description="Keep a picture of each screen, until a secret is in play.")
+    screenshots: bool = Field(False, description="Keep a picture of each screen, unless it may show a secret.")
     timeout: float | None = Field(None, gt=0, le=86_400, description="Seconds from now, queue and questions included.")
 
     @model_validator(mode="after")

@@ -10,8 +10,10 @@ from fastapi_offline import FastAPIOffline
 
 from agent.runs.service import Service
 from api import front_end
-from api.access import Access
+from api.access.bodies import Bodies
+from api.access.callers import Access
 from api.console import add_console
+from api.listening import server_config
 from api.refusals import add_refusals
 from api.routes import VERSION, Engine, router
 
@@ -29,6 +31,8 @@ def create_app(engine: Engine, token: str | None = None) -> FastAPI:
     if isinstance(engine.service, Service):
         app.include_router(front_end.router)
     add_console(app)
+    app.state.closing = asyncio.Event()
+    app.add_middleware(Bodies, closing=app.state.closing)
     app.add_middleware(Access, token=token)
     add_refusals(app)
     return app
@@ -36,11 +40,11 @@ def create_app(engine: Engine, token: str | None = None) -> FastAPI:
 
 class Server(uvicorn.Server):
     def __init__(self, engine: Engine, token: str | None = None) -> None:
-        # Longer than clients keep an idle connection, so that a POST is never sent into one that is closing.
-        super().__init__(uvicorn.Config(create_app(engine, token), log_level="warning", timeout_keep_alive=75))
-        self._engine = engine
+        self._engine, self._app = engine, create_app(engine, token)
+        super().__init__(server_config(self._app))
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._app.state.closing.set()
         # Uvicorn waits for open requests, and those wait for their runs.
         await asyncio.to_thread(self._engine.service.interrupt)
         await super().shutdown(sockets)

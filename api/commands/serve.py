@@ -23,7 +23,7 @@ def serve(
     policy: options.Policy = "skills",
 ) -> None:
     """Serve the HTTP API."""
-    from api.access import is_loopback
+    from api.access.callers import is_loopback
     from api.fleet import open_front
     from api.listening import listen, url
     from api.routes import Engine

@@ -1,5 +1,6 @@
 """Caution that is added to the network's steps, whatever it says."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -14,12 +15,14 @@ from models.english.meaning import (
     STATE_AS_HOP,
     STATE_OF_VERB,
 )
-from models.extractor.document import NAMELESS
+from models.extractor.document import NAMELESS, UnreadableError
 from models.extractor.text.cleaning import Plain
 from models.step import SWITCH_KINDS, Reading, Step, words
 from models.wording import fold
 
 _TAPS = ("tap", *SWITCH_KINDS)
+_MOST_IN_A_CLAUSE = 300
+"""Each looks through all of its clause for a condition."""
 
 
 def proofread(plain: Plain, steps: Sequence[Step]) -> list[Step]:
@@ -27,6 +30,8 @@ def proofread(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     kept = _once_each(_state_at_end(plain, kept))
     kept = [_with_target(plain, _with_state(plain, step)) for step in _switch_last(plain, kept)]
     clauses = [plain.clause_at(step.place) for step in kept]
+    if max(Counter(clauses).values(), default=0) > _MOST_IN_A_CLAUSE:
+        raise UnreadableError(f"A sentence may have at most {_MOST_IN_A_CLAUSE} steps. Split it.")
     return [_with_condition(plain, step, first=at == clauses[0]) for step, at in zip(kept, clauses, strict=True)]
 
 

@@ -7,7 +7,8 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from agent.runs.request import MAX_CHARACTERS
-from api.schemas import EXAMPLE, MAX_BODY
+from api.access.bodies import MAX_BODY
+from api.schemas import EXAMPLE
 from emulator.screen import MAX_DEPTH, MAX_NODES
 from emulator.virtual.pages import Page, Switch
 from tests.conftest import step
