@@ -21,7 +21,8 @@ from agent.runs.queues import MAX_QUEUE
 from agent.runs.record import DeviceState, Event, Run, Status
 from agent.runs.recorder import queued
 from agent.runs.request import Request
-from agent.runs.service import check_repeat, check_steps
+from agent.runs.service import check_steps
+from agent.safety.repeats import Repeats
 from emulator.errors import TapwiseError
 from models.grounder.grounder import Grounder
 
@@ -34,7 +35,7 @@ class Front:
         self._client = WorkerClient(temporal.cipher)
         self._workers = Workers(temporal, self._client)
         self._follower = Follower(journal, temporal, self._workers, self._client)
-        self._closing = False
+        self._repeats, self._closing = Repeats(), False
 
     def devices(self) -> list[DeviceState]:
         def states() -> list[DeviceState]:
@@ -104,10 +105,12 @@ class Front:
         route = await self._workers.route(device, request.labels)
         # The first request may not have got its run into Temporal, so a repeat starts it too.
         first = self._first(request, device, key)
-        record.id = self.journal.new_id()
+        record.id, record.confirm = self.journal.new_id(), request.confirm
         dispatch = self._temporal.dispatch(Assignment(accepted=first or record, request=request), route)
         if not first:
             self._check_room(dispatch.queue, len(self._workers.matching(device, request.labels)))
+            if key:
+                self._repeats.remember(record, request)
             self.journal.admit(record, key, dispatch.queue)
         try:
             await self._temporal.start(dispatch)
@@ -121,7 +124,7 @@ class Front:
     def _first(self, request: Request, device: str | None, key: str | None) -> Run | None:
         if not (run_id := key and self.journal.run_with_key(key)):
             return None
-        check_repeat(first := self.journal.run(run_id), request, device)
+        self._repeats.check(first := self.journal.run(run_id), request, device)
         return first
 
     def _check_room(self, queue: str, phones: int) -> None:

@@ -62,11 +62,11 @@ class Outbox:
         return [self._news_of(run_id, after, whole=whole) for run_id, after in seen.items()]
 
     def _news_of(self, run_id: str, after: int, *, whole: bool) -> News:
-        """The record comes along only when its status has changed, so that a long run costs no more per step."""
+        """The record comes along only with a new status or a late secret, so a long run costs no more per step."""
         service, record = self._service, None
         while True:
             events = service.events(run_id, after)
-            if whole or any(event.type in ("status", "question") for event in events):
+            if whole or service.was_remasked(run_id) or any(event.type in ("status", "question") for event in events):
                 record = service.run(run_id)
             # Read again if the run went on meanwhile, as the record must be the one that the last event left.
             if not record or not service.events(run_id, events[-1].id if events else after):

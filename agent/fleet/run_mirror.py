@@ -66,6 +66,8 @@ class RunMirror(Journal):
         run, seen = self.open.get(news.id), news.last
         if not run or seen < run.seen or (seen == run.seen and not news.record):
             return
+        if news.record:
+            news.record.fingerprint = run.record.fingerprint
         self._write(news.record or run.record, news, anew=not news.after and self.is_outdated(news))
         run.record, run.seen = news.record or run.record, seen
         self._notify(run)
@@ -74,7 +76,8 @@ class RunMirror(Journal):
         """A lost worker is back with all of a run. That stays `interrupted`, but gets every action that was sent."""
         assert news.record
         lost = self.run(news.id)
-        record = news.record.model_copy(update={name: getattr(lost, name) for name in ("status", "error", "ended_at")})
+        kept = {name: getattr(lost, name) for name in ("status", "error", "ended_at", "fingerprint")}
+        record = news.record.model_copy(update=kept)
         # The last of the events that were told here, the loss, keeps its place.
         told = self._last_event(news.id)
         self._write(record, news, anew=True, before=told)
@@ -124,4 +127,4 @@ class RunMirror(Journal):
 
 
 def _plan(run: Run) -> list[object]:
-    return [run.instruction, *(step.to_step() for step in run.steps)]
+    return [run.instruction, run.remasked, *(step.to_step() for step in run.steps)]

@@ -1,20 +1,17 @@
 """One phone's runs, one at a time, and never while another process drives that phone."""
 
-import hashlib
-import tempfile
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from agent.codes import Cause, Reason
 from agent.errors import QueueFullError, ShuttingDownError, StopError, unforeseen
 from agent.runs.control import RunControl
+from agent.runs.journal import Journal
 from agent.runs.phone import Phone
+from agent.safety.phone_lock import PhoneLock
 from agent.safety.secrets import masked_xml
 from agent.steps.settle import Watcher
 from emulator.errors import TapwiseError
@@ -30,15 +27,15 @@ LOOK_PATIENCE = LINGER + 1
 class DeviceQueue:
     """Its thread lives only while there is work, so that an idle or departed phone costs none."""
 
-    def __init__(self, phone: Phone, carry_out: Callable[[RunControl], None]) -> None:
+    def __init__(self, phone: Phone, journal: Journal, carry_out: Callable[[RunControl], None]) -> None:
         self.phone = phone
         self.current: RunControl | None = None
-        self._carry_out = carry_out
+        self._journal, self._carry_out = journal, carry_out
         self._runs: deque[RunControl] = deque()
         self._looks: deque[Future[Screen]] = deque()
         self._arrival = threading.Condition()
-        self._closing = False
-        self._claim: FileLock | None = None
+        self._closing = self._recalled = False
+        self._claim: PhoneLock | None = None
         self._worker: threading.Thread | None = None
 
     def __len__(self) -> int:
@@ -142,20 +139,21 @@ class DeviceQueue:
     def _take_phone(self, given_up: Callable[[], object]) -> bool:
         """Waits for as long as another process has the phone. False if the caller gives up meanwhile."""
         if not self._claim and not given_up():
-            name = hashlib.sha256(self.phone.device.identity().encode()).hexdigest()[:16]
-            claim = FileLock(Path(tempfile.gettempdir()) / f"tapwise-phone-{name}.lock", mode=0o666)
+            claim = PhoneLock(self.phone.device.identity())
             while not self._claim and not given_up():
-                try:
-                    claim.acquire(timeout=0.1)
+                if claim.take():
                     self._claim = claim
-                except Timeout:
-                    continue
-                except OSError as error:
-                    raise StopError(Reason(Cause.CLAIM_FAILED, detail=str(error))) from error
+        if self._claim and not self._recalled:
+            # Another process may have had the phone, perhaps under another address.
+            for name in (self._claim.name, self.phone.device.name):
+                self.phone.secrets.recall(self._journal, name)
+            self._recalled = True
         return not given_up()
 
     def _let_go(self) -> None:
         if self._claim:
-            self.phone.device.release()
-            self._claim.release()
-            self._claim = None
+            try:
+                self.phone.device.release()
+            finally:
+                self._claim.release()
+                self._claim, self._recalled = None, False

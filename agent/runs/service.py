@@ -9,7 +9,6 @@ from agent.codes import Cause, Reason
 from agent.errors import (
     DeviceNeededError,
     JournalError,
-    KeyReusedError,
     NoStepsError,
     RunActiveError,
     ShuttingDownError,
@@ -24,14 +23,13 @@ from agent.runs.questions import QUESTION_TIMEOUT
 from agent.runs.queues import DeviceQueue
 from agent.runs.record import DeviceState, Event, Run, RunSummary, Status, now
 from agent.runs.request import MAX_STEPS, Request
-from agent.safety.secrets import MASK
+from agent.safety.repeats import Repeats
 from agent.steps.loop import carry_out
 from emulator.errors import NoDeviceError, UnknownDeviceError
 from emulator.remote import Message, RemoteDevice
 from emulator.screen import Screen
 from models.grounder.grounder import Grounder
 from models.policy.policy import Policy
-from models.step import words
 
 NO_DEVICE = (
     "No device is connected. Plug in a phone with USB debugging on, give --device HOST:PORT, "
@@ -52,6 +50,7 @@ class Service:
     ) -> None:
         self.grounder, self.journal, self.policy = grounder, journal, policy
         self._front_ends = FrontEnds()
+        self._repeats = Repeats()
         self._discover, self._question_timeout = discover, question_timeout
         self._queues: dict[str, DeviceQueue] = {}
         self._runs: dict[str, RunControl] = {}
@@ -64,7 +63,7 @@ class Service:
         with self._lock:
             phones = {phone.device.name: phone for phone in (*discovered, *self._front_ends.phones())}
             for name in phones.keys() - self._queues.keys():
-                self._queues[name] = DeviceQueue(phones[name], self._carry_out)
+                self._queues[name] = DeviceQueue(phones[name], self.journal, self._carry_out)
             return {name: self._queues[name] for name in phones}
 
     def connect_front_end(self, name: str, send: Callable[[Message], object]) -> RemoteDevice:
@@ -100,7 +99,9 @@ class Service:
         record = run.recorder.record
         if accepted:
             record.id, record.created_at, run.relayed = accepted.id, accepted.created_at, True
-        record.policy = self.policy.name if self.policy else "skills"
+        elif key:
+            self._repeats.remember(record, request)
+        record.policy, record.confirm = self.policy.name if self.policy else "skills", request.confirm
         with self._lock:
             if self._closing:
                 raise ShuttingDownError("tapwise is shutting down. Send the run again once it is back.")
@@ -141,6 +142,10 @@ class Service:
         with suppress(JournalError):
             return self.journal.relayed_runs() | told
         return told
+
+    def was_remasked(self, run_id: str) -> bool:
+        """Whether a live run has overwritten something that it had told."""
+        return bool((run := self._runs.get(run_id)) and run.recorder.record.remasked)
 
     def forget_relayed(self, run_ids: Collection[str]) -> None:
         """Delete those of these runs that have ended, even if the journal could not take their end at the time."""
@@ -235,7 +240,7 @@ class Service:
     def _repeated(self, request: Request, device: str | None, key: str | None) -> str | None:
         run_id = self.journal.run_with_key(key) if key else None
         if run_id:
-            check_repeat(self.run(run_id), request, device)
+            self._repeats.check(self.run(run_id), request, device)
         return run_id
 
 
@@ -244,14 +249,3 @@ def check_steps(request: Request) -> None:
         raise NoStepsError('The text has no steps. Write what to do, as in "Open Settings. Tap Display."')
     if len(request.steps) > MAX_STEPS:
         raise TooManyStepsError(f"A run may have at most {MAX_STEPS} steps. Split the text.")
-
-
-def check_repeat(first: Run, request: Request, device: str | None) -> None:
-    """Refuses a request that is not the one for which its idempotency key was first used."""
-    stored, asked = (
-        "\n".join(f"{step.kind} {words(step.target)} {words(step.argument)} {words(step.condition)}" for step in steps)
-        for steps in (first.steps, request.steps)
-    )
-    same = len(stored) == len(asked) and all(old in (new, MASK) for old, new in zip(stored, asked, strict=True))
-    if not same or device not in (None, first.device):
-        raise KeyReusedError("That Idempotency-Key belongs to a run with other steps. Use a new key for each run.")

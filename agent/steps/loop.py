@@ -51,6 +51,7 @@ def _play(step: ActiveStep, moves: Moves[None]) -> bool:
         while move := next_move(step, moves, result):
             result = act(step, move) if guard.approve(step, move) else OVERTAKEN
     except Skip as skip:
-        step.run.control.recorder.skip_step(step.index, skip.reason)
+        watcher = step.run.watcher
+        step.run.control.recorder.skip_step(step.index, skip.reason, watcher.screen if watcher.looks else None)
         return False
     return True
