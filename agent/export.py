@@ -161,7 +161,7 @@ def _dialog_answers(journal: Journal, run: Run) -> set[tuple[int, str]]:
     chosen, buttons = set(), list[str]()
     for event in journal.events(run.id):
         if event.question:
-            buttons = event.question.options if event.question.code == "unexpected_dialog" else []
+            buttons = event.question.options if event.question.code in ("unexpected_dialog", "unsaved_work") else []
         elif event.action:
             if event.action.label in buttons:
                 chosen.add((event.action.step, event.action.screen))

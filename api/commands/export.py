@@ -6,13 +6,19 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from agent.errors import BadFileError, RunActiveError
 from api.commands import options
 from api.commands.display import say
+from api.commands.outputs import check_outputs
+from emulator.errors import TapwiseError
+
+if TYPE_CHECKING:
+    from agent.runs.journal import Journal
+    from models.records.tasks import Task
 
 
 def export(
@@ -29,17 +35,19 @@ def export(
     data: options.Data = None,
 ) -> None:
     """Write runs as JSON lines of screen-action pairs, for replay and training."""
-    from agent.export import succeeded_runs, task_of
+    from agent.export import succeeded_runs
     from agent.runs.journal import Journal
     from models.records.tasks import ScreenRow
 
+    check_outputs([output, screens])
     with ExitStack() as stack:
         journal = stack.enter_context(closing(Journal(data)))
         # Before a file is opened, so that a mistyped id does not empty an earlier export.
         for run_id in runs or ():
             if not journal.run(run_id).ended_at:
                 raise RunActiveError(f"The run {run_id} has not ended. Export it when it has.")
-        tasks = filter(None, (task_of(journal, run_id, split) for run_id in runs or succeeded_runs(journal)))
+        damaged: list[str] = []
+        tasks = _tasks(journal, runs or succeeded_runs(journal), split, damaged)
         if not (task := next(tasks, None)):
             say("There is nothing to export: no such run touched a phone. Is --data the right folder?", to_stderr=True)
             raise Exit(2)
@@ -55,6 +63,21 @@ def export(
             write(task.model_dump_json())
             count, task = count + 1, next(tasks, None)
     say(f"Exported {count} run{'s' * (count != 1)}.", to_stderr=True)
+    if damaged:
+        raise Exit(2)
+
+
+def _tasks(journal: "Journal", runs: list[str], split: str, damaged: list[str]) -> Iterator["Task"]:
+    """A run that can't be read is reported and added to `damaged`, so that it keeps no other back."""
+    from agent.export import task_of
+
+    for run_id in runs:
+        try:
+            if task := task_of(journal, run_id, split):
+                yield task
+        except TapwiseError as error:
+            say(f"The run {run_id} is left out. {error}", to_stderr=True)
+            damaged.append(run_id)
 
 
 @contextmanager

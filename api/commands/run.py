@@ -53,7 +53,7 @@ def run(
     for key in result.unused_inputs:
         say(f'The input "{key}" was not used.', to_stderr=True)
     if as_json:
-        print(result.model_dump_json())
+        print(result.model_dump_json(ensure_ascii=True))
     if result.status != "succeeded":
         raise Exit(2 if result.error and result.error.code in _NO_DEVICE_CODES and not result.actions else 1)
 
