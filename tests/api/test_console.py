@@ -69,8 +69,7 @@ class Console:
         self.page.goto(f"{self.url}#/runs/{run['id']}")
 
     def reaches(self, status):
-        expect(self["#run-status"]).to_have_text(status)
-        expect(self["#run"]).to_be_visible()
+        expect(self["#run-status:visible"]).to_have_text(status)
 
     def tab_to(self, selector):
         for _ in range(30):
@@ -236,6 +235,45 @@ def test_a_secret_in_the_text_leaves_the_page_and_its_dots_are_never_typed(conso
     web.press("Run")
     expect(web["#refusal"]).to_contain_text("The dots stand for a secret")
     assert web.app.phone.state["Password"] == "hunter2"
+
+
+def test_undo_and_redo_bring_back_neither_a_how_to_nor_an_answer(console):
+    web = console(Page("Account", [Field("Password", password=True), Field("PIN", password=True), Field("Name")]))
+
+    def comes_back(selector, secret):
+        web[selector].focus()
+        for keys in ["Control+z"] * 3 + ["Control+Shift+z"] * 3:
+            web.page.keyboard.press(keys)
+            if secret in web[selector].input_value():
+                return True
+        return False
+
+    web["#instruction"].focus()
+    web.page.keyboard.insert_text('Type "hunter2" in the Password field. Enter your PIN. Enter your name.')
+    web.press("Run")
+    expect(web["#answer"]).to_be_focused()
+    web.page.keyboard.type("4711\n")
+    expect(web["#question-message"]).to_contain_text("your name")
+    assert not comes_back("#answer", "4711")
+    web.page.get_by_role("link", name="New how-to").click()
+    expect(web["#instruction"]).to_be_focused()
+    assert not comes_back("#instruction", "hunter2")
+
+
+def test_leave_to_erase_unasked_is_for_one_run_and_shows_on_its_page(console):
+    web = console(Page("Account", [Button("Delete account")]))
+    web.run('Tap "Delete account".', confirm="none")
+    web.reaches("Succeeded")
+    web.page.reload()
+    expect(web["#run-unasked"]).to_be_visible()
+    web.page.get_by_role("link", name="New how-to").click()
+    web.run('Tap "Delete account".', confirm="none")
+    web.reaches("Succeeded")
+    web.press("Edit text")
+    web["#instruction"].press("Control+Enter")
+    web.reaches("Waiting")
+    expect(web["#run-unasked"]).to_be_hidden()
+    assert web.app.taps == ["Delete account"] * 2
 
 
 def test_a_value_that_proves_secret_as_it_is_typed_leaves_the_page_at_once(console):

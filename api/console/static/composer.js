@@ -1,6 +1,6 @@
 // The form for a new how-to: its steps as it is written, and starting its run.
 
-import { byId, counted, make, warn, write } from "./page.js";
+import { byId, counted, make, renew, warn, write } from "./page.js";
 import { Offline, Refusal, call, persist, report } from "./service.js";
 import { listPassedOver, markText, stepRow } from "./steps.js";
 
@@ -11,7 +11,8 @@ const OPENING = /^[^]{1,300}[.\n](?=\s)|^[^]{1,300}\n/;
 const MASKED = /^•+$/;
 const NO_PLAN = { steps: [], passed_over: [] };
 
-const field = byId("instruction");
+const form = byId("how-to");
+let field = byId("instruction");
 let planned = { text: "", steps: [] };
 let planning = false;
 let timer;
@@ -19,7 +20,10 @@ let starting = false;
 let unanswered = null;
 
 export function compose(text) {
+  field = renew(field);
   field.value = text;
+  // Leave to erase unasked is for one how-to.
+  if (byId("confirm").value === "none") byId("confirm").value = "risky";
   plan(true);
 }
 
@@ -112,17 +116,18 @@ async function start() {
   location.hash = `/runs/${run.id}`;
 }
 
-field.addEventListener("input", (event) => {
+form.addEventListener("input", (event) => {
+  if (event.target !== field) return;
   clearTimeout(timer);
   if (event.inputType === "insertFromPaste") plan(true);
   else timer = setTimeout(plan, TYPING_PAUSE_MS);
 });
 
-field.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) field.form.requestSubmit();
+form.addEventListener("keydown", (event) => {
+  if (event.target === field && event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
 });
 
-field.form.addEventListener("submit", async (event) => {
+form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (starting) return;
   starting = true;

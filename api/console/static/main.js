@@ -2,7 +2,7 @@
 
 import { listDevices } from "./composer.js";
 import { listRuns, markCurrent } from "./history.js";
-import { byId, warn } from "./page.js";
+import { byId, renew, warn } from "./page.js";
 import { openRun } from "./run.js";
 import { call, keepToken, persist, report } from "./service.js";
 
@@ -58,7 +58,7 @@ addEventListener("token-needed", () => {
 byId("sign-in").addEventListener("submit", (event) => {
   event.preventDefault();
   keepToken(byId("token").value);
-  byId("token").value = "";
+  renew(byId("token"));
   warn();
   enter().catch(report);
 });

@@ -15,6 +15,16 @@ export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Empties a field for good. Setting its value would leave the old text to the browser's undo and redo. */
+export function renew(field) {
+  const fresh = field.cloneNode();
+  const focused = document.activeElement === field;
+  fresh.value = "";
+  field.replaceWith(fresh);
+  if (focused) fresh.focus({ preventScroll: true });
+  return fresh;
+}
+
 export function speak(sentence) {
   const log = byId("spoken");
   log.append(make("p", {}, sentence));

@@ -1,6 +1,6 @@
 // The open question of a run, and sending its answer.
 
-import { byId, clockOf, make, warn } from "./page.js";
+import { byId, clockOf, make, renew, warn } from "./page.js";
 import { Offline, call, report } from "./service.js";
 
 const REPLIES = { yes: "Yes", no: "No, stop the run", skip: "Skip this step", done: "I have done it" };
@@ -10,14 +10,14 @@ const HARMLESS_REPLIES = { yes: "Yes", no: "No, go on without" };
 const STANDING = { approve: [], manual: [], choose: ["skip"], text: ["done", "skip"] };
 
 const panel = byId("question");
-const field = byId("answer");
+let field = byId("answer");
 let open = null;
 
 export function showQuestion(runId, question) {
   if (question?.id === open?.id) return;
   if (panel.contains(document.activeElement)) byId("run-title").focus({ preventScroll: true });
   open = question && { id: question.id, runId };
-  field.value = "";
+  field = renew(field);
   panel.hidden = !question;
   if (!question) return;
 
@@ -47,7 +47,7 @@ async function send(answer) {
   const asked = open;
   if (asked.sending) return;
   asked.sending = true;
-  field.value = "";
+  field = renew(field);
   warn();
   try {
     await call(`runs/${asked.runId}/answer`, { json: { question: asked.id, answer, wait: false } });

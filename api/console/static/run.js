@@ -29,7 +29,8 @@ export async function openRun(id, screen, signal) {
 
   for await (const events of follow(id, signal)) {
     // A value may prove secret only as it is typed. The service has then masked it in the text too.
-    if (events.some(({ action }) => action?.op === "TEXT" && action.text?.includes("•"))) {
+    // One that was held back and has proved plain is in the text again by the next question.
+    if (events.some(({ action, question }) => question || (action?.op === "TEXT" && action.text?.includes("•")))) {
       const { instruction, title, steps, passed_over } = await read();
       const kept = steps.map((step, index) => ({ ...step, status: run.steps[index].status, reason: run.steps[index].reason }));
       if (instruction !== run.instruction || title !== run.title) build({ ...run, instruction, title, passed_over, steps: kept }, timeline.pinned);
@@ -81,7 +82,9 @@ function show(message) {
   document.title = `${capital(run.status)} · tapwise`;
   byId("run").dataset.status = run.status;
   write(byId("run-status"), capital(run.status));
-  write(byId("run-facts"), [run.device, dayOf(run.created_at), ...took].join(" · "));
+  const careful = run.confirm === "all" ? ["Asks before every step"] : [];
+  write(byId("run-facts"), [run.device, dayOf(run.created_at), ...took, ...careful].join(" · "));
+  byId("run-unasked").hidden = run.confirm !== "none";
   write(byId("run-message"), message);
   byId("run-message").hidden = Boolean(run.question);
   if (ended && document.activeElement === byId("cancel")) byId("run-title").focus();

@@ -23,8 +23,9 @@ export function showFrame(frame) {
   wanted = frame;
   const action = frame?.action;
   const took = action?.seconds == null ? "" : `, in ${duration(action.seconds)}`;
+  const withheld = action?.screenshot_withheld ? "\nNo screenshot: this screen may show a secret." : "";
   byId("caption").textContent = frame?.caption ?? "No screen has been recorded.";
-  byId("caption-facts").textContent = action ? `At ${clockOf(action.at)}${took}.\n${OUTCOMES[action.outcome]}` : "";
+  byId("caption-facts").textContent = action ? `At ${clockOf(action.at)}${took}.\n${OUTCOMES[action.outcome]}${withheld}` : "";
   const table = byId("candidates");
   table.hidden = !action?.candidates.length;
   table.tBodies[0].replaceChildren(...(action?.candidates ?? []).map((candidate) => candidateRow(candidate, action)));
