@@ -84,7 +84,9 @@ class Tools:
 
         def submit() -> str:
             self._refuse_if_waiting(device)
-            settings = Request((), None, inputs or {}, self.secrets, confirm, timeout)
+            settings = Request(
+                (), None, inputs or {}, self.secrets, confirm, timeout, inputs_approve=self.allow_unconfirmed
+            )
             return self.service.submit(request_for(instruction, plan(self.extractor, instruction), settings), device)
 
         with _refusing():

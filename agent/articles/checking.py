@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from agent.articles.answers import keys_in, place_of, settings_for
 from agent.articles.directions import covers
 from agent.articles.excerpts import sentence_around
 from agent.articles.procedures import Procedure
@@ -46,13 +47,16 @@ class Checker:
         """Once the phone can't be prepared, the rest are reported as not checked, without trying each."""
         outage: list[Finding] = []
         for procedure in procedures:
-            request = request_for(procedure.text, procedure.plan, self._settings)
+            keys = keys_in(procedure)
+            request = request_for(procedure.text, procedure.plan, settings_for(keys, self._settings))
             started, run = time.monotonic(), None
             try:
                 if not (findings := outage or self._other_version(procedure)):
                     run = self._runs.run(replace(request, steps=self._from_home(_as_written(request))))
-                    self.unused_inputs &= {*run.unused_inputs}
-                    findings = list(findings_of(run, partial(self._was_chosen_already, run)))
+                    used = {*request.inputs, *request.secrets}.difference(run.unused_inputs)
+                    self.unused_inputs = {key for key in self.unused_inputs if keys.get(key, key) not in used}
+                    chosen_already = partial(self._was_chosen_already, run)
+                    findings = list(findings_of(run, chosen_already, partial(place_of, procedure)))
             except TooManyStepsError as error:
                 findings = [Finding(result="not checked", code=error.code, message=str(error))]
             except TapwiseError as error:
@@ -113,7 +117,7 @@ def _is_chosen(thing: ScreenObject) -> bool:
 
 def unchecked(procedure: Procedure, settings: Request, error: TapwiseError) -> Checked:
     """The result of a procedure that no phone reported on."""
-    request = request_for(procedure.text, procedure.plan, settings)
+    request = request_for(procedure.text, procedure.plan, settings_for(keys_in(procedure), settings))
     finding = Finding(result="not checked", code=error.code, message=str(error))
     return _result(procedure, request, None, [finding], Secrets())
 
@@ -121,7 +125,7 @@ def unchecked(procedure: Procedure, settings: Request, error: TapwiseError) -> C
 def _result(
     procedure: Procedure, request: Request, run: Run | None, findings: list[Finding], known: Secrets
 ) -> Checked:
-    secrets = planned_secrets(request)
+    secrets = planned_secrets(request, run)
 
     def mask(text: str) -> str:
         return known.mask(secrets.mask(text))

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from agent.articles.attributing import Passage
-from agent.articles.lines import Lines
-from agent.articles.procedures import Doubt, Omission
+from agent.articles.procedures import Doubt, Lines, Omission
 from agent.articles.sections import is_step_heading
 from agent.runs.planning import WHY_PASSED_OVER
 from models.english.documents import GIVEN, GOES_ON_IN_SCENARIO, OPENS, REMARK

@@ -1,5 +1,7 @@
 """What an article holds: its procedures, and the words and sections that are in none."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -8,6 +10,17 @@ from models.step import PassedOver, Plan, Role, Span, Step
 
 Doubt = Literal["unread_item", "unread", "unjudged"]
 SkipCode = Literal["no_steps", "commands_passed_over", "other_language", "too_deep", "too_long", "unreadable"]
+
+
+class Lines:
+    """The line of a file that a place lies on."""
+
+    def __init__(self, source: str) -> None:
+        self._starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", source))]
+
+    def at(self, place: int) -> int:
+        """Counted from 1."""
+        return bisect_right(self._starts, place)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,9 +12,8 @@ from pathlib import Path
 from agent.articles.attributing import Passage, passages_of, steps_of
 from agent.articles.dividing import parts_of, scenarios_of
 from agent.articles.excerpts import Excerpt
-from agent.articles.lines import Lines
 from agent.articles.omissions import holds_command, omissions_in
-from agent.articles.procedures import Article, Omission, Procedure, SkipCode, Skipped
+from agent.articles.procedures import Article, Lines, Omission, Procedure, SkipCode, Skipped
 from agent.articles.sections import Section, sections_of
 from agent.articles.splitting import app_opened, origin, procedures_among
 from agent.errors import BadFileError

@@ -1,5 +1,6 @@
 """What a run says about the procedure that it carried out, and whose fault it is if it stopped."""
 
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
@@ -25,11 +26,11 @@ _EDITS = {
 }
 _ADVICE = {
     "risky": "Allow it with --allow-risky, on a phone that may be wiped.",
-    "needs_input": "Answer it with --input {index}=VALUE.",
-    "ambiguous": "Name it exactly in the article, or answer with --input {index}=LABEL.",
-    "condition": "Answer it with --input {index}=yes or --input {index}=no.",
-    "unsure": "Word it as a plain command, or answer with --input {index}=yes or --input {index}=no.",
-    "alternatives": "Choose with --input {index}=NAME.",
+    "needs_input": "Answer it with --input {place}=VALUE.",
+    "ambiguous": "Name it exactly in the article, or answer with --input {place}=LABEL.",
+    "condition": "Answer it with --input {place}=yes or --input {place}=no.",
+    "unsure": "Word it as a plain command, or answer with --input {place}=yes or --input {place}=no.",
+    "alternatives": "Choose with --input {place}=NAME.",
     Cause.ASKS_TO_SAVE.code: "An earlier procedure may have left it so. Reset the phone with --before-each.",
 }
 _DOUBTS: dict[Doubt, tuple[Result, str, str]] = {
@@ -117,8 +118,10 @@ def doubts_about(omissions: Sequence[Omission], mask: Callable[[str], str]) -> I
             yield Finding(result=result, code=code, line=omission.line, message=message)
 
 
-def findings_of(run: Run, had_nothing_to_change: Callable[[int], bool]) -> Iterator[Finding]:
-    """The function tells whether a step tapped what was chosen already, which rightly changes nothing."""
+def findings_of(
+    run: Run, had_nothing_to_change: Callable[[int], bool], place_of: Callable[[int], str]
+) -> Iterator[Finding]:
+    """The first function tells whether a step tapped what was chosen already. The second gives its key for --input."""
     for departure in run.departures:
         if departure.code == Cause.NOTHING_CHANGED.code and not had_nothing_to_change(departure.step):
             yield Finding(result="broken", code=departure.code, step=departure.step, message=departure.message)
@@ -132,10 +135,11 @@ def findings_of(run: Run, had_nothing_to_change: Callable[[int], bool]) -> Itera
             message = f"{step.reason} Word it as a plain command, or plainly as a remark."
             yield Finding(result="needs a person", code=step.reason_code, step=index, message=message)
     if question := run.question:
-        message = f"{question.message} {_ADVICE.get(question.code, '').format(index=question.step)}".strip()
+        advice = _ADVICE.get(question.code, "").format(place=shlex.quote(place_of(question.step)))
+        message = f"{question.message} {advice}".strip()
         yield Finding(result="needs a person", code=question.code, step=question.step, message=message)
     elif run.error:
-        yield _stop(run, run.error)
+        yield _stop(run, run.error, place_of)
 
 
 def _departure(departure: Departure) -> Finding:
@@ -150,12 +154,13 @@ def _departure(departure: Departure) -> Finding:
     return Finding(result=result, code=code, step=departure.step, message=f"{message} {edit}".strip())
 
 
-def _stop(run: Run, error: Problem) -> Finding:
+def _stop(run: Run, error: Problem, place_of: Callable[[int], str]) -> Finding:
     result, missing = _RESULT_OF[meaning_of_error(error.code)], error.code == Cause.NOT_FOUND.code or error.nearest
     advice, index = _ADVICE.get(error.code, ""), error.step or 0
     before = run.steps[index - 1] if index else None
     if missing and before and before.when == "if_wanted" and before.status == "skipped":
-        result, advice = "needs a person", f"It may need the optional step before it: --input {index - 1}=yes."
+        place = shlex.quote(place_of(index - 1))
+        result, advice = "needs a person", f"It may need the optional step before it: --input {place}=yes."
     elif missing and not any(step.kind == "open" for step in run.steps[: index + 1]):
         advice = _NO_START
     return Finding(result=result, code=error.code, step=error.step, message=f"{error.message} {advice}".strip())

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from agent.articles.directions import Directions, directions_in
-from agent.articles.lines import Lines
+from agent.articles.procedures import Lines
 from models.extractor.document import Block, Comment, Document
 
 _LOWEST_HEADING = 6

@@ -1,7 +1,7 @@
 """A task carried out on a phone, with the rows that it touches compared with the recording by label."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -44,14 +44,12 @@ class ComparedTask(BaseModel):
     steps: list[Compared]
 
 
-def replay(
-    task: Task, extractor: Extractor, phone: Unattended, inputs: Mapping[str, str], secrets: Mapping[str, str]
-) -> ComparedTask:
+def replay(task: Task, extractor: Extractor, phone: Unattended, settings: Request) -> ComparedTask:
     recording = [Recorded.of(task, action) for action in task.actions if action.op != "SWIPE"]
     try:
         planned = plan(extractor, task.text)
         steps = _from_home(planned.steps, task)
-        run = phone.run(request_for(task.text, replace(planned, steps=steps), Request((), None, inputs, secrets)))
+        run = phone.run(request_for(task.text, replace(planned, steps=steps), settings))
     except (EmptyInstructionError, InstructionTooLongError, NoStepsError, TooManyStepsError, UnreadableError) as error:
         unread = Compared(step=0, verdict="diverged", recorded=None, touched=None, reason=str(error))
         return ComparedTask(id=task.id, run=None, verdict="diverged", steps=[unread])

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from agent.codes import QuestionCode
 from agent.runs.request import Request
 from models.english.conditions import turning_words
 from models.english.instructions import naming_words, reply_in
@@ -26,7 +27,8 @@ class Inputs:
         replies = [key for key, value in given.items() if reply_in(value)]
         spare = set(replies) - {one.key for one in self._by_step.values()}
         self._by_condition = {span: Input(key, given[key]) for span, key in _bind_conditions(spare, request.steps)}
-        self._on_use = on_use
+        self._request, self._on_use = request, on_use
+        self._used: set[str] = set()
 
     def of(self, index: int) -> Input | None:
         return self._by_step.get(index)
@@ -34,13 +36,29 @@ class Inputs:
     def of_condition(self, condition: Span) -> Input | None:
         return self._by_condition.get(condition)
 
+    def may_answer(self, index: int, code: QuestionCode) -> bool:
+        """Whether the step's input may answer such a question. A yes approves one touch, and does nothing else."""
+        given, request = self.of(index), self._request
+        if not given or code not in ("risky", "confirm") or reply_in(given.value) != "yes":
+            return True
+        step = request.steps[index]
+        opens_condition = step.condition and not (index and request.steps[index - 1].condition == step.condition)
+        # The screen or another answer may have settled the question that this yes was given for.
+        meant_otherwise = step.unsure or (opens_condition and step.condition not in self._by_condition)
+        return request.inputs_approve and given.key not in self._used and not meant_otherwise
+
     def use(self, used: Input) -> None:
+        self._used.add(used.key)
         self._on_use(used.key)
 
     def use_up(self, used: Input) -> None:
         """It answers no other step after this."""
         self.use(used)
         self._by_step = {index: other for index, other in self._by_step.items() if other != used}
+
+
+def is_index(key: str) -> bool:
+    return re.fullmatch(r"\d{1,6}", key) is not None
 
 
 def bind(keys: Iterable[str], steps: Sequence[Step]) -> dict[int, str]:
@@ -63,7 +81,7 @@ def bind(keys: Iterable[str], steps: Sequence[Step]) -> dict[int, str]:
     by_whole: dict[int, str] = {}
     by_index: dict[int, str] = {}
     for key in keys:
-        if re.fullmatch(r"\d{1,6}", key) and int(key) < len(steps):
+        if is_index(key) and int(key) < len(steps):
             by_index[int(key)] = key
         elif wanted := naming_words(key):
             by_whole |= dict.fromkeys(named.get(wanted, ()), key)

@@ -29,6 +29,8 @@ class Request:
     labels: Mapping[str, str] = field(default_factory=dict)
     """What a phone of a fleet must have to take the run."""
     passed_over: Sequence[PassedOver] = field(default=(), repr=False)
+    inputs_approve: bool = True
+    """False where the same inputs go to many how-tos, so that no yes can have been meant for a step of this one."""
 
     @cached_property
     def quotes(self) -> Quotes:

@@ -102,7 +102,8 @@ class ActiveStep:
         comes up on the new screen, and None is returned for now.
         """
         answer = self._lasting.get(asking) or self._awaited.pop(asking, None)
-        if not answer and asking.foreseen and self.input and (answer := understand(asking, self.input.value)):
+        foreseen = asking.foreseen and self.run.inputs.may_answer(self.index, asking.code)
+        if not answer and foreseen and self.input and (answer := understand(asking, self.input.value)):
             self.spend_input()
         if not answer:
             with self.run.kept_awake():

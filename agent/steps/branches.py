@@ -74,6 +74,9 @@ class Branches:
             choice = names[index]
             inputs.use_up(given)
         else:
+            # Each was meant to choose, and must not be left over to approve.
+            for given in wanted.values():
+                inputs.use_up(given)
             choice = yield from attempt(_ask_which, tuple(dict.fromkeys(names.values())))
         self._chosen |= {index: name == choice for index, name in names.items()}
 

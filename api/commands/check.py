@@ -16,6 +16,7 @@ from agent.errors import BadFileError, DeviceNeededError, NoStepsError
 from agent.runs.request import Request
 from api.commands import options
 from api.commands.display import say
+from api.commands.outputs import check_outputs
 from emulator.errors import DeviceUnavailableError, NoDeviceError
 
 if TYPE_CHECKING:
@@ -52,7 +53,12 @@ def check(
     ] = False,
     setup: Annotated[Path | None, Option(help="A how-to that is carried out once, first, such as signing in.")] = None,
     before_each: Annotated[str | None, Option(metavar="COMMAND", help="A reset, run before each procedure.")] = None,
-    inputs: options.Inputs = None,
+    inputs: Annotated[
+        list[str] | None,
+        Option(
+            "--input", metavar="NAME=VALUE", help="An answer in advance, by the value's name or a step's FILE:LINE."
+        ),
+    ] = None,
     secrets: options.Secrets = None,
     as_json: options.Json = False,
     data: options.Data = None,
@@ -60,6 +66,7 @@ def check(
     provider: options.Provider = "auto",
 ) -> None:
     """Run each procedure of help articles on a phone, and report the steps that went stale."""
+    from agent.articles.answers import resolved, settings_for
     from agent.articles.checking import Checker
     from agent.articles.skipping import explained
     from agent.runs.service import NO_DEVICE
@@ -79,9 +86,14 @@ def check(
         raise BadParameter("It runs beside the phones, so give it to `tapwise worker`.", param_hint="--before-each")
     failing, weights = _failing(fail_on or ()), models or SHIPPED_WEIGHTS
     given = options.input_values(inputs), options.secret_values(secrets)
-    settings, extractor = Request((), None, *given, "none" if allow_risky else "risky"), Extractor(weights, provider)
+    settings = Request((), None, *given, "none" if allow_risky else "risky", inputs_approve=False)
+    extractor = Extractor(weights, provider)
     procedures, skipped = [], []
-    for file in dict.fromkeys(_articles(paths)):
+    # Last night's report may lie in the folder of the articles, and is none of them.
+    stale = html.resolve() if html and html_report.is_report(html) else None
+    files = [file for file in dict.fromkeys(_articles(paths)) if file.resolve() != stale]
+    check_outputs([junit, html], [*files, setup])
+    for file in files:
         article = options.article(file, extractor)
         procedures += article.procedures
         skipped += [explained(section, settings) for section in article.skipped]
@@ -91,7 +103,8 @@ def check(
         say(text.skipped_line(section), to_stderr=as_json)
     if not procedures:
         raise NoStepsError("No procedure was found. `tapwise plan --file` shows how a file is read.")
-    first = options.request(None, setup, extractor, settings) if setup else None
+    settings = replace(settings, inputs=resolved(given[0], procedures), secrets=resolved(given[1], procedures))
+    first = options.request(None, setup, extractor, settings_for({}, settings)) if setup else None
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     results = []
     with ExitStack() as stack:

@@ -25,5 +25,6 @@ def mcp(
     from models.runtime.sessions import SHIPPED_WEIGHTS
 
     weights, known = models or SHIPPED_WEIGHTS, options.secret_values(secrets)
+    options.refuse_indexes("--secret", known)
     with open_service([device] if device else [], data, Grounder(weights, provider)) as service:
         create_server(Tools(Extractor(weights, provider), service, known, allow_unconfirmed)).run("stdio")

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -130,3 +130,12 @@ def secret_values(pairs: Sequence[str] | None) -> dict[str, str]:
             # The variable is not named, as it may be the secret itself, given by mistake.
             raise BadParameter(f"The environment variable for {name} is not set.", param_hint="--secret")
     return {name: os.environ[variable] for name, variable in variables.items()}
+
+
+def refuse_indexes(option: str, keys: Iterable[str]) -> None:
+    """For a command that gives the same values to many how-tos."""
+    from agent.runs.inputs import is_index
+
+    if any(map(is_index, keys)):
+        advice = "An index would reach that step of every how-to. Use the words that name the value."
+        raise BadParameter(advice, param_hint=option)

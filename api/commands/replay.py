@@ -64,7 +64,9 @@ def replay(
         raise BadParameter("--setup, --before-each, --input and --secret are for live runs. Give --device too.")
     given, weights = (options.input_values(inputs), options.secret_values(secrets)), models or SHIPPED_WEIGHTS
     with closing(Sources(files, screens, read_vocabulary(vocab) if vocab else None, split)) as tasks:
-        count = tasks.verify()
+        if (count := tasks.verify()) > 1 or setup:
+            options.refuse_indexes("--input or --secret", [*given[0], *given[1]])
+        settings = Request((), None, *given, inputs_approve=count == 1 and not setup)
         extractor, grounder = Extractor(weights, provider), Grounder(weights, provider)
         if device is None:
             scored = (offline.score(task, extractor, grounder) for task in tasks)
@@ -72,11 +74,11 @@ def replay(
         else:
             from api.startup import DEMOS, open_service
 
-            first = options.request(None, setup, extractor, Request((), None, *given)) if setup else None
+            first = options.request(None, setup, extractor, settings) if setup else None
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             with open_service([device], data, grounder) as service:
                 phone = Unattended(service, device, first, before_each)
-                compared = (online.replay(task, extractor, phone, *given) for task in tasks)
+                compared = (online.replay(task, extractor, phone, settings) for task in tasks)
                 report = LiveReport(device, "virtual" if device in DEMOS else "live")
                 complete = _tell(compared, count, report, as_json=as_json)
     if not complete >= min_complete:

@@ -18,7 +18,7 @@ OPENING = [(2, w.HOME, 1)]
 def live(shipped_models):
     def run(started, text, *steps, task=None):
         task = task or pixelhelp_task(w.pixelhelp(text, *steps))
-        return replay(task, shipped_models[0], Unattended(started.service, "virtual"), {}, {})
+        return replay(task, shipped_models[0], Unattended(started.service, "virtual"), Request(()))
 
     return run
 

@@ -1,0 +1,38 @@
+"""A yes that is given in advance approves one touch of one step, and only if it can have been meant for that."""
+
+import pytest
+
+from emulator.virtual.pages import Button, Page, Row, Switch
+from tests.conftest import SUCCEEDED, ending, step
+
+RISKY = ("waiting", "risky")
+SECOND = Page("Account", [Button("Delete", tap=Page("Gone", []))])
+FIRST = Page("Draft", [Switch("Sync"), Row("Battery"), Button("Delete", tap=SECOND)])
+DELETE = step("tap", "Delete")
+
+
+@pytest.mark.parametrize(
+    ("steps", "inputs", "end", "taps"),
+    [
+        ([DELETE], {"Delete": "yes"}, SUCCEEDED, ["Delete"]),
+        ([DELETE, DELETE], {"0": "yes", "1": "yes"}, SUCCEEDED, ["Delete", "Delete"]),
+        ([DELETE, DELETE], {"0": "yes"}, RISKY, ["Delete"]),
+        ([DELETE, DELETE], {"Delete": "yes"}, RISKY, ["Delete"]),
+        # It has asked for the optional step.
+        ([step("find", "Delete", when="if_wanted"), DELETE], {"Delete": "yes"}, RISKY, []),
+        ([DELETE | {"unsure": True}], {"0": "yes"}, RISKY, []),
+        # It was given for the condition, which the screen then settled.
+        ([step("tap", "Delete", condition="If Sync is off")], {"0": "yes"}, RISKY, []),
+        ([step("tap", "Delete", condition="If you are abroad")], {"abroad": "yes", "0": "yes"}, SUCCEEDED, ["Delete"]),
+    ],
+)
+def test_a_yes_approves_once(tapwise, steps, inputs, end, taps):
+    t = tapwise(FIRST)
+    assert (ending(t.do(steps, inputs=inputs)), t.taps) == (end, taps)
+
+
+def test_a_yes_that_could_not_choose_an_alternative_does_not_approve_it(tapwise):
+    t = tapwise(FIRST)
+    steps = [step("tap", name, option={"text": name}) for name in ("Delete", "Battery")]
+    run = t.do(steps, inputs={"0": "yes", "1": "yes"})
+    assert (ending(t.answer(run, "Delete")), t.taps) == (RISKY, [])
