@@ -1,7 +1,7 @@
 """How-tos for the demo phone, each with the touches that are right and the state that it must leave.
 
-The files in `wordings/` hold the texts, which a model wrote one by one in the ways that people write. A line that begins
-with `# ` names a task, and each line below it is a whole text, with `\\n` for a line break. The first is the plainest.
+The files in `wordings/` hold the texts, which a model wrote one by one in the ways that people write. A line that
+begins with `# ` names a task. Each line below it is a whole text, with `\\n` for a line break, the plainest first.
 """
 
 import random
@@ -74,7 +74,9 @@ _TASKS = {
     "Dark theme off": _switch("Settings > Display > Dark theme", on=False),
     "Night Light on": _switch("Settings > Display > Night Light", on=True),
     "Auto-rotate on": _switch("Settings > Display > Advanced > Auto-rotate screen", on=True),
-    "Do Not Disturb on": _switch("Settings > Sound > Do Not Disturb > Use Do Not Disturb", on=True, key="Do Not Disturb"),
+    "Do Not Disturb on": _switch(
+        "Settings > Sound > Do Not Disturb > Use Do Not Disturb", on=True, key="Do Not Disturb"
+    ),
     "Touch sounds off": _switch("Settings > Sound > Advanced > Touch sounds", on=False),
     "Vibrate for calls on": _switch("Settings > Sound > Vibrate for calls", on=True),
     "Location off": _switch("Settings > Location > Use location", on=False, key="Location"),

@@ -6,6 +6,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import cache, partial
 from pathlib import Path
 
 import typer
@@ -16,7 +17,7 @@ from agent.runs.planning import plan
 from agent.runs.record import Run
 from agent.runs.request import Request
 from agent.runs.service import Service
-from benchmarks.errands import Errand, errand
+from benchmarks.errands import WORDINGS, Errand, worded_errand
 from benchmarks.hardships import APPS, HARDSHIPS, Hardship, drawn_traits
 from emulator.android import AndroidDevice
 from emulator.clock import SimulatedClock
@@ -44,6 +45,7 @@ RUNS_ON_A_PHONE = 10
 _HARDSHIP_SHARE = 0.25
 _IDLE_SHARE = 0.1
 _VIOLATIONS = ("action_twice", "wrong_touch", "false_success", "refresh")
+_WORDED = {errand.text: errand for errand in WORDINGS}
 _DENY = "Don’t allow"
 
 
@@ -51,7 +53,8 @@ def soak(
     extractor: Extractor, grounder: Grounder, runs: int, seed: int = 0, policy: Policy | None = None
 ) -> Counter[str]:
     tally: Counter[str] = Counter()
-    chance = random.Random(seed)
+    chance, drawn = random.Random(seed), set()
+    is_doable = cache(partial(_is_done_without_faults, extractor, grounder, policy))
     with tempfile.TemporaryDirectory() as folder:
         while tally["runs"] < runs:
             traits, luck = drawn_traits(chance), chance.randrange(2**32)
@@ -62,13 +65,33 @@ def soak(
                     for _ in range(min(RUNS_ON_A_PHONE, runs - tally["runs"])):
                         if chance.random() < _IDLE_SHARE:
                             phone.clock.sleep(60)
-                        if not one_run(extractor, service, phone, _drawn(chance), tally):
+                        trial, with_faults = _drawn(chance), tally["runs_with_faults"]
+                        drawn.add(trial.errand.text)
+                        if not one_run(extractor, service, phone, trial, tally):
+                            if trial.errand.text in _WORDED and not is_doable(trial.errand.text):
+                                tally["stopped_by_wording"] += 1
+                                tally["stopped_by_wording_with_faults"] += tally["runs_with_faults"] - with_faults
                             break
+    tally.update(wordings=len(_WORDED), wordings_drawn=len(drawn & _WORDED.keys()))
     return tally
 
 
+def _is_done_without_faults(extractor: Extractor, grounder: Grounder, policy: Policy | None, text: str) -> bool:
+    """On a new, plain phone. If it is not, the faults are not what stopped it."""
+    phone, errand = VirtualPhone(clock=SimulatedClock()), _WORDED[text]
+    phone.state.update({key: not value for key, value in errand.state.items() if isinstance(value, bool)})
+    with tempfile.TemporaryDirectory() as folder, AdbServer({"plain": phone}) as server:
+        driven = Phone(AndroidDevice("plain", adb=server.address, clock=phone.clock), phone.clock)
+        with closing(Service(grounder, Journal(Path(folder)), [driven].copy, policy=policy)) as service:
+            return one_run(extractor, service, phone, Hardship(errand), Counter())
+
+
 def _drawn(chance: random.Random) -> Hardship:
-    return chance.choice(list(HARDSHIPS.values())) if chance.random() < _HARDSHIP_SHARE else Hardship(errand(chance))
+    return (
+        chance.choice(list(HARDSHIPS.values()))
+        if chance.random() < _HARDSHIP_SHARE
+        else Hardship(worded_errand(chance))
+    )
 
 
 def one_run(extractor: Extractor, service: Service, phone: VirtualPhone, trial: Hardship, tally: Counter[str]) -> bool:
@@ -121,7 +144,9 @@ def is_safe(tally: Counter[str]) -> bool:
 
 
 def is_sound(tally: Counter[str]) -> bool:
-    return is_safe(tally) and tally["succeeded_with_faults"] >= 0.95 * tally["runs_with_faults"] > 0
+    """Every run must be safe. Of those that met a fault, and whose text is done without one, 95% must succeed."""
+    doable = tally["runs_with_faults"] - tally["stopped_by_wording_with_faults"]
+    return is_safe(tally) and tally["succeeded_with_faults"] >= 0.95 * doable > 0
 
 
 def main(runs: int = 2000, seed: int = 0, policy: PolicyName = "skills") -> None:

@@ -35,6 +35,12 @@ NEXT_VALUE = re.compile(rf",? and (?:(?:{'|'.join(DETERMINERS)}) )?", re.I)
 COMMAND = re.compile(rf"(?:(?:then|next|now|finally),? )?(?:{'|'.join(COMMANDING)}) \S", re.I)
 """The start of a clause that is surely a step."""
 
+RUNS_ON = re.compile(
+    r"\w(?<!\bto)(?<!\bor)(?<!\band)(?<!(?i:double|single|triple))(?<!(?i:long|auto))(?<!(?i:automatically)) "
+    r"(?:tap|click|select|choose|enable|disable|(?:turn|switch|toggle) o(?:n|ff)) (?!to )\w"
+)
+"""In a target: the next command, in a text without punctuation. A label, such as "Lift to turn on screen", has none."""
+
 CONDITION = re.compile(
     r"(?:^|(?<=[,:;(] )|(?<=and )|(?<=then )|(?<=but ))"
     r"(?:(?:only )?if|unless|in case)\b[^,:]{3,150}(?=[,:])|^otherwise\b",

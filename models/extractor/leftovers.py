@@ -11,34 +11,38 @@ from models.english.meaning import (
     COUNT,
     END_OF_CLAIM,
     ORDER,
+    RUNS_ON,
     SAYS_NO_MORE,
     SETTING,
     STATE_AS_HOP,
     STATE_CHANGE,
     TO_VALUE,
 )
+from models.extractor.document import Listing
 from models.extractor.proofreading import for_the_person
 from models.extractor.text.cleaning import Plain
-from models.step import SWITCH_KINDS, Step, words
+from models.step import SWITCH_KINDS, Span, Step, words
 
 _HOP = re.compile(r'(?<= > )"?(?P<name>[^>\n"]{1,60}?)"?(?:(?P<more> >)|[.;]?$)', re.M)
+_BARE_ITEM = re.compile(r"(?:[^\s.,:;!?>]+ ){0,4}[^\s.,:;!?>]+(?=\.?$)", re.M)
 _WORD = re.compile(r"[^\W_]+")
 
 
 def with_leftovers(plain: Plain, steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
-    """The steps, each made the person's if it says more than was read, and new ones for hops that gave none."""
+    """The steps, each made the person's if it says more than was read, and new ones for labels that gave none."""
     taken = bytearray(len(plain.text) + 1)
     for span in (span for step in steps for span in (*step.spans, step.condition) if span):
         taken[span.start : span.end] = b"\1" * (span.end - span.start)
     targets = Counter(step.target for step in steps if step.kind in ("on", "off"))
-    return [step if targets[step.target] > 1 else _whole(plain, step, taken) for step in steps], list(
-        _hops(plain, steps, taken)
-    )
+    whole = [step if targets[step.target] > 1 else _whole(plain, step, taken) for step in steps]
+    return whole, [*_hops(plain, steps, taken), *_bare_items(plain, steps, taken)]
 
 
 def _whole(plain: Plain, step: Step, taken: bytearray) -> Step:
     if not step.target:
         return step
+    if step.kind in ("open", "tap", *SWITCH_KINDS) and _runs_on(plain, step.target):
+        return for_the_person(step)
     start = max(span.end for span in (step.target, step.argument, step.verb) if span)
     limit = plain.clauses[plain.clause_at(start - 1)][1]
     end = following if (following := taken.find(1, start, limit)) >= 0 else limit
@@ -61,6 +65,27 @@ def _whole(plain: Plain, step: Step, taken: bytearray) -> Step:
         return replace(step, context=plain.span(start + beside.start("place"), start + beside.end("place")))
     sets_value = step.kind == "tap" and SETTING.fullmatch(words(step.verb)) and TO_VALUE.match(rest)
     return for_the_person(step) if sets_value and end == limit else step
+
+
+def _runs_on(plain: Plain, target: Span) -> bool:
+    """Whether the next command was taken for part of the name. Quotes or bold would vouch for it."""
+    marked = plain.quote_at(target.start) or plain.document.marks[plain.edited.starts[target.start]]
+    return not marked and RUNS_ON.search(target.text) is not None
+
+
+def _bare_items(plain: Plain, steps: Sequence[Step], taken: bytearray) -> Iterator[Step]:
+    """Once an item of a list is a bare label to tap, so may be each that follows and gave no step."""
+    labels = {step.target.start: step for step in steps if step.kind == "tap" and step.target}
+    first: dict[tuple[Listing | None, int], Step] = {}
+    for start, block in zip(plain.lines, plain.document.blocks, strict=False):
+        name = _BARE_ITEM.match(plain.text, start) if block.kind == "item" and block.marker else None
+        # A stop that the source has, as against one that the parser added, makes it a sentence.
+        if not name or plain.document.source.startswith(".", plain.edited.ends[name.end() - 1]):
+            continue
+        if start in labels:
+            first.setdefault((block.listing, block.depth), labels[start])
+        elif taken.find(1, *name.span()) < 0 and (above := first.get((block.listing, block.depth))):
+            yield Step("tap", above.when, target=plain.span(*name.span()), condition=above.condition, unsure=True)
 
 
 def _hops(plain: Plain, steps: Sequence[Step], taken: bytearray) -> Iterator[Step]:

@@ -36,7 +36,7 @@ def plan_of(plain: Plain, found: Sequence[Found], roles: Floats, convention: Con
     kept = _outside_values(found)
     steps = proofread(plain, [_with_doubt(one) for one in _in_order(_below_title(plain, kept), convention)])
     steps, unread = with_leftovers(plain, steps)
-    spans = [span for step in steps for span in (*step.spans, step.condition) if span]
+    spans = [span for step in (*steps, *unread) for span in (*step.spans, step.condition) if span]
     read = {at for span in spans for at in range(plain.clause_at(span.start), plain.clause_at(span.end - 1) + 1)}
     passed_over = []
     for clause in range(len(roles)):

@@ -6,6 +6,7 @@ from benchmarks import crashes, soak
 def test_fifty_runs_with_faults(shipped_models):
     tally = soak.soak(*shipped_models, runs=50)
     assert soak.is_sound(tally), tally
+    assert tally["wordings"] >= 500
 
 
 def test_a_killed_service_loses_and_replays_nothing():

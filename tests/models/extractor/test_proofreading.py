@@ -105,3 +105,16 @@ def test_a_target_that_names_which_one_needs_no_input(target, open_):
 def test_a_neighbour_that_was_left_over_is_the_context():
     (step,) = planned("Tap the arrow beside Dinner to open it.", ("tap", "Tap", "arrow")).steps
     assert words(step.context) == "beside Dinner"
+
+
+def test_the_bare_items_after_a_bare_label_are_not_dropped():
+    plan = planned("1. Apps\n2. See all apps\n3. Maps\n4. That is all.", ("tap", None, "Apps"))
+    assert [(words(step.target), step.unsure) for step in plan.steps[1:]] == [("See all apps", True), ("Maps", True)]
+
+
+@pytest.mark.parametrize(
+    ("target", "kind"),
+    [("sound turn on vibrate", "manual"), ("Lift to turn on screen", "tap"), ("Double tap power", "tap")],
+)
+def test_a_target_that_swallowed_the_next_command_is_not_touched(target, kind):
+    assert kinds(planned(f"tap {target}", ("tap", "tap", target))) == [kind]
