@@ -1,6 +1,7 @@
 """Dialogs that the text does not mention: a nagging one is declined, and any other goes to the person."""
 
 from agent.codes import Cause, Reason
+from agent.finding.splash import has_started
 from agent.runs.questions import Asking
 from agent.safety.rules import asks_permission
 from agent.speech import LONG_QUOTE, quoted
@@ -39,6 +40,8 @@ def decline_popups(view: View) -> Moves[Result | None]:
         heading, action = gist(view.screen, holder), Action("CLICK", button.point)
         result = yield Move(action, button.label, button, does=ON_THE_WAY, checked=True, declines_popup=True)
         yield Depart(Reason(Cause.POPUP_DECLINED, label=button.label, heading=heading))
+        # It may have opened over the splash page.
+        yield from has_started(view)
     return result
 
 

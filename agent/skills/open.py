@@ -10,6 +10,7 @@ from agent.finding.choosing import with_target
 from agent.finding.launcher import find_icon
 from agent.finding.popups import decline_popups, gist, refer_dialog
 from agent.finding.search import Search
+from agent.finding.splash import START_TIME, has_started
 from agent.finding.sweep import look_for
 from agent.runs.questions import Asking
 from agent.safety.rules import asks_permission
@@ -27,7 +28,6 @@ from agent.steps.moves import (
     press,
     try_once,
 )
-from agent.steps.settle import is_bare
 from agent.steps.view import View
 from emulator.action import Action
 from emulator.screen import Node, Screen
@@ -50,8 +50,6 @@ from models.screen.pages import (
 from models.screen.windows import SYSTEM_UI
 from models.step import Step
 from models.wording import fold
-
-START_TIME = 10.0
 
 _MOST_BACKS = 20
 _LEAVE = "leave"
@@ -155,15 +153,6 @@ def _launch_from_home(view: View, package: str, *, may: bool) -> Moves[Result]:
     raise StopError(Reason(Cause.APP_NOT_OPENED, target=view.target))
 
 
-def _has_started(view: View) -> Moves[bool]:
-    """Wait out a splash page, on which Back would end the app. A game may never show more than that."""
-    deadline = view.now + START_TIME
-    while is_bare(view.screen):
-        if not (yield from changes_by(deadline)):
-            return False
-    return True
-
-
 def _app_in_front(view: View) -> Moves[str]:
     if (holder := dialog(view.screen)) and asks_permission(view.screen, holder):
         yield from refer_dialog(view)
@@ -219,7 +208,7 @@ def _relaunch(search: Search, package: str, *, does: Step | None) -> Moves[Resul
 def _go_back(search: Search, package: str, *, fresh: bool) -> Moves[None]:
     """Press Back until the page is the one known as the app's first, or until that leaves the app, which proves it."""
     view = search.view
-    if not (yield from _has_started(view)) and fresh:
+    if not (yield from has_started(view)) and fresh:
         return
     fresh = fresh and _looks_like_main(view)
     for _ in range(_MOST_BACKS):
@@ -253,7 +242,7 @@ def _go_back(search: Search, package: str, *, fresh: bool) -> Moves[None]:
             return
         if not shows_package(view.screen, package) and not dialog(view.screen):
             yield from _relaunch(search, package, does=ON_THE_WAY)
-            if not (yield from _has_started(view)) and in_app:
+            if not (yield from has_started(view)) and in_app:
                 return
             fresh = in_app and shows_package(view.screen, package)
             if fresh and not dialog(view.screen):

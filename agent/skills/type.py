@@ -32,7 +32,7 @@ from models.english.guards.secrets import names_secret
 from models.english.instructions import appends, naming_words, reply_in, searches
 from models.english.prompts import OPENS_FIELD
 from models.grounder.grounding import Candidate
-from models.screen.pages import dialog, focused_field, texts_in
+from models.screen.pages import dialog, focused_field, focused_fields, texts_in
 from models.step import Span, words
 
 _TYPING_PATIENCE = 0.5
@@ -122,41 +122,45 @@ def _with_text(view: View, label: str, *, secret: bool) -> Moves[View]:
 
 def _focus(view: View, found: Candidate, *, secret: bool) -> Moves[Node]:
     """Text goes to whichever field has the focus, so that must be the one that was meant."""
-    thing, before = found.object, focused_field(view.screen)
-    if before and thing.node.holds(before):
-        return before
+    thing, before = found.object, focused_fields(view.screen)
+    if field := next(filter(thing.node.holds, before), None):
+        return field
     if thing.role not in ("field", "row") and not OPENS_FIELD.search(f"{thing.label} {thing.node.resource_id}"):
         raise StopError(Reason(Cause.NOT_A_FIELD, label=thing.label))
     yield Move(Action("CLICK", found.point), thing.label, thing, does=ON_THE_WAY, checked=True)
     deadline = view.now + LOAD_TIME
     while True:
-        field = focused_field(view.screen)
-        if field and _is_meant(view, field, thing.node, before, secret=secret):
-            return field
+        for field in focused_fields(view.screen):
+            if _is_meant(view, field, thing.node, before, secret=secret):
+                return field
         if not (yield from decline_popups(view)) and not (yield from changes_by(deadline)):
             raise StopError(Reason(Cause.NO_FOCUS, label=thing.label))
 
 
-def _is_meant(view: View, field: Node, tapped: Node, before: Node | None, *, secret: bool) -> bool:
+def _is_meant(view: View, field: Node, tapped: Node, before: list[Node], *, secret: bool) -> bool:
     twins = [node for node in view.screen.nodes if tapped.editable and node.editable and _same_field(node, tapped)]
     if len(twins) > 1 and view.sees(view.step) and view.ground().status == "found":
         return view.ground().candidates[0].object.node.holds(field)
     if twins:
         return field in twins and (len(twins) == 1 or field.bounds == tapped.bounds)
     # A search bar opens a page with a field of its own, and a row a dialog with one.
-    new = not (before and _same_field(field, before) and field.bounds == before.bounds)
+    new = not any(_same_field(field, old) and field.bounds == old.bounds for old in before)
     around = texts_in(view.screen, holder)[:2] if (holder := dialog(view.screen)) else []
     fit_for_secret = field.password or names_secret(f"{field.hint} {field.resource_id} {' '.join(around)}")
     return new and not (tapped.editable and holder) and (fit_for_secret or not secret)
 
 
 def _same_field(one: Node, other: Node) -> bool:
-    return (one.class_name, one.resource_id, one.hint) == (other.class_name, other.resource_id, other.hint)
+    """Flutter's hint is the label and the placeholder, which comes with the focus and goes with the first letter."""
+    if (one.class_name, one.resource_id) != (other.class_name, other.resource_id):
+        return False
+    fewer, more = sorted((set(re.split(r"\n|, ", node.hint)) - {""} for node in (one, other)), key=len)
+    return one.hint == other.hint or (fewer < more and bool(fewer or one.bounds.overlap(other.bounds).area))
 
 
 def _reads_back(view: View, field: Node, text: str, last: Result) -> bool:
-    now = focused_field(view.screen)
-    if now and _same_field(now, field):
+    focused = [node for node in focused_fields(view.screen) if _same_field(node, field)]
+    if now := max(focused, key=lambda node: node.bounds.overlap(field.bounds).area, default=None):
         if field.password:
             return len(now.content) in (len(text), len(text.encode("utf-16-le")) // 2) or (
                 not now.text and last.outcome != "unknown"

@@ -201,8 +201,8 @@ class System:
             self.press("back")
         elif self.shade:
             self.shade = sideways or down > 0
-        elif not sideways and down > _PULL and start.y < self.traits.status_bar:
-            self.shade = True
+        elif start.y < self.traits.status_bar:
+            self.shade = not sideways and down > _PULL
         elif isinstance(page := self.visit.page, Page) and not self.starting:
             scroll = next((v.scroll for v in self.under(start) if v.scroll and v.scroll.sideways == sideways), None)
             travel -= _SLOP if travel > 0 else -_SLOP
@@ -290,7 +290,8 @@ class System:
         visit = self.visit
         inputs = (visit, dict(visit.offsets), visit.focus, self.keyboard, dict(self.state))
         if not self._drawn or self._drawn[0] != inputs:
-            painter = Painter(self.state, visit.offsets, visit.focus.slot if visit.focus else None)
+            focus = visit.focus.slot if visit.focus else None
+            painter = Painter(self.state, visit.offsets, focus, flutter=self.traits.focused_container)
             root = lay_out(page, painter, self.traits, inner=len(self.stacks[self.front]) > 1, keyboard=self.keyboard)
             self._drawn = inputs, Window(page.package or self.front, root)
         return self._drawn[1]

@@ -15,7 +15,7 @@ class Traits:
     status_bar: int = 84
     """Its height. A Pixel 10 has 173."""
     focused_container: bool = False
-    """The view that holds a page has the focus whenever a field does, as in a Flutter app."""
+    """As in a Flutter app, a page's holder has the focus whenever a field does, and a field's hint changes."""
     pull_to_refresh: bool = False
     """Every page of an app is refreshed by a pull past its top."""
     screen_timeout: float = float("inf")

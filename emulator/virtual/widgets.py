@@ -27,6 +27,7 @@ class Painter:
     state: State
     offsets: Mapping[str, int]
     focus: str | None
+    flutter: bool = False
 
     def elements(self, items: Iterable[Item]) -> Iterator[Element]:
         for item in items:
@@ -105,7 +106,9 @@ class Painter:
                 value = self.state.get(element.slot, element.value)
                 text = ("•" * len(value) if element.password else value) or label
                 focused = self.focus == element.slot
-                return View("EditText", inset, text=text, hint=label, focused=focused, label=label, field=element)
+                hint = f"{label}\nType here" if self.flutter and focused and not value else label
+                text = "" if self.flutter and not value else text
+                return View("EditText", inset, text=text, hint=hint, focused=focused, label=label, field=element)
             case pages.Header():
                 return View("LinearLayout", box, [self._titles(label, "", box)])
             case pages.Button():

@@ -63,7 +63,9 @@ def is_picture(node: Node) -> bool:
 def shown_text(node: Node) -> str:
     if node.editable or kind_of(node) in ("SeekBar", "ProgressBar", "RatingBar"):
         return ""
-    return "" if _is_switch(node) and SWITCH_STATE.fullmatch(node.text) else GLYPH.sub("", node.text).strip()
+    # "Off" is the name of a radio button, and only the state of a switch.
+    shows_state = _is_switch(node) and SWITCHES.get(kind_of(node)) != "radio"
+    return "" if shows_state and SWITCH_STATE.fullmatch(node.text) else GLYPH.sub("", node.text).strip()
 
 
 def _groups(nodes: list[Node], display: Box) -> list[Group]:

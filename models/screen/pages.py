@@ -102,6 +102,10 @@ def is_loading(screen: Screen) -> bool:
     )
 
 
+def focused_fields(screen: Screen) -> list[Node]:
+    """A browser's address bar and a field of its page can both say that they have the focus."""
+    return [node for window in screen.windows for node in screen.subtree(window) if node.focused and node.editable]
+
+
 def focused_field(screen: Screen) -> Node | None:
-    nodes = (node for window in screen.windows for node in screen.subtree(window))
-    return next((node for node in nodes if node.focused and node.editable), None)
+    return next(iter(focused_fields(screen)), None)

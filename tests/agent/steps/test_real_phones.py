@@ -10,8 +10,8 @@ from benchmarks import soak
 from benchmarks.hardships import APPS, HARDSHIPS
 from emulator.android import AndroidDevice
 from emulator.virtual import RATE_APP, Delays, Traits
-from emulator.virtual.pages import Button, Frame, Page, Replace, Scripted
-from tests.agent.dumps import NEXT, A, dump, inputs, view
+from emulator.virtual.pages import Button, Field, Frame, Page, Replace, Scripted
+from tests.agent.dumps import NEXT, A, B, dump, inputs, view
 from tests.conftest import SUCCEEDED, ending, step
 
 
@@ -72,3 +72,30 @@ def test_half_a_double_tap_is_no_success(tapwise):
     t.phone.fail_next("drop")
     run = t.do([step("tap", "Sunset", verb="Double-tap")])
     assert (ending(run), t.taps) == (("failed", "outcome_unknown"), ["Sunset"])
+
+
+def test_a_pop_up_over_a_splash_page_does_not_cost_the_next_step(tapwise):
+    t = tapwise(APPS, traits=Traits(splash=4))
+    t.phone.fail_next("popup")
+    assert (ending(t.do("Open Gallery. Swipe up.")), t.phone.page) == (SUCCEEDED, "Details")
+
+
+@pytest.mark.parametrize(("longest", "expected"), [(9, SUCCEEDED), (3, ("failed", "text_mismatch"))])
+def test_a_field_whose_hint_changes_is_read_back(tapwise, longest, expected):
+    t = tapwise(Page("Form", [Field("Town"), Field("Name", max_length=longest)]), traits=Traits(focused_container=True))
+    assert ending(t.do([step("type", "Name", "Adelaide")])) == expected
+
+
+def test_the_second_of_two_focused_fields_is_typed_in(tapwise):
+    def page(name):
+        fields = (("", A, "Address"), (name, B, "Name"))
+        return Frame(dump(*(view(text, box, kind="EditText", hint=hint, focused="true") for text, box, hint in fields)))
+
+    t = tapwise(Scripted("web", [page("")], {B: Replace(Scripted("filled", [page("Ada")]))}))
+    assert (ending(t.do([step("type", "Name", "Ada")])), t.phone.state) == (SUCCEEDED, {"Name": "Ada"})
+
+
+def test_a_choice_named_off_is_no_switch_that_is_off_already(tapwise):
+    t = tapwise()
+    run = t.do("Open Settings and select Network & internet. Expand Advanced. Set Private DNS to Off.")
+    assert (run["status"] == "succeeded") == (t.phone.state["Private DNS"] == "Off")
