@@ -47,11 +47,34 @@ def switch(view: View) -> Moves[None]:
     view = yield from with_target(view)
     if flip := (yield from attempt(_flip, Search(view))):
         yield from attempt(confirm, flip, may_defer=bool(view.later_steps))
+    elif not view.later_steps and view.sees(view.step) and view.ground().candidates[0].object.role == "radio":
+        # A dialog of options that stays open still wants its Save.
+        yield from attempt(refer_dialog, view)
+
+
+def _is_other_option(found: Candidate) -> bool:
+    """Whether it is one of the setting's options. That one of those is not selected does not show that it is off."""
+    option = found.object
+    if option.role != "radio" or not option.switch:
+        return False
+    return option.label.casefold() == "off" or not (found.literal or option.switch.checked)
+
+
+def _choose_off(view: View, found: Candidate) -> Moves[None]:
+    option = found.object
+    if option.label.casefold() == "off":
+        yield Move(Action("CLICK", found.point), option.label, option, does=replace(view.step, kind="tap"))
+    else:
+        message = f"{quoted(view.target)} has options in place of a switch. Please {describe_step(view.step)}."
+        yield from hand_over("no_switch", message)
 
 
 def _flip(search: Search) -> Moves[Flip | None]:
     """None if the person has done it."""
     found = yield from _locate_switch(search)
+    if search.view.step.kind == "off" and _is_other_option(found):
+        yield from _choose_off(search.view, found)
+        return None
     view, thing = search.view, found.object
     if not thing.switch:
         message = f"{quoted(thing.label)} has no switch that I can read. Please {describe_step(view.step)}."

@@ -98,4 +98,4 @@ def test_the_second_of_two_focused_fields_is_typed_in(tapwise):
 def test_a_choice_named_off_is_no_switch_that_is_off_already(tapwise):
     t = tapwise()
     run = t.do("Open Settings and select Network & internet. Expand Advanced. Set Private DNS to Off.")
-    assert (run["status"] == "succeeded") == (t.phone.state["Private DNS"] == "Off")
+    assert (ending(run), t.phone.state["Private DNS"]) == (SUCCEEDED, "Off")
