@@ -100,11 +100,12 @@ class Tools:
         question: Annotated[str, Field(description="The question's id.")],
         answer: Annotated[str, Field(description="yes, no, skip, done, an option, a label or the text to type.")],
         context: Context[Any, Any],
+        literal: Annotated[bool, Field(description="It is a label or a text, even if it is no, skip or done.")] = False,
     ) -> Outcome:
         """Answer a waiting run, which then goes on. Say yes to a risky step only if your user has agreed to it."""
         with _refusing():
             seen = len(self.service.events(run, 0))
-            await to_thread.run_sync(self.service.answer, run, question, answer)
+            await to_thread.run_sync(self.service.answer, run, question, answer, literal)
             return await self._attend(run, seen, context)
 
     async def cancel_run(self, run: RunId, context: Context[Any, Any]) -> Outcome:

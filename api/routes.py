@@ -20,6 +20,7 @@ from agent.runs.record import RankedObject, Run, Status
 from agent.runs.request import Request
 from agent.runs.runner import Runner
 from api import schemas
+from api.access.bodies import LeanRoute
 from emulator.screen import Screen
 from models.extractor import Extractor
 from models.step import Convention, Plan, step_to_ground
@@ -50,7 +51,9 @@ async def _engine(request: HttpRequest) -> Engine:
 Tapwise = Annotated[Engine, Depends(_engine)]
 _ACCEPTED: dict[int | str, dict[str, Any]] = {202: {"model": Run, "description": "Accepted, with `wait` false"}}
 
-router = APIRouter(responses={"4XX": {"model": schemas.Refusal, "description": "Refused, with the cause"}})
+router = APIRouter(
+    route_class=LeanRoute, responses={"4XX": {"model": schemas.Refusal, "description": "Refused, with the cause"}}
+)
 
 
 @router.post("/execute", tags=["runs"], responses=_ACCEPTED)
@@ -139,7 +142,7 @@ async def events(
 @router.post("/runs/{id}/answer", tags=["runs"], responses=_ACCEPTED)
 async def answer(id: str, asked: schemas.AnswerRequest, engine: Tapwise, response: Response) -> Run:
     """Answer the open question. Returns when the run has ended or has its next question."""
-    await run_in_threadpool(engine.service.answer, id, asked.question, asked.answer)
+    await run_in_threadpool(engine.service.answer, id, asked.question, asked.answer, asked.literal)
     return await _reply(engine.service, id, response, wait=asked.wait)
 
 

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic_core import PydanticCustomError
 
 from agent.runs.record import DeviceState, PassedClause, PlannedStep, RankedObject, RunSummary
 from agent.runs.request import MAX_CHARACTERS, MAX_STEPS, Confirm
@@ -27,7 +28,10 @@ def _check_breadth(value: object, most: int, depth: int) -> None:
     """Pydantic makes an error for each bad entry before it counts them, and each takes a kilobyte."""
     if isinstance(value, dict | list):
         if len(value) > most:
-            raise ValueError(f"an object or a list here may have at most {most} entries")
+            # A ValueError would be kept in the reply's errors, and with it the frames that hold the body.
+            raise PydanticCustomError("too_long", "An object or a list here may have at most {n} entries", {"n": most})
+        if isinstance(value, dict) and any(len(key) > MAX_CHARACTERS for key in value):
+            raise PydanticCustomError("too_long", "A key may have at most {n} characters", {"n": MAX_CHARACTERS})
         for part in (value.values() if isinstance(value, dict) else value) if depth else ():
             _check_breadth(part, most, depth - 1)
 
@@ -127,6 +131,7 @@ class AnswerRequest(Body):
 
     question: str = Field(description="The id of the open question.")
     answer: str = Field(description="yes, no, skip, done, an option, a label, or the text to type.")
+    literal: bool = Field(False, description="The answer is a label or a text, even if it is no, skip or done.")
     wait: bool = True
 
 

@@ -60,6 +60,7 @@ SHAPES: dict[str, tuple[str, Callable[[], str]]] = {
     "no JSON": ("/plan", lambda: "x" * _ROOM),
     "a screen of elements": ("/ground", lambda: _screen("<node/>" * (_ROOM // 7))),
     "a screen of attributes": ("/ground", lambda: _screen("<a " + " ".join(f"a{n}=''" for n in range(700_000)) + "/>")),
+    "a screen with an emoji": ("/ground", lambda: f'{{"instruction":"OK","screen":" <a>😀{"x" * _ROOM}<"}}'),
     "a screen of text": ("/ground", lambda: _screen("x" * _ROOM + "<")),
 }
 
@@ -82,7 +83,8 @@ def _megabytes(pid: int, field: str) -> float:
     return next(int(line.split()[1]) for line in lines if line.startswith(field)) * 1024 / 1e6
 
 
-def measure(http: httpx.Client, pid: int, path: str, body: bytes | Iterator[bytes]) -> Cost:
+def measure(http: httpx.Client, pid: int, path: str, body: bytes | Iterator[bytes], idle: float) -> Cost:
+    """Memory counts from the `idle` service's, as what an earlier body left in the heap would hide some."""
     waits, ended = list[float](), threading.Event()
 
     def ask_health() -> None:
@@ -91,13 +93,13 @@ def measure(http: httpx.Client, pid: int, path: str, body: bytes | Iterator[byte
 
     Path(f"/proc/{pid}/clear_refs").write_text("5")
     process, asking = psutil.Process(pid), threading.Thread(target=ask_health)
-    memory, cpu, started = _megabytes(pid, "VmRSS"), sum(process.cpu_times()[:2]), time.perf_counter()
+    cpu, started = sum(process.cpu_times()[:2]), time.perf_counter()
     asking.start()
     status = http.post(path, content=body, headers={"Content-Type": "application/json"}).status_code
     seconds = time.perf_counter() - started
     ended.set()
     asking.join()
-    return Cost(status, seconds, sum(process.cpu_times()[:2]) - cpu, _megabytes(pid, "VmHWM") - memory, max(waits))
+    return Cost(status, seconds, sum(process.cpu_times()[:2]) - cpu, _megabytes(pid, "VmHWM") - idle, max(waits))
 
 
 def main() -> None:
@@ -106,10 +108,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as data, AdbServer({}) as phones, serving(phones, Path(data)) as (process, http):
         for path in {path for path, _ in SHAPES.values()}:
             http.post(path, json={})
+        idle = _megabytes(process.pid, "VmRSS")
         for name, (path, make) in SHAPES.items():
             body = make().encode().ljust(MAX_BODY)
             for title, content in ((name, body), (f"{name}, chunked", _in_chunks(body))):
-                costs.append(cost := measure(http, process.pid, path, content))
+                costs.append(cost := measure(http, process.pid, path, content, idle))
                 print(
                     f"{title:<40}{cost.status:>6}{cost.seconds:>9.3f}{cost.cpu_seconds:>7.2f}"
                     f"{cost.megabytes:>9.0f}{cost.slowest_health:>17.3f}"

@@ -65,8 +65,7 @@ class Screen:
     """The nodes of a dump in document order. Its windows are the default display's top-level ones, in no order."""
 
     def __init__(self, xml: str, home: str = "") -> None:
-        # JSON can carry half of a surrogate pair, which could be neither hashed nor stored.
-        self.xml = xml if xml.isascii() else xml.encode(errors="replace").decode()
+        self.xml = xml if xml.isascii() else _encodable(xml)
         self.home = home
         """The package of the phone's home app, if the device knows it."""
         self.nodes: list[Node] = []
@@ -108,6 +107,15 @@ def screen_id(xml: str) -> str:
     return hashlib.sha256(xml.encode()).hexdigest()[:24]
 
 
+def _encodable(xml: str) -> str:
+    """JSON can carry half of a surrogate pair, which could be neither hashed nor stored."""
+    try:
+        xml.encode()
+    except UnicodeEncodeError:
+        return xml.encode(errors="replace").decode()
+    return xml
+
+
 def _too_large() -> ScreenTooLargeError:
     return ScreenTooLargeError(f"A screen may have at most {MAX_NODES} nodes, nested at most {MAX_DEPTH} deep.")
 
@@ -120,7 +128,7 @@ def _parse(xml: str) -> etree._Element:
         raise _too_large()
     parser = etree.XMLParser(resolve_entities=False, encoding="utf-8")
     try:
-        root = etree.fromstring(xml.lstrip("\ufeff \t\r\n").encode(), parser)
+        root = etree.fromstring(xml.encode().lstrip("\ufeff \t\r\n".encode()), parser)
     except etree.XMLSyntaxError as error:
         if "Excessive depth" in str(error):
             raise _too_large() from error

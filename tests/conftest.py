@@ -64,9 +64,10 @@ class Tapwise:
         assert reply.status_code in (200, 202), reply.text
         return reply.json()
 
-    def answer(self, run, text):
+    def answer(self, run, text, **fields):
         assert run["status"] == "waiting", run["error"] or run["status"]
-        reply = self.http.post(f"/runs/{run['id']}/answer", json={"question": run["question"]["id"], "answer": text})
+        answer = {"question": run["question"]["id"], "answer": text, **fields}
+        reply = self.http.post(f"/runs/{run['id']}/answer", json=answer)
         assert reply.status_code == 200, reply.text
         return reply.json()
 

@@ -74,10 +74,10 @@ class Front:
         finally:
             listeners.discard(listener)
 
-    def answer(self, run_id: str, question_id: str, text: str) -> None:
+    def answer(self, run_id: str, question_id: str, text: str, literal: bool = False) -> None:
         if self.journal.run(run_id).status != "waiting":
             raise StaleQuestionError("That run has no open question. Read the run for its status.")
-        self._portal.call(self._tell_holder, "answer", run_id, question_id, text)
+        self._portal.call(self._tell_holder, "answer", run_id, question_id, text, literal)
 
     def cancel(self, run_id: str) -> None:
         if not self.journal.run(run_id).ended_at:
@@ -145,7 +145,7 @@ class Front:
                 else:
                     await self._follower.settle(run_id)
 
-    async def _tell_holder(self, call: str, run_id: str, *arguments: str) -> None:
+    async def _tell_holder(self, call: str, run_id: str, *arguments: object) -> None:
         if not (worker := self._workers.holder(run_id)):
             raise FleetError("The worker that has this run does not answer. Try again when it is back.")
         await self._client.call(worker, call, NOTHING, run_id, *arguments)

@@ -110,12 +110,12 @@ class RunControl:
                 raise StopError(Reason(Cause.QUESTION_EXPIRED, detail=asking.message))
             return self._answer
 
-    def answer(self, question_id: str, text: str) -> None:
+    def answer(self, question_id: str, text: str, literal: bool = False) -> None:
         with self._changed:
             question = self.recorder.record.question
             if not self._asking or not question or question.id != question_id or self._stop:
                 raise StaleQuestionError("That question is no longer open. Read the run for its current one.")
-            answer = understand(self._asking, text, question.options)
+            answer = understand(self._asking, text, question.options, literal=literal)
             if not answer:
                 raise BadAnswerError(f"Answer with {_EXPECTED[question.kind]}.")
             self._set_running("Going on.")

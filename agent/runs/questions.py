@@ -53,17 +53,21 @@ class Answer:
     """Otherwise: an option, a label or the text to type."""
 
 
-def understand(asking: Asking, text: str, shown: Sequence[str] = ()) -> Answer | None:
-    """None if the text does not answer this question. `shown` are its options as they were shown, masked."""
+def understand(asking: Asking, text: str, shown: Sequence[str] = (), *, literal: bool = False) -> Answer | None:
+    """None if the text does not answer this question. `shown` are its options as they were shown, masked.
+
+    A `literal` text is never a reply.
+    """
     for names in (asking.options, shown):
         for option, name in zip(asking.options, names, strict=False):
             if fold(name) == fold(text):
                 return Answer(value=option)
-    reply = reply_in(text)
+    reply = None if literal else reply_in(text)
     if asking.kind == "approve":
         return Answer(reply) if reply in ("yes", "no", "skip") else None
     if asking.kind == "text":
-        return Answer(reply) if text.casefold() in ("no", "skip", "done") else Answer(value=text) if text else None
+        # Any words may be the text, so only a reply's very spelling is one: "Done" is a title.
+        return Answer(reply) if reply and text in ("no", "skip", "done") else Answer(value=text) if text else None
     if reply:
         return Answer(reply) if asking.kind == "manual" or reply != "yes" else None
     return Answer(value=text.strip()) if text.strip() and (asking.kind == "choose" or asking.options) else None

@@ -171,9 +171,9 @@ class Service:
             if run:
                 run.remove_listener(listener)
 
-    def answer(self, run_id: str, question_id: str, text: str) -> None:
+    def answer(self, run_id: str, question_id: str, text: str, literal: bool = False) -> None:
         if run := self._own_run(run_id):
-            return run.answer(question_id, text)
+            return run.answer(question_id, text, literal)
         raise StaleQuestionError("That run has ended, so it has no open question.")
 
     def cancel(self, run_id: str) -> None:

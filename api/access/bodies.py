@@ -1,8 +1,15 @@
 """Takes a request's body in, and refuses one that would be costly to parse, or that never ends."""
 
 import asyncio
+from codecs import BOM_UTF8
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from json import JSONDecodeError
+from typing import Any
 
+from fastapi import Request
+from fastapi.routing import APIRoute
+from pydantic_core import from_json
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -38,9 +45,28 @@ class JsonMeter:
         self._values += sum(map(bare.count, b",[{"))
         self._strings += len(parts) // 2
         self._bare += len(bare)
-        # Python's parser takes UTF-16 too, in which this would lose track of the strings.
+        # A zero byte is a sign of UTF-16, in which this would lose track of the strings.
         few = self._values <= MAX_VALUES and self._strings <= 2 * MAX_VALUES and self._bare <= 10 * MAX_VALUES
         return few and b"\0" not in piece
+
+
+class _LeanRequest(Request):
+    async def json(self) -> Any:
+        """Python's parser first decodes the whole body, and one emoji makes that copy four times its size."""
+        try:
+            return from_json((await self.body()).removeprefix(BOM_UTF8), cache_strings=False)
+        except ValueError as error:
+            raise JSONDecodeError(str(error), "", 0) from None
+
+
+class LeanRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_lean(request: Request) -> Response:
+            return await handle(_LeanRequest(request.scope, request.receive))
+
+        return handle_lean
 
 
 class Bodies:

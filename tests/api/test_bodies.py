@@ -1,8 +1,10 @@
 """Bodies that are costly to parse, or that never end."""
 
+import gc
 import json
 import socket
 import threading
+from codecs import BOM_UTF8
 
 import pytest
 from hypothesis import given
@@ -43,6 +45,23 @@ def test_junk_is_refused_before_an_error_is_made_for_each_part(tapwise):
         reply = http.post("/execute", content=body, headers=JSON)
         assert (reply.status_code, reply.json()["code"]) == (422, "invalid_request")
         assert words in reply.json()["detail"]
+
+
+def test_a_refused_body_is_freed_at_once(tapwise):
+    http, body = tapwise(names=()).http, json.dumps({"junk": list(range(1000))})
+    gc.disable()
+    try:
+        assert http.post("/execute", content=body, headers=JSON).status_code == 422
+        assert not any(type(one) is dict and "junk" in one for one in gc.get_objects())
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize(
+    ("body", "status"), [(BOM_UTF8 + b'{"instruction": "OK"}', 200), (b'"\xff"', 422), (b"{", 422)]
+)
+def test_json_is_read_as_editors_write_it(tapwise, body, status):
+    assert tapwise(names=()).http.post("/plan", content=body, headers=JSON).status_code == status
 
 
 def test_the_largest_true_request_gets_through(tapwise):

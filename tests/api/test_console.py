@@ -255,6 +255,10 @@ def test_undo_and_redo_bring_back_neither_a_how_to_nor_an_answer(console):
     web.page.keyboard.type("4711\n")
     expect(web["#question-message"]).to_contain_text("your name")
     assert not comes_back("#answer", "4711")
+    web["#answer"].fill("done")
+    web["#answer"].press("Enter")
+    web.reaches("Succeeded")
+    assert web.app.phone.state["Name"] == "done"
     web.page.get_by_role("link", name="New how-to").click()
     expect(web["#instruction"]).to_be_focused()
     assert not comes_back("#instruction", "hunter2")

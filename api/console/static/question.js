@@ -43,14 +43,14 @@ function button(answer, replies) {
   return make("button", { onclick }, Object.hasOwn(replies, answer) ? replies[answer] : answer);
 }
 
-async function send(answer) {
+async function send(answer, literal = false) {
   const asked = open;
   if (asked.sending) return;
   asked.sending = true;
   field = renew(field);
   warn();
   try {
-    await call(`runs/${asked.runId}/answer`, { json: { question: asked.id, answer, wait: false } });
+    await call(`runs/${asked.runId}/answer`, { json: { question: asked.id, answer, literal, wait: false } });
   } catch (error) {
     asked.sending = false;
     if (error instanceof Offline) warn("The answer may not have arrived. If the question stays, answer it again.");
@@ -60,5 +60,6 @@ async function send(answer) {
 
 field.form.addEventListener("submit", (event) => {
   event.preventDefault();
-  send(field.value);
+  // The replies have buttons, so what is written here is never one.
+  send(field.value, true);
 });

@@ -108,6 +108,23 @@ def test_text_is_asked_for(tapwise):
     assert t.phone.state["Name"] == "Ada"
 
 
+@pytest.mark.parametrize(("text", "literal"), [("Done", False), ("No", False), ("SKIP", False), ("done", True)])
+def test_a_text_that_looks_like_a_reply_is_typed(tapwise, text, literal):
+    t = tapwise(Page("Note", [Field("Title")]))
+    assert ending(t.answer(t.do("Enter a title."), text, literal=literal)) == SUCCEEDED
+    assert t.phone.state["Title"] == text
+
+
+def test_a_literal_answer_names_a_label_and_approves_nothing(tapwise):
+    t = tapwise(Page("Poll", [Row("Maybe"), Button("Delete account")]))
+    run = t.do('Tap "Delete account".')
+    answer = {"question": run["question"]["id"], "answer": "yes", "literal": True}
+    assert t.http.post(f"/runs/{run['id']}/answer", json=answer).json()["code"] == "bad_answer"
+    assert ending(t.answer(run, "no")) == ("cancelled", "declined")
+    assert ending(t.answer(t.do("Tap the one that you want."), "no", literal=True)) == ("failed", "not_found")
+    assert t.taps == []
+
+
 def test_a_manual_step_is_handed_over_and_the_screen_read_again(tapwise):
     t = tapwise(OPTIONS)
     run = t.do("Plug in the USB cable. Turn on Sync.")
