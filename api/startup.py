@@ -14,7 +14,7 @@ from emulator.errors import NoDeviceError
 from models.grounder.grounder import Grounder
 from models.policy.policy import Policy
 
-DEMOS = ("demo", "demo-newer")
+DEMOS = ("demo", "demo-newer", "demo-de", "demo-ja")
 
 
 @contextmanager
@@ -35,10 +35,11 @@ def open_service(
 def open_device(name: str, stack: ExitStack) -> AndroidDevice:
     if name not in DEMOS:
         return attach(name)
-    from emulator.virtual import DEMO_APPS, DEMO_DELAYS, NEWER_APPS, AdbServer, VirtualPhone
+    from emulator.virtual import DEMO_APPS, DEMO_DELAYS, NEWER_APPS, AdbServer, Traits, VirtualPhone
 
     serial = f"{name}-{uuid.uuid4().hex[:8]}"
-    phone = VirtualPhone(DEMO_APPS if name == "demo" else NEWER_APPS, delays=DEMO_DELAYS)
+    traits = Traits(language="de" if name == "demo-de" else "ja" if name == "demo-ja" else "en")
+    phone = VirtualPhone(NEWER_APPS if name == "demo-newer" else DEMO_APPS, delays=DEMO_DELAYS, traits=traits)
     return AndroidDevice(serial, adb=stack.enter_context(AdbServer({serial: phone})).address, name=name)
 
 

@@ -22,6 +22,7 @@ from emulator.virtual.pages import (
     first_state,
 )
 from emulator.virtual.traits import PLAIN, Lock, Traits
+from emulator.virtual.translating import in_language
 from emulator.virtual.views import DISPLAY, Scroll, View, Window, read_windows
 from emulator.virtual.widgets import Painter
 
@@ -53,6 +54,7 @@ class System:
         self.home = launcher(apps, paged=traits.paged_drawer)
         self.apps = {app.package: app for app in [*apps, self.home]}
         self.state: State = {key: value for app in apps for key, value in first_state(app).items()}
+        self.state |= {"locale": traits.language} if traits.language != "en" else {}
         self.now = now
         self.awake = True
         self.lock: Lock | None = None
@@ -111,6 +113,9 @@ class System:
 
     def windows(self) -> Sequence[Window]:
         """From the bottom up."""
+        return [in_language(window, self.traits.language) for window in self._english_windows()]
+
+    def _english_windows(self) -> Sequence[Window]:
         if self.blocked:
             return [system_ui.lock_screen(self.lock == "pin")] if self.awake else []
         if self.shade:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Lock = Literal["swipe", "pin"]
+Language = Literal["en", "de", "ja"]
 
 API_LEVELS = {14: 34, 15: 35, 16: 36, 17: 37}
 
@@ -27,6 +28,7 @@ class Traits:
     paged_drawer: bool = False
     second_display: bool = False
     """Dumps also hold a window that is cast to another display, which takes no touches."""
+    language: Language = "en"
 
 
 PLAIN = Traits()

@@ -7,7 +7,7 @@ from emulator.action import Action
 from emulator.clock import SimulatedClock
 from emulator.geometry import Box, Point
 from emulator.screen import Screen
-from emulator.virtual import DEMO_APPS, NEWER_APPS, PERMISSION, Delays, Faults, VirtualPhone
+from emulator.virtual import DEMO_APPS, NEWER_APPS, PERMISSION, Delays, Faults, Traits, VirtualPhone
 from emulator.virtual.pages import (
     App,
     Button,
@@ -34,6 +34,21 @@ LONG = Page("List", [Row(f"Row {number}") for number in range(60)])
 def button_dump(text, bounds):
     button = f'<node text="{text}" clickable="true" bounds="{bounds}"/>'
     return f'<hierarchy><node bounds="[0,0][1080,2400]">{button}</node></hierarchy>'
+
+
+@pytest.mark.parametrize(
+    ("language", "search", "typed", "row"),
+    [("de", "In Einstellungen suchen", "Akku", "Akkustand in Prozent"), ("ja", "設定を検索", "残量", "バッテリー残量")],
+)
+def test_a_phone_in_another_language_is_searched_in_it_and_recorded_in_english(rig, language, search, typed, row):
+    r = rig(start=SETTINGS, traits=Traits(language=language))
+    r.tap(search)
+    r.type("Battery")
+    assert row not in r.labels()
+    assert "Battery" in r.labels()
+    r.type(typed)
+    r.tap(row, row)
+    assert (r.phone.record.taps[-1], r.phone.state["Battery percentage"]) == ("Battery percentage", True)
 
 
 def test_settings_has_the_documented_pages(rig):

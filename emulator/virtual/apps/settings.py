@@ -20,6 +20,7 @@ from emulator.virtual.pages import (
     Text,
     When,
 )
+from emulator.virtual.translating import translated
 
 _STATE = {"Device name": "Virtual phone", "Hotspot name": "AndroidAP", "Hotspot password": "", "erased": False}
 
@@ -198,7 +199,8 @@ def _settings(*rows: Row) -> App:
 
     def results(state: State) -> list[Item]:
         query = state["Search settings"].casefold()
-        return [row for row in index if query and query in row.label.casefold()]
+        language = state.get("locale", "en")
+        return [row for row in index if query and query in translated(row.label, language).casefold()]
 
     box = Field("Search settings", focused=True, id="android:id/search_src_text")
     search = Page("", [box, results], name="Search", opening=Set(box.slot, ""))
