@@ -22,7 +22,7 @@ _LOOK_ALIKES = str.maketrans(
     | dict.fromkeys("‘’‚‛′ʼ`´", "'")
     | dict.fromkeys("“”„‟″«»", '"')
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufe0f\ufeff")
-    | dict.fromkeys("\u2066\u2067\u2068\u2069")
+    | dict.fromkeys("\u061c\u2066\u2067\u2068\u2069")
 )
 _WORD = re.compile(r"(?<![\w)])-\d+(?:[.:]\d+)*|\d+(?:[.:]\d+)*|[^\W\d_]+|\+")
 _UNIT = re.compile(r"[$€£¥₹%°]")

@@ -15,6 +15,7 @@ from emulator.screen import Screen
 from models.english.instructions import CHOICE_BREAK, parts_of
 from models.english.prompts import NAVIGATE_UP, is_main_switch_of
 from models.grounder.grounding import Candidate, Grounding
+from models.languages.labels import may_say
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects
 from models.wording import fold, wording
@@ -32,7 +33,7 @@ def with_target(view: View) -> Moves[View]:
 
 def _choose_target(view: View) -> Moves[str]:
     things = [thing for thing in app_objects(view.screen) if thing.touchable and thing.enabled and thing.label]
-    labels = list(dict.fromkeys(thing.label for thing in things if fold(thing.label) != NAVIGATE_UP))
+    labels = list(dict.fromkeys(thing.label for thing in things if not may_say(NAVIGATE_UP, thing.label)))
     named = {fold(part) for part in CHOICE_BREAK.split(view.target)}
     offered = [label for label in labels if fold(label) in named]
     options = tuple((offered if len(offered) > 1 else labels)[:_MOST_OPTIONS])

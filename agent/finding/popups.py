@@ -11,22 +11,37 @@ from emulator.action import Action
 from emulator.screen import Node, Screen
 from models.english.guards.risks import warns_of
 from models.english.prompts import DECLINES
+from models.languages.labels import may_say, surely_says
+from models.languages.phrases import CONSEQUENCE
 from models.screen.objects import ScreenObject
 from models.screen.pages import dialog, objects_in, texts_in
 from models.wording import fold
 
 _MOST_BUTTONS = 4
+_ENDS_APP = "android:id/aerr_"
+"""The buttons of "isn't responding" and "keeps stopping"."""
 
 
 def decline_button(screen: Screen) -> ScreenObject | None:
     """The button that sends a nagging pop-up away without deciding anything."""
     holder = dialog(screen)
-    if not holder or asks_permission(screen, holder) or warns_of(texts_in(screen, holder)):
+    if not holder or asks_permission(screen, holder) or _warns(texts_in(screen, holder)):
         return None
     buttons = [thing for thing in objects_in(screen, holder) if thing.touchable]
     if len(buttons) > _MOST_BUTTONS or any(thing.role == "field" for thing in buttons):
         return None
-    return next((one for one in buttons if one.point and one.enabled and DECLINES.fullmatch(fold(one.label))), None)
+    return next((one for one in buttons if one.point and one.enabled and _declines(one)), None)
+
+
+def _warns(texts: list[str]) -> bool:
+    return bool(warns_of(texts)) or any(CONSEQUENCE.search(fold(text)) for text in texts)
+
+
+def _declines(button: ScreenObject) -> bool:
+    """In some languages one word is both "Close" and "Turn off". On a cross it is the first."""
+    if button.node.resource_id.startswith(_ENDS_APP):
+        return False
+    return (may_say if button.role == "icon" else surely_says)(DECLINES, button.label)
 
 
 def is_nagging(view: View) -> bool:

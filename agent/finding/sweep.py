@@ -10,6 +10,7 @@ from agent.steps.view import View
 from emulator.action import Action
 from models.english.instructions import SIDEWAYS
 from models.english.prompts import EXPANDER
+from models.languages.labels import may_say
 from models.screen.layers import keyboard_box
 from models.screen.pages import app_objects, is_loading
 from models.wording import fold
@@ -109,7 +110,7 @@ class Sweep:
         view = self._view
         target = fold(view.target)
         for thing in app_objects(view.screen) if target and self._taps and not self._expanded else ():
-            folded = EXPANDER.fullmatch(fold(thing.label)) and any(target in fold(text) for text in thing.details)
+            folded = may_say(EXPANDER, thing.label) and any(target in fold(text) for text in thing.details)
             if folded and thing.point and thing.touchable:
                 self._expanded = True
                 self._on_expand()

@@ -9,8 +9,9 @@ from agent.steps.view import View
 from models.english import expectations
 from models.english.expectations import Claim
 from models.english.instructions import parts_of
-from models.english.prompts import KEEPS_NO_WORK, is_main_switch_of
+from models.english.prompts import is_main_switch_of
 from models.english.targets import OR
+from models.languages.labels import keeps_no_work, says_on
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.pages import is_loading
 from models.step import Span
@@ -99,7 +100,7 @@ def _of_spinner(view: View, target: str, claim: Claim) -> Verdict | None:
 def _texts(thing: ScreenObject) -> list[str]:
     """A search box that holds the very words is not the result that shows them."""
     node = thing.node
-    holds_text = node.editable and not node.password and not KEEPS_NO_WORK.search(f"{node.resource_id} {thing.label}")
+    holds_text = node.editable and not node.password and not keeps_no_work(f"{node.resource_id} {thing.label}")
     return [
         thing.label,
         *thing.details,
@@ -158,7 +159,7 @@ def _is_on(thing: ScreenObject, state: str, said: list[str]) -> bool | None:
         return thing.switch.checked
     if state in expectations.BUTTON_STATES and thing.role == "button":
         return thing.enabled
-    if stated := {expectations.means_on(fold(text)) for text in said} - {None}:
+    if stated := {says_on(text) for text in said} - {None}:
         return True in stated
     # Many apps mark no tab as selected.
     siblings = thing.node.parent.children if thing.node.parent else [thing.node]

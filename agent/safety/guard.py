@@ -7,7 +7,7 @@ from agent.safety.risk import risk_of
 from agent.speech import CONSEQUENCES, LONG_QUOTE, describe_step, quoted
 from agent.steps.active import ActiveStep
 from agent.steps.moves import Move, heeded
-from models.english.prompts import COUNTDOWN
+from models.languages.labels import without_countdown
 from models.screen.pages import dialog
 from models.step import words
 
@@ -36,7 +36,7 @@ def _question(step: ActiveStep, move: Move) -> Asking | None:
     holder = dialog(screen)
     said = f"The dialog says {quoted(gist(screen, holder), LONG_QUOTE)}. " if holder else ""
     warning = f" That {CONSEQUENCES[risk]}." if risk else ""
-    surroundings = tuple((COUNTDOWN.sub("", text), state[0]) for _, _, text, _, state in view.looks if text)
+    surroundings = tuple((without_countdown(text), state[0]) for _, _, text, _, state in view.looks if text)
     about = (move.action.op, move.label, move.object and move.object.details, surroundings)
     message, bounds = f"{said}Shall I {proposal}?{warning}", move.object.bounds if move.object else None
     code: QuestionCode = "risky" if risk else "confirm"

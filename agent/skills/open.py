@@ -32,7 +32,7 @@ from agent.steps.view import View
 from emulator.action import Action
 from emulator.screen import Node, Screen
 from models.english.instructions import CLOSES_PAGE, app_name, is_called_app
-from models.english.prompts import KEEPS_NO_WORK, WOULD_DISCARD
+from models.languages.labels import keeps_no_work, may_say, would_discard
 from models.screen.layers import is_list
 from models.screen.pages import (
     app_objects,
@@ -226,7 +226,7 @@ def _go_back(search: Search, package: str, *, fresh: bool) -> Moves[None]:
             return
         if view.main_page(package) == _outline(screen):
             return
-        if holder and any(map(WOULD_DISCARD.search, texts_in(screen, holder))):
+        if holder and any(map(would_discard, texts_in(screen, holder))):
             yield from _ask_about_saving(view, holder)
             continue
         if _holds_typed_text(screen):
@@ -267,14 +267,14 @@ def _holds_typed_text(screen: Screen) -> bool:
     if not ("hint=" in screen.xml or has_up_button(screen) or focused_field(screen)):
         return False
     filled = (node for node in screen.nodes if node.editable and node.content)
-    return any(not KEEPS_NO_WORK.search(f"{node.resource_id} {node.hint} {node.description}") for node in filled)
+    return any(not keeps_no_work(f"{node.resource_id} {node.hint} {node.description}") for node in filled)
 
 
 def _is_main_editor(view: View, package: str) -> bool:
     """Whether a page with typed text is the app's first. Back would prove it, but might lose the text."""
     screen = view.screen
     corner = [one for one in app_objects(screen) if one.bounds.top < screen.bounds.height // 5][:1]
-    if dialog(screen) or has_up_button(screen) or any(CLOSES_PAGE.fullmatch(fold(one.label)) for one in corner):
+    if dialog(screen) or has_up_button(screen) or any(may_say(CLOSES_PAGE, one.label) for one in corner):
         return False
     if view.main_page(package) is not None:
         return False

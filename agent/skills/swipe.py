@@ -25,11 +25,14 @@ from agent.steps.view import View
 from emulator.action import Action
 from emulator.geometry import Box, Point
 from models.english import instructions
+from models.screen.direction import is_mirrored
 from models.screen.layers import free_area
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, front_window, is_launcher
 from models.step import Span, words
 from models.wording import fold
+
+_SIDEWAYS = {"left", "right"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,14 +110,17 @@ def _stroke(view: View, aim: _Aim, towards: Direction, *, scrolls: bool, to_end:
 def _with_direction(view: View, *, scrolls: bool) -> Moves[tuple[View, str]]:
     """A direction or an end, and the view of a step that names it."""
     said = instructions.ways_in(fold(words(view.step.argument)))
-    if len(said) == 1:
-        return view, said.pop()
     if not said and (edge := _edge(view)):
-        return view, OPPOSITE[edge]
+        said = {OPPOSITE[edge]}
+    mirrored = len(said) == 1 and said < _SIDEWAYS and is_mirrored(view.screen)
+    if len(said) == 1 and not mirrored:
+        return view, said.pop()
     if not said and scrolls:
         return view, "down"
-    options = tuple(sorted(said)) or tuple(OPPOSITE)
-    answer = yield from ask(Asking("choose", "needs_input", f"The text says {quoted(view.quote)}. Which way?", options))
+    options = tuple(sorted(_SIDEWAYS if mirrored else said)) or tuple(OPPOSITE)
+    why = ", but this screen runs from right to left, so the sides may be swapped" if mirrored else ""
+    message = f"The text says {quoted(view.quote)}{why}. Which way?"
+    answer = yield from ask(Asking("choose", "needs_input", message, options))
     if answer.value not in options:
         raise StopError(Reason(Cause.NO_DIRECTION))
     return view.of(replace(view.step, argument=Span(answer.value))), answer.value
@@ -141,7 +147,8 @@ def _line(view: View, finger: Direction, bounds: Box | None) -> tuple[Point, Poi
     window = front_window(screen)
     area = (window and free_area(screen, window)) or display
     start, end = stroke(screen, area, finger)
-    if _edge(view) == OPPOSITE[finger]:
+    edge = _edge(view)
+    if edge == OPPOSITE[finger] or (edge == finger and edge in _SIDEWAYS and is_mirrored(screen)):
         x, y = display.centre
         edges = {"down": (x, 1), "up": (x, display.bottom - 1), "right": (1, y), "left": (display.right - 1, y)}
         start = Point(*edges[finger])

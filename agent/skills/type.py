@@ -30,8 +30,8 @@ from emulator.action import Action
 from emulator.screen import Node
 from models.english.guards.secrets import names_secret
 from models.english.instructions import appends, naming_words, reply_in, searches
-from models.english.prompts import OPENS_FIELD
 from models.grounder.grounding import Candidate
+from models.languages.labels import opens_field
 from models.screen.pages import dialog, focused_field, focused_fields, texts_in
 from models.step import Span, words
 
@@ -125,7 +125,7 @@ def _focus(view: View, found: Candidate, *, secret: bool) -> Moves[Node]:
     thing, before = found.object, focused_fields(view.screen)
     if field := next(filter(thing.node.holds, before), None):
         return field
-    if thing.role not in ("field", "row") and not OPENS_FIELD.search(f"{thing.label} {thing.node.resource_id}"):
+    if thing.role not in ("field", "row") and not opens_field(f"{thing.label} {thing.node.resource_id}"):
         raise StopError(Reason(Cause.NOT_A_FIELD, label=thing.label))
     yield Move(Action("CLICK", found.point), thing.label, thing, does=ON_THE_WAY, checked=True)
     deadline = view.now + LOAD_TIME

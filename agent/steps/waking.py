@@ -68,7 +68,7 @@ def _is_locked(step: ActiveStep) -> bool:
 
 
 def _wants_secret(screen: Screen) -> bool:
-    labels = {label for node in screen.nodes for label in (node.text, node.description)}
-    return labels >= set("0123456789") or any(
+    labels = {label for node in screen.nodes for label in (node.text, node.description) if len(label) == 1}
+    return len({int(label) for label in labels if label.isdecimal()}) == 10 or any(
         node.password or "lockPattern" in node.resource_id for node in screen.nodes
     )

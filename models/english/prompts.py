@@ -17,7 +17,7 @@ LOADING = (
     r"|(?:page|screen|app|list|it) (?:to (?:fully )?load|(?:is |has )?(?:fully )?load(?:s|ed)))"
 )
 """A part for patterns: what a text calls the sign that a page is not ready."""
-NAVIGATE_UP = "navigate up"
+NAVIGATE_UP = re.compile("navigate up")
 OPENS_FIELD = re.compile(r"search|find|type|enter|write", re.I)
 KEEPS_NO_WORK = re.compile(r"search|query|filter|url|address_bar|omnibox|formula|digits", re.I)
 WOULD_DISCARD = re.compile(r"\b(discard|unsaved|save|draft|be lost|lose|keep editing)\b", re.I)
@@ -26,6 +26,7 @@ SPOKEN_PLACE = re.compile(rf"(?:{_PLACE_AMONG})\.?", re.I)
 """What a toolkit adds to a name for a screen reader, as Flutter does "Tab 2 of 4"."""
 SPOKEN_TAB = re.compile(r"\btab,? \d+ of \d+", re.I)
 SPOKEN_ENDING = re.compile(rf", ((?:{_PLACE_AMONG}|(?:not )?selected))\.?$", re.I)
+SELECTION = re.compile(r"(not )?selected")
 NAMES_NOTHING = re.compile(r"(not )?selected|unread|avatar|image|icon|logo|profile (picture|photo|image)", re.I)
 """A state or a picture that is read out before the name of its row."""
 

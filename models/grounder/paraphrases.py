@@ -25,6 +25,7 @@ from models.english.targets import (
 from models.english.verbs import CHANGING_VERBS
 from models.grounder.conflicts import Conflict, conflict
 from models.grounder.query import Query, query_of
+from models.languages.labels import stock_meanings
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.pages import front_package, is_launcher, title
 from models.screen.windows import windows_of
@@ -71,6 +72,8 @@ def paraphrases(step: Step, screen: Screen, is_owner: Callable[[str], bool]) -> 
         key = wording(thing.label).key
         if key == query.whole.key or not _may_serve(step, thing) or (key == heading.key and not thing.touchable):
             continue
+        if (stock := [wording(one).key for one in stock_meanings(thing.label)]) and keys.keys() >= set(stock):
+            key = stock[0]
         if key in keys or _is_misspelt(query, thing.label):
             sure = keys.get(key, False) and _is_as_described(query, thing, screen)
             found.append(Paraphrase(thing.label, _aimed(step, query, thing, place), sure))

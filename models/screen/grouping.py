@@ -8,12 +8,15 @@ from typing import Literal
 from emulator.geometry import Box
 from emulator.screen import Node
 from models.english.labels import SWITCH_STATE
+from models.languages.labels import may_say
+from models.screen.direction import reads_leftwards
 from models.screen.names import GLYPH, name_first, split_lines
 from models.screen.stacking import takes_touches
 
 Role = Literal["row", "button", "icon", "field", "switch", "checkbox", "radio", "tab", "slider", "image", "text"]
 
-LETTERS = re.compile(r"[^\W\d_]{2}")
+LETTERS = re.compile(r"[^\W\d_]{2}|[\u0900-\u0963]{2}|[\u4e00-\u9fff\uac00-\ud7a3]")
+"""A word. Hindi's vowel signs are no letters to `re`, and in Chinese and Korean one sign may be a word."""
 SWITCHES: dict[str, Role] = {
     "Switch": "switch",
     "SwitchCompat": "switch",
@@ -62,6 +65,8 @@ def is_picture(node: Node) -> bool:
 
 def shown_text(node: Node) -> str:
     if node.editable or kind_of(node) in ("SeekBar", "ProgressBar", "RatingBar"):
+        return ""
+    if SWITCHES.get(kind_of(node)) == "switch" and may_say(SWITCH_STATE, node.text):
         return ""
     # "Off" is the name of a radio button, and only the state of a switch.
     shows_state = _is_switch(node) and SWITCHES.get(kind_of(node)) != "radio"
@@ -194,8 +199,8 @@ def _caption_distance(control: Node, text: Node, display: Box) -> float:
     if control.editable and takes_touches(text) and text.class_name.endswith("Button"):
         return 1
     if _level(box, other):
-        on_the_right = other.left >= box.right
-        return min(_gap(box, other) / unit, 1) / 4 + (0.7 if on_the_right and control.editable else 0)
+        follows = other.right <= box.left if reads_leftwards(text.text) else other.left >= box.right
+        return min(_gap(box, other) / unit, 1) / 4 + (0.7 if follows and control.editable else 0)
     rise = (box.top - other.bottom) / unit
     if -0.03 < rise < 0.1 and other.top < box.top and _gap(box, other) == 0:
         return 0.3 + abs(rise)

@@ -2,7 +2,10 @@
 
 import re
 
-from models.english.prompts import NAMES_NOTHING, SPOKEN_ENDING, SPOKEN_PLACE
+from models.english.prompts import NAMES_NOTHING, SELECTION, SPOKEN_ENDING, SPOKEN_PLACE, SPOKEN_TAB
+from models.languages import phrases
+from models.languages.labels import may_say
+from models.wording import fold
 
 GLYPH = re.compile(r"[\ue000-\uf8ff\ufffc]")
 """A picture from an icon font."""
@@ -20,7 +23,20 @@ def split_lines(text: str) -> list[str]:
 
 def _without_ending(line: str) -> list[str]:
     ending = SPOKEN_ENDING.search(line, max(len(line) - _LONGEST_ENDING, 1))
-    return [line[: ending.start()].rstrip(", "), ending[1]] if ending else [line]
+    if ending:
+        return [line[: ending.start()].rstrip(", "), ending[1]]
+    name, _, last = line.rpartition(", ")
+    spoken = name and (may_say(SELECTION, last) or phrases.SPOKEN_TAB.fullmatch(fold(last[:_LONGEST_ENDING])))
+    return [name, last] if spoken else [line]
+
+
+def is_spoken_tab(text: str) -> bool:
+    return bool(SPOKEN_TAB.search(text) or phrases.SPOKEN_TAB.search(text.casefold().replace("，", ",")))
+
+
+def _is_said_of_it(line: str) -> bool:
+    spoken = SPOKEN_PLACE.fullmatch(line) or phrases.SPOKEN_TAB.fullmatch(fold(line[:_LONGEST_ENDING]))
+    return bool(spoken) or may_say(NAMES_NOTHING, line[:_LONGEST_ENDING])
 
 
 def name_first(lines: list[str]) -> list[str]:
@@ -29,10 +45,9 @@ def name_first(lines: list[str]) -> list[str]:
         # A key of a dial pad goes by its digit.
         return lines
     for place, line in enumerate(lines[:_MOST_LINES]):
-        said_of_it = SPOKEN_PLACE.fullmatch(line) or NAMES_NOTHING.fullmatch(line)
-        if not (said_of_it or _BADGE.fullmatch(line) or _are_initials(line, lines[place + 1 : place + 3])):
+        if not (_is_said_of_it(line) or _BADGE.fullmatch(line) or _are_initials(line, lines[place + 1 : place + 3])):
             return [line, *lines[:place], *lines[place + 1 :]]
-    return sorted(lines, key=lambda line: bool(SPOKEN_PLACE.fullmatch(line) or NAMES_NOTHING.fullmatch(line)))
+    return sorted(lines, key=_is_said_of_it)
 
 
 def _are_initials(line: str, later: list[str]) -> bool:

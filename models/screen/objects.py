@@ -6,7 +6,6 @@ from typing import Literal
 
 from emulator.geometry import Box, Point
 from emulator.screen import Node, Screen
-from models.english.prompts import SPOKEN_TAB
 from models.screen.grouping import (
     LETTERS,
     SWITCHES,
@@ -19,7 +18,7 @@ from models.screen.grouping import (
     shown_text,
 )
 from models.screen.layers import Obstacle, visibility_of
-from models.screen.names import name_first, split_lines
+from models.screen.names import is_spoken_tab, name_first, split_lines
 from models.screen.stacking import takes_touches
 from models.screen.windows import around, once_per_screen, windows_of
 from models.wording import identifier_words
@@ -152,7 +151,7 @@ def _role(group: Group, worded: bool) -> Role:
     if not group.touchable:
         return "text" if worded or "Text" in kind else "image"
     hints = [node, *group.parts[1:4], *filter(None, [node.parent, node.parent and node.parent.parent])]
-    spoken = any(SPOKEN_TAB.search(f"{part.description} {part.text}") for part in group.parts[:4])
+    spoken = any(is_spoken_tab(f"{part.description} {part.text}") for part in group.parts[:4])
     if spoken or any(_TAB.search(f"{kind_of(n)} {n.resource_id}") for n in hints):
         return "tab"
     if not worded:

@@ -4,10 +4,10 @@ import re
 
 from emulator.screen import Node, Screen
 from models.english.labels import LOADING, UP_BUTTON
+from models.languages.labels import may_say, says_loading
 from models.screen.layers import app_windows
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.windows import PANEL, SYSTEM_UI, windows_of
-from models.wording import fold
 
 _LAUNCHER = re.compile(r"(?<!app)launcher|\.home$|trebuchet|lawnchair", re.I)
 _HEADING_ID = re.compile(r"(toolbar|action_?bar|app_?bar|header)", re.I)
@@ -85,7 +85,7 @@ def _heading(node: Node, bar: Node) -> str:
 
 def has_up_button(screen: Screen) -> bool:
     return any(
-        node.bounds.top < screen.bounds.height // 5 and UP_BUTTON.fullmatch(fold(node.description))
+        node.bounds.top < screen.bounds.height // 5 and may_say(UP_BUTTON, node.description)
         for window in app_windows(screen)
         for node in screen.subtree(window)
         if node.description
@@ -97,6 +97,7 @@ def is_loading(screen: Screen) -> bool:
     return any(
         (node.class_name.endswith("ProgressBar") and (not node.text or node.bounds.width < 2 * node.bounds.height))
         or node.text.casefold().startswith(LOADING)
+        or says_loading(node.text)
         for window in app_windows(screen)
         for node in screen.subtree(window)
     )
