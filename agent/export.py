@@ -93,7 +93,7 @@ def succeeded_runs(journal: Journal) -> list[str]:
 
 
 def task_of(journal: Journal, run_id: str, split: str | None = None) -> Task | None:
-    """None for a run that did nothing but press keys. Its text is the run's own, if that says just what was done."""
+    """None for a run that only pressed keys, or tapped a PIN in. It has the run's text, if that says what was done."""
     run, screen = journal.run(run_id), cache(lambda screen_id: Screen(journal.screen(screen_id)))
     chosen = _dialog_answers(journal, run)
     renamed = {departure.step for departure in run.departures if departure.code == Cause.RENAMED.code}
@@ -108,7 +108,7 @@ def task_of(journal: Journal, run_id: str, split: str | None = None) -> Task | N
             scrolls = []
         elif action.op == "SWIPE":
             scrolls.append(action)
-    if all(mention.action.op == "KEY" for mention in mentions):
+    if all(one.action.op == "KEY" for one in mentions) or any(one.action.label == MASK for one in mentions):
         return None
     if run.instruction and _tells_all(run, mentions) and all(_is_plain(step, run.instruction) for step in run.steps):
         text, steps = run.instruction, [_labelled(step) for step in run.steps]

@@ -27,7 +27,7 @@ from agent.runs.record import (
     StepStatus,
 )
 from agent.runs.request import Request
-from agent.safety.secrets import PhoneSecrets
+from agent.safety.secrets import MASK, PhoneSecrets
 from agent.safety.secrets.run import RunSecrets
 from agent.safety.secrets.screens import Sight
 from agent.speech import describe_action, describe_reason, describe_step, quoted
@@ -193,6 +193,9 @@ class Recorder:
     def _prepare(self, move: Move, screen: Screen) -> None:
         """Whatever skill types a text, it is judged here by the field that will get it."""
         self._notice(screen)
+        with self._lock:
+            if self.index is not None and self._secrets.learn_keys(self.index, screen):
+                self._mask_anew()
         if move.action.op == "TEXT" and (text := move.action.text) and self.index is not None:
             with self._lock:
                 if self._secrets.is_secret(text, self.index, screen):
@@ -315,6 +318,8 @@ class Recorder:
         return self._mask_action(action)
 
     def _mask_action(self, action: RunAction) -> RunAction:
+        if action.step in self._secrets.keys and action.op == "CLICK" and not action.aside:
+            action.label, action.point, action.bounds, action.candidates = MASK, None, None, []
         action.label = action.label and self._secrets.mask_label(action.label)
         if action.text and action.op == "TEXT":
             action.text = self._secrets.mask_typed(action.text, action.step)
@@ -324,6 +329,7 @@ class Recorder:
 
     def _mask_question(self, question: Question) -> Question:
         question.message = self._mask(question.message)
+        question.bounds = None if question.step in self._secrets.keys else question.bounds
         question.options = list(map(self._secrets.mask_label, question.options))
         return question
 

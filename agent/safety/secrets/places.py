@@ -69,8 +69,11 @@ def _is_at(place: Place, screen: Screen, node: Node) -> bool:
 
 def _like_typed(length: int, screen: Screen, node: Node, text: str) -> Iterator[Range]:
     """What has a typed secret's length, and is made up or called a secret."""
-    if len(text) == length and not is_ordinary(text) and not text.istitle() and names_secret(_neighbour(screen, node)):
-        yield 0, length
+    if len(text) == length and not is_ordinary(text):
+        made_up = length >= (_SHORTEST_MADE_UP if text.isdecimal() else 4) and " " not in text and looks_made_up(text)
+        is_title = text.istitle() and not node.resource_id.endswith("summary")
+        if made_up or (not is_title and names_secret(_neighbour(screen, node))):
+            yield 0, length
     text = text[:_LONGEST_SEARCHED]
     yield from ((one.start, one.end) for one in statements(text) if one.end - one.start == length)
     for word in re.finditer(r"\S+", text) if length >= _SHORTEST_MADE_UP else ():

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from agent.runs.record import PassedClause, Run
 from agent.runs.request import Request
+from agent.safety.secrets.keypad import asks_for_pin, spellings, without_digits, without_quoted_digits
 from agent.safety.secrets.masking import MASK, Secrets, masked
 from agent.safety.secrets.phone import PhoneSecrets
 from agent.safety.secrets.places import Place
@@ -12,8 +13,9 @@ from agent.safety.secrets.screens import Sight, is_for_secret, sight_of
 from agent.safety.secrets.shapes import secret_shapes
 from agent.speech import quoted
 from emulator.screen import Screen
+from models.english.guards.secrets import names_secret
 from models.english.guards.statements import looks_made_up
-from models.screen.pages import focused_field, front_package
+from models.screen.pages import focused_fields, front_package
 from models.step import Span, words
 
 _SPANS = ("verb", "target", "argument", "context", "option", "unless", "condition")
@@ -29,6 +31,12 @@ class RunSecrets:
         self._typing_secrets = set(planned.typing_secrets)
         self._held_in_messages, self._held_on_screens = Secrets(), Secrets()
         self._changes: dict[str, str] = {}
+        self._numbers = spellings(request.steps)
+        said = request.instruction or " ".join(span.text for step in request.steps for span in step.spans)
+        self.keys = (
+            {index for number in self._numbers for index in number} if self._numbers and names_secret(said) else set()
+        )
+        """The steps that tap a digit of a PIN."""
         for value in self._values:
             value.add_to(self._known)
         labels = {words(step.target).casefold() for step in request.steps if step.kind == "tap" and not step.unsure}
@@ -59,11 +67,19 @@ class RunSecrets:
 
     def is_secret(self, text: str, index: int, screen: Screen) -> bool:
         """Whether the step is about to type a secret into the field that has the focus. If so, the app is noted."""
-        field = focused_field(screen)
-        secret = index in self._typing_secrets or (field is not None and is_for_secret(screen, field))
+        fields = focused_fields(screen)
+        secret = index in self._typing_secrets or any(is_for_secret(screen, field) for field in fields)
         if secret := secret or any(secret_shapes(text)):
-            self._phone.note(Place(field.package if field else front_package(screen), len(text)))
+            self._phone.note(Place(fields[0].package if fields else front_package(screen), len(text)))
         return secret
+
+    def learn_keys(self, index: int, screen: Screen) -> bool:
+        """Whether it is news that the step taps a digit of a PIN."""
+        number = next((number for number in self._numbers if index in number), None)
+        if not number or index in self.keys or not asks_for_pin(screen):
+            return False
+        self.keys.update(number)
+        return True
 
     def release(self, index: int) -> bool:
         """The step's field is a plain one. Whether its text had been held back."""
@@ -94,12 +110,13 @@ class RunSecrets:
     def mask(self, message: str) -> str:
         for text, hidden in self._changes.items():
             message = message.replace(quoted(text), quoted(hidden))
-        return self._mask(message, self._held_in_messages)
+        return self._mask(without_quoted_digits(message) if self.keys else message, self._held_in_messages)
 
     def write_plan(self, record: Run) -> None:
         """Give the record the request's text and steps, masked by what is known now."""
         request, source = self._request, self._request.instruction or ""
         places = [value.place for value in (*self._values, *self._held.values()) if value.place]
+        places += [(key.start, key.end) for index in self.keys if (key := request.steps[index].target)]
         text = masked(self._mask(source, self._held_on_screens), places)
 
         def mask(span: Span | None, *, whole: bool = False) -> Span | None:
@@ -123,6 +140,8 @@ class RunSecrets:
             hides_text = not step.needs_input and (index in self._typing_secrets or index in self._held)
             for name in _SPANS:
                 setattr(stored, name, mask(getattr(step, name), whole=hides_text and name == "argument"))
+            if index in self.keys and stored.target:
+                stored.target = replace(stored.target, text=without_digits(stored.target.text))
             stored.readings = tuple(replace(reading, target=mask(reading.target)) for reading in step.readings)
         record.name_itself()
 

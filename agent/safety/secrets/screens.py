@@ -58,6 +58,8 @@ def sight_of(screen: Screen, phone: PhoneSecrets, run: Secrets | None = None, do
             ranges += _shown(run, node, text) if run else []
             if content and node.password and not _is_prompt(node):
                 ranges = [(0, len(text))]
+                # An eye icon may show it in this very field.
+                phone.note(place_of(screen, node, text, 0, len(text)))
             ranges += doubtful.places(text) if doubtful else []
             if (hidden := masked(text, ranges)) != text:
                 changes[node.number, name] = (text, hidden)

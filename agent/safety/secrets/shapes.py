@@ -12,7 +12,8 @@ _ISSUED = re.compile(r"3[47]\d{13}|3[068]\d{12}|4\d{12}|[2-6]\d{15,18}")
 _KEY = re.compile(
     r"""(?<![\w-])(?:(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm|whsec|shpat)[_-](?=[\w-]{0,200}[\dA-Z])[\w-]{10,}
         | (?:AKIA|ASIA)[A-Z\d]{16} | AIza[\w-]{30,} | eyJ[\w-]{8,}\.[\w.-]{8,} | (?:0x)?[\da-fA-F]{64}
-        | [A-Z\d]{5}(?:-[A-Z\d]{5}){4})(?!\w)
+        | [A-Z\d]{5}(?:-[A-Z\d]{5}){4} | (?=[\d-]{0,18}[A-Z])[A-Z\d]{4}(?:-[A-Z\d]{4}){3,}
+        | (?<=Bearer\ )(?=[\w.-]{0,200}\d)[\w.-]{7,}\w)(?!\w)
     | -----BEGIN[A-Z\ ]{1,30}PRIVATE\ KEY-----[^-]{1,8000}""",
     re.A | re.X,
 )

@@ -17,7 +17,7 @@ _SURE = r"""pass[\s_-]?(?:word|phrase|code|key)s? | passwd | pwd? | pswd | psk |
     | card\ (?:verification|security)\ (?:value|code|number)
     | (?:recovery|seed|secret|backup|mnemonic|wallet)\ (?:phrase|words|seed) | mnemonic
     | (?:security|secret)\ (?:answer|question|word) | memorable\ (?:word|information) | maiden\ name
-    | client[\s_-]?secret
+    | client[\s_-]?secret | digits\ on\ the\ back
     | (?:api|access|secret|private|licen[cs]e|product|recovery|network|security|encryption|activation|auth|setup|ssh
         |shared|wi-?fi|wpa\d?|wep|stream|backup|master)[\s_-]?keys?
     | (?:api|access|auth|bearer|refresh|session|bot)[\s_-]?tokens?
@@ -35,6 +35,14 @@ _NAME = re.compile(
     | (?<=[぀-鿿])(?:pin|cv[vc]|otp)(?![a-z]) | (?:{_any_of(INSIDE_WORDS)})[a-zа-яışü]{{0,8}}""",
     re.I | re.X,
 )
+_PRIVATE_FIELD = re.compile(
+    r"""\b(?:iban | (?:account|routing|passport|(?:national\ )?insurance|driver'?s\ licen[cs]e)\ (?:number|num|no)
+        | tax\ id | number\ on\ (?:the|your)\ card | 2fa | mfa | connection\ string
+        | (?:first|childhood)\ (?:pet|school|car|teacher|friend|nickname) | were\ you\ born)\b
+    | ^(?:card|authenticator|\d[ -]digits?)$""",
+    re.I | re.X,
+)
+"""What goes in such a field is secret, but the words beside its name in a text are not likely to be."""
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 _SEARCH = re.compile(r"\s*(?:search|find|filter)\b", re.I)
 _PLAIN_FIELD = re.compile(
@@ -54,7 +62,8 @@ def secret_names(text: str) -> Iterator[re.Match[str]]:
 def names_secret(label: str) -> bool:
     """Whether a field of this label, hint or id is for a secret."""
     label = unicodedata.normalize("NFKC", label)
-    return not _SEARCH.match(label) and any(any(secret_names(form)) for form in {label, _HUMP.sub(" ", label)})
+    forms = {label, _HUMP.sub(" ", label)}
+    return not _SEARCH.match(label) and any(any(secret_names(form)) or _PRIVATE_FIELD.search(form) for form in forms)
 
 
 def heads_secrets(heading: str) -> bool:

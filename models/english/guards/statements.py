@@ -27,6 +27,7 @@ class Statement:
 
 
 _REACH = 400
+_MOST_EVERYDAY_WORDS = 4
 _SENTENCE = re.compile(
     r"""(?:[^.!?\n] | [.!?](?![ \t]+[A-Z\d]) | (?<=[:=])\n+ | (?<=\bis)\n+)+ [.!?]?
     (?:\s(?:It|Mine|Ours|Yours|That|This|The\ default)(?:\ is|['’]s)\ [^\n]{1,200}?(?:[.!?](?=\s|$)|$|(?=\n))
@@ -38,7 +39,7 @@ _QUOTE = re.compile(r"""(?<!\w)(?:["“„«`]([^"”“»`\n]{1,300})["”“»
 _PLACEHOLDER = re.compile(r"<[^<>]+>|\$?\{.+\}|[•*x.…-]+", re.I)
 _NO_VALUE = re.compile(
     r"""[^@\s]+@[\w-]+(?:\.[a-z]{2,})+ | \w+://\S+ | www\.\S+ | [\w/-]*\.(?:png|jpg|txt|json|p12|pem|ovpn|conf|zip)
-    | \d+(?:[.:]\d+)+\+? | \d{1,3}[-–]\d{1,3} | \#\d\d? | e2ee? | 1password
+    | \d+(?:[.:]\d+)+\+? | \d{1,3}[-–]\d{1,3} | \#\d\d? | e2ee? | 1password | f\d\d?
     | \d+(?:[-–]\d+)?-?(?:digit|character|char|word|letter|bit|step|factor|day|hour|minute|second)s?
     | \d+(?:st|nd|rd|th|[gmk]hz|[gmk]b|g|fa|x)
     | (?:wpa|oauth|fido|sha|aes|base|ipv|utf|pkcs|v|sim|pin|cv[vc])-?[\d.]{1,4}(?:[-/][\w/-]+)?""",
@@ -55,7 +56,7 @@ _IS = r"""(?:,?\ (?:which|that|it|should|must|will|would|does|not|now|still|curr
 _WHOSE = r"""(?:\ (?:for|of|on|to|in|at|from|that|you|we|I|they)(?:\ [^\s:=]+){1,8}? | \ \([^()]{1,40}\)
     | ,\ [^,]{1,60}, | (?:\ [a-z]+){1,2}?)??"""
 _STATES = re.compile(rf"{_FIELD}{_WHOSE}(?:{_IS}|\ ?[:=：]+|\ ?[は是为為])\s*", re.I | re.X)
-_BECOMES = re.compile(rf"{_FIELD}{_WHOSE}(?:\ from\ \S+)?\ (?:to|with|as)\ ", re.I | re.X)
+_BECOMES = re.compile(rf"{_FIELD}{_WHOSE}(?:\ from\ (?P<old>\S+))?\ (?:to|with|as)\ ", re.I | re.X)
 _SETTING = re.compile(r"\b(?:(?:re)?set|chang|updat|fill|mak|replac)\w*(?: (?!an? )\S+){0,5} [\"“']?$", re.I)
 _FOLLOWS = re.compile(
     rf"{_FIELD}(?:\ ?(?P<mark>-+>|=>|[→>|,(–—]|-\ )\ ?|\ )(?:(?:e\.g\.|i\.e\.|namely|like|such\ as|of),?\ )?",
@@ -80,6 +81,9 @@ _LAST_WORD = re.compile(
     r"(?:\b(?:is|was|be|being|to|it|uses?|enter|type|try|says?|namely|just)\s|[/:=,]\s|\()([a-z]{4,})"
     r"(?=[.;)!](?!\w)|$| and | then )"
 )
+_CAPITALISED_LAST = re.compile(r"[A-Z][a-z]{3,}(?=[.;)]?$|,? and |,? then )")
+_USER_AND_PASSWORD = re.compile(r"(?<!\S)[\w.@-]{2,40}:([a-z]{4,})(?![\w/:])")
+_PRODUCT = re.compile(r"[a-z,] [A-Z][a-z]+ $")
 _IT_IS = re.compile(r"[.!?,;]\s(?:(?:it|mine|ours|yours|that|this|the default)(?: is|['’]s)|use|try) ", re.I)
 _IN_ADDRESS = re.compile(
     r"://[^\s/:@]{1,99}:([^\s/]{1,99})@|[?&#]\w{0,30}(?:pass|pwd|token|key|secret)\w{0,9}=([^\s&)>\"]+)"
@@ -159,6 +163,9 @@ def _in_sentence(sentence: str) -> Iterator[Statement]:
         for last in _LAST_WORD.finditer(sentence):
             if not (is_ordinary(last[1]) or last[1].endswith("ed")):
                 yield Statement(*last.span(1), Evidence.NEARBY)
+        for pair in _USER_AND_PASSWORD.finditer(sentence):
+            if not is_ordinary(pair[1]):
+                yield Statement(*pair.span(1), Evidence.NEARBY)
     if names:
         for link in _IT_IS.finditer(sentence, names[0].end()):
             yield from _value(sentence, link.end(), Evidence.BESIDE)
@@ -169,6 +176,8 @@ def _in_sentence(sentence: str) -> Iterator[Statement]:
     if names or signs_in:
         for token in _TOKEN.finditer(sentence):
             word = token[0].strip(_EDGES)
+            if not names and re.fullmatch(r"\d{3}", word) and _PRODUCT.search(sentence[: token.start()][-40:]):
+                continue
             if looks_made_up(word) and not any(secret_names(word)) and not _QUANTITY.match(sentence, token.end()):
                 start = token.start() + token[0].index(word)
                 yield Statement(start, start + len(word), Evidence.NEARBY)
@@ -182,12 +191,19 @@ def _after(sentence: str, name: re.Match[str]) -> Iterator[Statement]:
         link := _BECOMES.match(sentence, name.end(), limit)
     ):
         yield from _value(sentence, link.end(), Evidence.STATED, vague=vague)
+        if link["old"]:
+            yield from _value(sentence[: link.end("old")], link.start("old"), Evidence.STATED, vague=vague)
+    if not name.start() and _is_one(name) and sentence.startswith(". ", name.end()):
+        # The name had a line to itself, and the reader has ended that with a stop.
+        yield from _value(sentence, name.end() + 2, Evidence.BESIDE)
     if not (link := _FOLLOWS.match(sentence, name.end(), limit)):
         return
     word, mark = _word_at(sentence, link.end()), link["mark"] or ""
     given = _HANDS_OVER.search(sentence[max(0, name.start() - 40) : name.start()])
     if looks_made_up(word) or (mark in ("(", "->", "→", ">") and word.islower() and not vague):
         yield from _value(sentence, link.end(), Evidence.STATED, plainly=False)
+    elif _is_one(name) and name[0].islower() and not mark and _CAPITALISED_LAST.match(sentence, link.end()):
+        yield Statement(link.end(), link.end() + len(word.rstrip(_EDGES)), Evidence.BESIDE)
     elif (given and mark != "," and (word.islower() or not vague)) or (
         _is_one(name) and (word.islower() or mark.strip() in ("-", "–", "—"))
     ):
@@ -225,7 +241,7 @@ def _before(sentence: str, name: re.Match[str]) -> Iterator[Statement]:
 def _value(
     sentence: str, start: int, evidence: Evidence, *, vague: bool = False, plainly: bool = True
 ) -> Iterator[Statement]:
-    """The value that begins here, if any does. One that is `plainly` stated may be a single everyday word."""
+    """The value that begins here, if any does. One that is `plainly` stated may be a few everyday words."""
     plainly = plainly and evidence is Evidence.STATED
     if quote := _QUOTE.match(sentence, start):
         said = quote[1] or quote[2]
@@ -237,14 +253,19 @@ def _value(
     said = sentence[start:end].split()
     if sentence[start - 1 : start] == "\n" and len(said) > 1 and not said[0].islower():
         return
-    if not said or re.match(r"<[\w ]+>", sentence[start:end]) or _QUANTITY.match(sentence, start + len(said[0])):
+    if not said or re.match(r"<[\w ]+>", sentence[start:end]):
+        return
+    if (said[0].isdecimal() or _is_prose(said[0])) and _QUANTITY.match(sentence, start + len(said[0])):
         return
     first, is_last = said[0].casefold(), sentence[end : end + 1] != " "
     if first.endswith("ed") and (is_ordinary(first) or len(said) > 1 or not is_last) and not looks_made_up(said[-1]):
         return
     if all(map(_is_prose, said)):
-        alone = len(said) == 1 and (is_last or sentence.startswith((" and ", " then "), end))
-        if not (plainly and alone and not vague and first.isalpha() and first not in _NEVER_ALONE):
+        alone = len(said) <= _MOST_EVERYDAY_WORDS and (is_last or sentence.startswith((" and ", " then "), end))
+        tells = any(word.casefold() in _NEVER_ALONE for word in said) or (
+            len(said) > 1 and any(word.endswith(("ed", "ly", "ing", "s")) for word in said)
+        )
+        if not (plainly and alone and not vague and first.isalpha()) or tells:
             return
     elif (
         _is_prose(first) and (vague or not plainly) and (first in LINKING or sum(map(_is_prose, said)) > len(said) - 2)

@@ -1,9 +1,11 @@
 """What may be a secret is kept out until it is known not to be one, and nothing else is masked."""
 
+import re
 import threading
 
 import pytest
 
+from agent.export import task_of
 from agent.runs.journal import Journal
 from agent.runs.phone import Phone
 from agent.runs.planning import plan, request_for
@@ -11,7 +13,7 @@ from agent.runs.recorder import queued
 from agent.runs.request import Request
 from agent.runs.service import Service
 from agent.safety.secrets import MASK, Secrets
-from emulator.virtual.pages import Button, Field, Page, Row, Text
+from emulator.virtual.pages import Button, Field, Page, Replace, Row, Text
 from models.english.guards.secrets import names_secret
 from tests.agent.safety.test_secrets import all_that_left
 from tests.conftest import SUCCEEDED, ending, step
@@ -41,6 +43,14 @@ STATED = {
     "Open https://ada:marigold@example.com in Chrome.": "marigold",
     "Type marigold in Contraseña.": "marigold",
     "Type marigold in the second box.": "marigold",
+    "Login: bob\nPassword: Summer Time 24\nTap Sign in.": "Summer",
+    "Password\nhunter two\nTap OK": "hunter",
+    "Change the password from oldmonkey to newdonkey.": "oldmonkey newdonkey",
+    "Tap Next. The default login is root:toor.": "toor",
+    "Create an account with email a@b.co and password Secret.": "Secret",
+    "The licence is ABCD-EFGH-IJKL-MNOP. Tap Activate.": "ABCD MNOP",
+    "Authorization: Bearer abc123def456. Tap Send.": "abc123def456",
+    'Type Fluffy in "What was your first pet called?".': "Fluffy",
 }
 
 
@@ -67,6 +77,8 @@ def test_no_part_of_a_secret_is_in_the_plan_or_in_a_quotation_of_it(shipped_mode
         "Tap Office5G and enter the password. It is printed on the back of the router.",
         "Type Ada in First name. Type 94043 in ZIP code. Search for password manager.",
         "Sign in with Google. Tap Pin conversation. Press the Enter key.",
+        "Sign in with your Microsoft 365 account. Press the key labelled F5.",
+        "Open Calculator. Tap 7. Tap 8. Tap 9.",
         "Tap Order 4111111111111112. Check that the IMEI is 490154203237518.",
     ],
 )
@@ -96,7 +108,7 @@ def test_a_value_is_held_back_until_its_field_is_seen(tapwise, caplog):
     assert run["actions"][-1]["text"] == "daffodil"
 
 
-@pytest.mark.parametrize("label", ["Card number", "Recovery phrase", "Sicherheitscode", "验证码"])
+@pytest.mark.parametrize("label", ["Card number", "IBAN", "Recovery phrase", "Sicherheitscode", "验证码"])
 def test_a_field_that_shows_its_text_is_known_by_its_label(tapwise, caplog, label):
     t = tapwise(
         Page("Form", [Field(label, focused=True), Button("Next", tap=Page("Done", [Text(f"Got {{{label}}}")]))])
@@ -175,3 +187,33 @@ def test_secrets_may_be_added_while_another_thread_masks():
     while adding.is_alive():
         assert secrets.mask("Tap OK.") == "Tap OK."
     assert secrets.mask("zqx2999v zqx1v") == f"{MASK * 8} zqx1v"
+
+
+@pytest.mark.parametrize("secret", ["Marigold", "739153", "k9!Tz"])
+def test_a_restart_does_not_unmask_what_was_typed_and_never_shown(tapwise, caplog, secret):
+    shown = Page("Saved", [Row("Hotspot password" if secret.isalpha() else "Office", "{Password}")])
+    t = tapwise(Page("Form", [Field("Password", password=True), Button("Show", tap=shown)]))
+    t.do([step("type", "Password", secret)])
+    restart(t)
+    assert ending(t.do([step("tap", "Show")])) == SUCCEEDED
+    assert secret.encode() not in all_that_left(t, caplog)
+
+
+def test_a_password_that_an_eye_icon_shows(tapwise, caplog):
+    eye = Button("Reveal", tap=Replace(Page("Form", [Field("Word", value="daffodil")])))
+    t = tapwise(Page("Form", [Field("Word", password=True, value="daffodil"), eye]))
+    assert ending(t.do("Tap Reveal.")) == SUCCEEDED
+    assert b"daffodil" not in all_that_left(t, caplog)
+
+
+@pytest.mark.parametrize(("lead", "page"), [("To enter the PIN, tap", "Vault"), ("Tap", "Enter your PIN")])
+def test_a_pin_that_is_tapped_in_on_a_keypad(tapwise, lead, page):
+    t = tapwise(Page(page, [Button(str(digit)) for digit in range(10)]))
+    run = t.do(f"{lead} 7, then 3, then 9, then 7.")
+    assert (ending(run), t.taps) == (SUCCEEDED, ["7", "3", "9", "7"])
+    stored = t.service.journal.run(run["id"])
+    said = [stored.instruction, stored.title, *(one.target.text for one in stored.steps)]
+    said += [event.message for event in t.service.journal.events(run["id"])]
+    assert not re.search(r"(?<!Step )\d", " ".join(said))
+    assert {(one.label, one.point, one.bounds, *one.candidates) for one in stored.actions} == {(MASK, None, None)}
+    assert task_of(t.service.journal, run["id"]) is None
