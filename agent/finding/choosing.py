@@ -67,6 +67,29 @@ def choose_among_equals(view: View, grounding: Grounding) -> Moves[Candidate | s
     return rivals[min(options.index(choice), len(rivals) - 1)] if choice in options else choice
 
 
+def choose_row(view: View, labels: Sequence[str], places: Sequence[str]) -> Moves[int | str]:
+    """The index of the row that the person means, or the label that they named in its place."""
+    names = [f"{label} ({place})" if place else label for label, place in zip(labels, places, strict=True)]
+    options = tuple(_numbered(names)[:_MOST_OPTIONS])
+    if len(options) == 1:
+        message = (
+            f"The text says {quoted(view.clause)}, and I found only {quoted(options[0])}. Say yes, or name another."
+        )
+        options += ("yes",)
+    else:
+        message = f"More than one thing could be {quoted(view.target)}. Which one? {_spoken(options)}"
+    foreseen = view.step.kind != "type"
+    asking = Asking("choose", "ambiguous", message, options, about=options, foreseen=foreseen, lasting=True)
+    choice = yield from ask_for_value(asking)
+    return min(options.index(choice), len(labels) - 1) if choice in options else choice
+
+
+def leave_counting(view: View) -> Moves[str]:
+    """The label of the row that is meant, unless the person does the step."""
+    message = f"I can't tell which row of this list {quoted(view.clause)} means. Name it, or do the step and say done."
+    return (yield from ask_for_value(Asking("choose", "ambiguous", message, foreseen=view.step.kind != "type")))
+
+
 def confirm_label(view: View, label: str) -> Moves[str]:
     """That label, or the one that the person named in its place."""
     options, foreseen = (label, "yes"), view.step.kind != "type"
@@ -105,6 +128,10 @@ def _told_apart(things: Sequence[ScreenObject], screen: Screen) -> list[str]:
         f"{name} ({beside})" if repeated[name] > 1 and (beside := _beside(thing, screen)) else name
         for name, thing in zip(names, things, strict=True)
     ]
+    return _numbered(names)
+
+
+def _numbered(names: list[str]) -> list[str]:
     repeated = Counter(names)
     return [
         f"{name}, number {names[: place + 1].count(name)}" if repeated[name] > 1 else name

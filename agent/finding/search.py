@@ -2,8 +2,10 @@
 
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, StopError
-from agent.finding.choosing import choose_among_equals, choose_part, confirm_label, is_part
+from agent.finding.choosing import choose_among_equals, choose_part, confirm_label, is_part, leave_counting
 from agent.finding.popups import decline_popups, is_nagging, prompt_in_front, refer_dialog
+from agent.finding.rows.deciding import decide, settle_doubt
+from agent.finding.rows.namesakes import Signs
 from agent.finding.scrolling import Direction, Scroller, is_sideways, scrollable_around, scrollables
 from agent.finding.sweep import LOAD_TIME, OPTIONAL_TIME, SPINNER_TIME, Sweep
 from agent.steps.moves import ON_THE_WAY, Depart, Moves, Settle, changes_by, press
@@ -32,6 +34,7 @@ class Search:
         """The text's words, once a paraphrase has taken their place. There is no paraphrase of a paraphrase."""
         self._paraphrases: set[Paraphrase] = set()
         """What the page has shown that may be meant, should the target itself not be there."""
+        self._signs = Signs()
         self._begin()
 
     def locate(self) -> Moves[Candidate]:
@@ -43,9 +46,14 @@ class Search:
     def reach(self) -> Moves[Candidate]:
         """The step's object, still and uncovered."""
         self._begin()
+        if (scope := self.view.scope) and scope.looks != self.view.looks:
+            self.view.keep_scope(None)
         for _ in range(_MOST_ROUNDS):
+            if not (yield from self._may_be_in_list()):
+                break
             if self._in_view():
                 if found := (yield from self._approach()):
+                    self.view.keep_scope(self.view.scope)
                     return found
             elif not (yield from self._uncover()):
                 if not (paraphrase := likeliest(self._paraphrases)):
@@ -67,8 +75,22 @@ class Search:
 
     def forget_page(self) -> None:
         """The phone is going to another page, which has not been searched."""
-        self._searched = False
+        self._searched, self._signs = False, Signs()
         self._paraphrases.clear()
+        self.view.keep_scope(None)
+
+    def _may_be_in_list(self) -> Moves[bool]:
+        """Has the whole list say which row is meant, where that is called for. False if it has no such row."""
+        view, known, began = self.view, self.view.scope, self.view.now
+        scope = yield from decide(view, self._signs)
+        if scope and (scope.doubtful or len(scope.rows) > 1) and (label := (yield from settle_doubt(view, scope))):
+            self._aim(view.step.aimed_at(label))
+        elif view.scope and view.scope.lost:
+            self._aim(view.step.aimed_at((yield from leave_counting(view))))
+        elif scope and not known:
+            # The list has moved, and the time to wait for its row starts now.
+            self._searched, self._start = self._searched and view.now == began and not scope.map, view.now
+        return not (self.view.scope and self.view.scope.is_empty)
 
     def _adopt(self, paraphrase: Paraphrase) -> Moves[None]:
         view, label = self.view, paraphrase.label
@@ -98,6 +120,7 @@ class Search:
         """A loose match in a list does not count until the rest of the list is known to hold no exact one."""
         view = self.view
         grounding = view.ground()
+        self._signs.note(view.screen)
         for one in grounding.candidates:
             if one.object.label:
                 self._nearest[one.object.label] = max(one.score, self._nearest.get(one.object.label, 0))

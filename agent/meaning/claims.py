@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from agent.finding.rows.aim import aim_of
+from agent.finding.rows.deciding import decide
+from agent.finding.rows.namesakes import Signs
+from agent.finding.rows.scope import Scope
 from agent.finding.sweep import look_for
 from agent.steps.moves import Moves
 from agent.steps.view import View
@@ -14,7 +18,7 @@ from models.english.targets import OR
 from models.languages.labels import keeps_no_work, says_on
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.pages import is_loading
-from models.step import Span
+from models.step import Span, words
 from models.wording import fold, wording
 
 _MOST_PARTS = 6
@@ -38,7 +42,11 @@ class Verdict:
 
 def judge(view: View, claim: Claim, *, patience: float = 0.0, taps: bool = True) -> Moves[Verdict]:
     """By the whole page. A target such as "A and B" that is not there as one label is judged part by part."""
+    view.keep_scope(None)
+    scope = yield from _scope_of(view, taps=taps)
     best = glance(view, claim)
+    if scope and (scope.lost or scope.doubtful or scope.is_empty):
+        return best
 
     def is_settled() -> bool:
         nonlocal best
@@ -46,6 +54,8 @@ def judge(view: View, claim: Claim, *, patience: float = 0.0, taps: bool = True)
         return best.seen and best.holds is not None and best.sure
 
     yield from look_for(view, is_settled, patience=patience, taps=taps)
+    if not scope and (yield from _scope_of(view, taps=taps)):
+        best = glance(view, claim)
     either = len(alternatives := OR.split(view.target)) > 1
     one_label = view.step.exact and not (either and '" or "' in fold(view.target))
     parts = [] if best.seen or one_label else alternatives if either else parts_of(view.target)
@@ -55,6 +65,12 @@ def judge(view: View, claim: Claim, *, patience: float = 0.0, taps: bool = True)
     if not any(verdict.seen for verdict in verdicts):
         return best
     return joined(verdicts, either=either and not claim.denied)
+
+
+def _scope_of(view: View, *, taps: bool) -> Moves[Scope | None]:
+    """What "the last item" says or is, is no state of a row, so only named rows are counted."""
+    name = aim_of(view).name
+    return None if name.ordinal and not name.is_label else (yield from decide(view, Signs(), taps=taps))
 
 
 def joined(verdicts: Sequence[Verdict], *, either: bool) -> Verdict:
@@ -68,10 +84,16 @@ def joined(verdicts: Sequence[Verdict], *, either: bool) -> Verdict:
 def glance(view: View, claim: Claim) -> Verdict:
     """By what is in view."""
     step = view.step
+    scope = view.scope if view.scope and (view.scope.map or view.scope.lost) else None
+    if scope and (scope.lost or scope.doubtful):
+        return Verdict(None)
     target = expectations.awaited_name(view.target)
     names = [wording(name) for name in expectations.names_of(target, exact=step.exact)]
     things = [thing for thing in objects_of(view.screen) if thing.place == "app" and thing.source != "identifier"]
-    bearers = _in_place(view, [thing for thing in things if any(_bears(thing, name.plain, claim) for name in names)])
+    if scope:
+        things, names = scope.things_on(view.screen), [*names, wording(words(scope.name))]
+    bearers = [thing for thing in things if any(_bears(thing, name.plain, claim) for name in names if name.plain)]
+    bearers = (things if scope.rows else bearers) if scope else _in_place(view, bearers)
     if bearers and not claim.state:
         return Verdict(not claim.denied, seen=True)
     if bearers:
@@ -85,7 +107,7 @@ def glance(view: View, claim: Claim) -> Verdict:
         for text in (text for thing in things for text in _texts(thing)):
             if stems.strip() and stems in f" {' '.join(wording(text).stems)} ":
                 return Verdict(False, seen=True, sure=False, shows=text)
-    if not step.exact and not expectations.is_written_as_label(target):
+    if not (step.exact or (scope and scope.is_empty)) and not expectations.is_written_as_label(target):
         return Verdict(None)
     return Verdict(claim.denied and not claim.state, sure=not claim.state)
 

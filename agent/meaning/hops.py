@@ -14,9 +14,9 @@ from models.english.targets import PATH_BREAK
 from models.grounder.grounding import Candidate
 from models.grounder.query import query_of
 from models.screen.objects import ScreenObject
-from models.screen.pages import dialog
+from models.screen.pages import app_objects, dialog, is_heading
 from models.step import SWITCH_KINDS, Step, words
-from models.wording import fold
+from models.wording import fold, wording
 
 _ON_A_PAGE = ("tap", "hold", "find", *SWITCH_KINDS)
 
@@ -27,8 +27,6 @@ def cleared_as_hop(search: Search, found: Candidate) -> Moves[Candidate]:
     following = next(iter(view.later_steps), None)
     if view.step.kind != "tap" or not following or following.kind not in _ON_A_PAGE or not following.target:
         return found
-    if not thing.touchable and found.literal and _is_heading_of(view, following):
-        yield from _pass_over(Reason(Cause.ON_THE_PAGE, target=view.target, heading=thing.label))
     in_path = _is_in_path(view, following)
     if not thing.switch or is_split(thing) or not (in_path or _may_be_hop(view, thing, following)):
         return found
@@ -48,15 +46,26 @@ def cleared_as_hop(search: Search, found: Candidate) -> Moves[Candidate]:
     return found
 
 
+def pass_over_heading(view: View) -> Moves[None]:
+    """ "Turn on Roaming under SIM 2" is read as a tap on "SIM 2" first, in case that is a page. It may be a heading."""
+    step, following = view.step, next(iter(view.later_steps), None)
+    if step.kind != "tap" or step.verb or not (step.target and following and following.target):
+        return
+    if following.target.start >= step.target.start and view.target not in words(following.context):
+        return
+
+    def is_shown() -> bool:
+        return any(is_heading(one) and wording(one.label).key == key for one in app_objects(view.screen) if one.listed)
+
+    key = wording(view.target).key
+    yield from look_for(view, lambda: view.can_tap(step) or is_shown())
+    if is_shown() and not view.can_tap(step):
+        yield from _pass_over(Reason(Cause.ON_THE_PAGE, target=view.target, heading=view.target))
+
+
 def _pass_over(reason: Reason) -> Moves[None]:
     yield Depart(reason)
     raise Skip(reason)
-
-
-def _is_heading_of(view: View, following: Step) -> bool:
-    """ "Turn on Roaming under SIM 2" is read as a tap on "SIM 2" first, in case that is a page."""
-    own, other = view.step.target, following.target
-    return bool(own and other and not view.step.verb and other.start < own.start)
 
 
 def _is_in_path(view: View, following: Step) -> bool:

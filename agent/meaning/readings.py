@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError
+from agent.finding.rows.aim import aim_of
 from agent.finding.search import Search
 from agent.finding.sweep import LOAD_TIME, OPTIONAL_TIME, look_for
+from agent.meaning.hops import pass_over_heading
 from agent.meaning.paths import follow, hops_of
 from agent.meaning.places import within_place
 from agent.meaning.pronouns import is_switch, with_antecedent
@@ -17,6 +19,8 @@ from agent.steps.fallbacks import has_fallback
 from agent.steps.moves import Depart, Moves, attempt
 from agent.steps.view import Skill, View
 from models.english.instructions import parts_of
+from models.english.numbers import counted
+from models.grounder.query import query_of
 from models.screen.objects import ScreenObject
 from models.step import Kind, Reading, Step, words
 from models.wording import fold, wording
@@ -30,6 +34,9 @@ def as_the_screen_reads(view: View, skill: Skill) -> Moves[None]:
     step = view.step
     if not step.target or step.kind not in (*TOUCHING, "type", "find", "check"):
         return (yield from skill(view))
+    yield from attempt(pass_over_heading, view)
+    if step.kind == "open" and _is_placed_row(view):
+        view = view.of(step := replace(step, kind="tap", readings=()))
     if (named := (yield from with_antecedent(view))).step != step:
         return (yield from _play(view, named, skill))
     if step.kind != "check" and (hops := (yield from hops_of(view))):
@@ -51,6 +58,12 @@ def as_the_screen_reads(view: View, skill: Skill) -> Moves[None]:
     as_switch = replace(chosen.step, kind=step.kind)
     if step.kind in _STATES and chosen.step.kind == "tap" and not view.sees_next_step() and is_switch(view, as_switch):
         yield from skill(view.of(as_switch))
+
+
+def _is_placed_row(view: View) -> bool:
+    """No app is opened by a count, as in "Open the second message", nor from under a heading."""
+    aim = aim_of(view)
+    return bool(aim.name.ordinal or aim.firm) and may_be_row(view) and not view.step.needs_input and not view.package()
 
 
 def _key(step: Step) -> Step | None:
@@ -75,8 +88,19 @@ def _may_stand_in(step: Step, reading: Reading) -> bool:
         return name == own
     if _extends(name, own):
         return True
+    if _drops_place(step, name):
+        return False
     is_part = any(wording(part).key == wording(name).key for part in parts_of(own))
     return not (is_part or step.kind == "check" or _leaves_target_open(step))
+
+
+def _drops_place(step: Step, name: str) -> bool:
+    """Whether the name leaves out what tells the step's row from its namesakes: "second", or "for SIM 2"."""
+    anchor = query_of(replace(step, context=None)).anchor
+    by_anchor = anchor and anchor.plain not in name and anchor.plain not in words(step.target)
+    return bool(by_anchor or (anchor and anchor.numbers - wording(name).numbers)) or (
+        counted(_name(step))[0] not in (0, counted(name)[0])
+    )
 
 
 def _as_step(step: Step, reading: Reading) -> Step:

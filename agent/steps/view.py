@@ -1,9 +1,10 @@
-"""All that a skill may see: its step, the text around it, and the phone. Nothing can be changed through it."""
+"""All that a skill may see: its step, the text around it, and the phone. It changes neither run nor phone."""
 
 from collections.abc import Callable, Set
 from dataclasses import dataclass, field, replace
 
 from agent.finding.apps import is_name_of, package_named
+from agent.finding.rows.scope import Scope, ScopeKey, scope_key
 from agent.runs.inputs import Input
 from agent.runs.phone import Phone
 from agent.steps.moves import Moves
@@ -49,6 +50,7 @@ class View:
     _phone: Phone
     sought_in_vain: bool = False
     """The whole page has just been searched for this step's target, and holds nothing like it."""
+    _scopes: dict[ScopeKey, Scope] = field(default_factory=dict, repr=False)
 
     def of(self, step: Step) -> "View":
         """The same view, for another reading of the step."""
@@ -74,7 +76,23 @@ class View:
         return self._watcher.holds_still(node)
 
     def ground(self, step: Step | None = None) -> Grounding:
+        """Once the whole list has told which row a step means, no other is an answer."""
         step = step or self.step
+        scope = self._scopes.get(scope_key(step))
+        return scope.grounding(step, self.screen, self._on_screen) if scope and scope.map else self._on_screen(step)
+
+    @property
+    def scope(self) -> Scope | None:
+        return self._scopes.get(scope_key(self.step))
+
+    def keep_scope(self, scope: Scope | None) -> None:
+        """For every view of this step, from this screen on. None forgets it."""
+        if scope:
+            self._scopes[scope_key(self.step)] = replace(scope, looks=self.looks)
+        else:
+            self._scopes.pop(scope_key(self.step), None)
+
+    def _on_screen(self, step: Step) -> Grounding:
         known = _groundings(self.screen)
         if step not in known:
             known[step] = self._grounder.ground(step, self.screen)

@@ -28,3 +28,43 @@ FROM_THE_END = re.compile(r"\bfrom (?:the )?(?:right|bottom|end|last)")
 def place_of(ordinal: re.Match[str]) -> int:
     """The place that a match of `ORDINAL` counts to."""
     return ORDINALS[ordinal["word"]] if ordinal["word"] else -2
+
+
+_TEENS = "eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth"
+_TENS = {"twent": 20, "thirt": 30, "fort": 40, "fift": 50, "sixt": 60, "sevent": 70, "eight": 80, "ninet": 90}
+_SPELT = (
+    ORDINALS
+    | {word: place for place, word in enumerate(_TEENS.split(), 11)}
+    | {f"{ten}ieth": place for ten, place in _TENS.items()}
+    | {
+        f"{ten}y{joint}{word}": place + unit
+        for ten, place in _TENS.items()
+        for unit, word in enumerate(ORDINAL_WORDS[:9], 1)
+        for joint in "- "
+    }
+)
+_PLACES = _SPELT | {"next": 2, "top": 1, "bottom": -1, "uppermost": 1, "lowest": -1}
+_NUMBERED = re.compile(r"(?P<name>item|row|entry|result) (?:number |no\. ?|#)(?P<place>[1-9]\d{0,2})")
+_BACK = r"from (?:the )?(?:last|bottom|end)"
+_COUNTED = re.compile(
+    rf"(?:very )?(?:(?P<penultimate>penultimate|last[ -]but[ -]one)"
+    rf"|(?P<nth>\d{{1,3}}(?:st|nd|rd|th)|{'|'.join(_SPELT)}|next(?=[ -]to[ -]last)"
+    r"|(?:top|bottom|uppermost|lowest)(?= (?:item|row|entry|one|result)\b))"
+    rf"(?P<back>[ -](?:to[ -](?:the )?)?last| {_BACK})?)(?: (?P<name>.+?))??(?P<behind> {_BACK})?(?: from the top)?"
+)
+_NOT_COUNTED = re.compile(r"(?:name|aid|seen|used|day|week|month|year|hour|night|\d+ \w+s)\b")
+
+
+def counted(target: str) -> tuple[int, str]:
+    """The place that a folded target counts to, and what it counts: (-2, "row") for "second to last row"."""
+    if numbered := _NUMBERED.fullmatch(target):
+        return int(numbered["place"]), numbered["name"]
+    found = _COUNTED.fullmatch(target)
+    if not found or _NOT_COUNTED.match(name := found["name"] or ""):
+        return 0, target
+    nth = found["nth"] or ""
+    if nth[:1].isdigit() and not (name or found["back"]):
+        # A bare "15th" is a date.
+        return 0, target
+    place = -2 if found["penultimate"] else _PLACES.get(nth) or int(nth[:-2])
+    return -abs(place) if found["back"] or found["behind"] else place, name or "one"

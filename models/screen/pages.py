@@ -10,6 +10,8 @@ from models.screen.objects import ScreenObject, objects_of
 from models.screen.windows import PANEL, SYSTEM_UI, windows_of
 
 _LAUNCHER = re.compile(r"(?<!app)launcher|\.home$|trebuchet|lawnchair", re.I)
+_LONGEST_HEADING = 6
+"""In words."""
 _HEADING_ID = re.compile(r"(toolbar|action_?bar|app_?bar|header)", re.I)
 
 
@@ -110,3 +112,10 @@ def focused_fields(screen: Screen) -> list[Node]:
 
 def focused_field(screen: Screen) -> Node | None:
     return next(iter(focused_fields(screen)), None)
+
+
+def is_heading(thing: ScreenObject) -> bool:
+    """A few words that stand alone. A note is a sentence, and a fact has its value under it."""
+    label = thing.label
+    is_short = 0 < len(label.split()) <= _LONGEST_HEADING and not label.endswith((".", "!"))
+    return thing.role == "text" and not thing.touchable and is_short and not thing.details

@@ -201,6 +201,11 @@ def test_a_card_is_touched_on_its_picture_and_not_on_its_margin():
     assert named(page(card), "Lamp").point == (540, 600)
 
 
+def test_a_radio_button_may_be_called_off():
+    [found] = objects_of(page(view((0, 300, 1080, 460), kind="RadioButton", text="Off", checkable=True)))
+    assert (found.label, found.role) == ("Off", "radio")
+
+
 def test_a_switch_beside_its_label_is_inside_the_object():
     found = named(page(text("Sync", (40, 330, 700, 430)), switch(300, clickable=True)), "Sync")
     assert found.bounds.holds(found.switch_point)

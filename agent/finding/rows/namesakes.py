@@ -1,0 +1,71 @@
+"""Looks further along a list for a second row of the target's name, where the list gives reason to expect one."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from agent.finding.rows.aim import Name
+from agent.finding.rows.row_map import Row
+from agent.finding.rows.scope import Scope
+from agent.finding.rows.survey import Survey
+from agent.steps.moves import Moves
+from emulator.screen import Screen
+from models.english.guards.ordinary import is_ordinary
+from models.english.lists import ONE_OF_SEVERAL, PERSONAL_NAME
+from models.screen.objects import ScreenObject
+from models.screen.pages import app_objects, is_heading
+from models.step import Span
+
+_MOST_PAGES = 10
+_FEWEST_SORTED = 5
+
+
+@dataclass(slots=True)
+class Signs:
+    """What the page's lists have shown so far that makes a second row of one name likely."""
+
+    headings: bool = False
+    repeats: bool = False
+    """A section such as "SIM 1", or two rows of one name."""
+
+    def note(self, screen: Screen) -> None:
+        things = [thing for thing in app_objects(screen) if thing.listed]
+        headings = [thing.label for thing in things if is_heading(thing)]
+        rows = Counter(thing.label for thing in things if thing.role in ("row", "switch") and thing.source == "text")
+        self.headings |= bool(headings)
+        self.repeats |= any(count > 1 for count in rows.values()) or any(map(ONE_OF_SEVERAL.fullmatch, headings))
+
+
+def among_namesakes(survey: Survey, name: Name, signs: Signs) -> Moves[Scope | None]:
+    """None if there is no reason to look. Searching every list to its end would make each tap take many seconds."""
+    bearers = name.bearers(survey.rows)
+    if not survey.scrolls or not bearers:
+        return None
+    first = bearers[0]
+    peers = [row for row in survey.rows if row.thing.role == first.thing.role and row.thing.label]
+    labels = [row.thing.label.casefold() for row in peers]
+    # A setting of one word, such as "Vibrate", takes its meaning from its heading.
+    is_setting = first.thing.role in ("switch", "checkbox", "field") and " " not in first.thing.label
+    repeats = signs.repeats or (is_setting and signs.headings)
+    if not repeats and len(peers) >= _FEWEST_SORTED and labels == sorted(labels):
+        if bearers[-1] is not peers[-1]:
+            return None
+        yield from survey.walk("down", lambda: _ends_with_another(survey.rows, first.thing), _MOST_PAGES)
+    elif repeats or len(bearers) > 1 or _is_a_persons(first.thing.label):
+        yield from survey.walk("down", pages=_MOST_PAGES)
+        if repeats:
+            yield from survey.bring(first)
+            yield from survey.walk("up", pages=_MOST_PAGES)
+    else:
+        return None
+    bearers = name.bearers(survey.rows)
+    if len(bearers) == 1:
+        yield from survey.bring(first)
+    return Scope(survey.map, tuple(bearers), name=Span(name.text))
+
+
+def _is_a_persons(label: str) -> bool:
+    return PERSONAL_NAME.fullmatch(label) is not None and not any(map(is_ordinary, label.split()))
+
+
+def _ends_with_another(rows: list[Row], thing: ScreenObject) -> bool:
+    return [row for row in rows if row.thing.role == thing.role and row.thing.label][-1].thing.label != thing.label

@@ -1,0 +1,183 @@
+"""Headings, ordinals and namesakes hold over the whole list."""
+
+import random
+
+import pytest
+
+from emulator.virtual.pages import Button, Field, Header, Page, Row, Set, Switch, Text
+from tests.conftest import SUCCEEDED, ending, step
+
+NOT_FOUND, AMBIGUOUS = ("failed", "not_found"), ("waiting", "ambiguous")
+
+
+def filler(count, start=0):
+    return [Row(f"Topic {(start + n) * 37 % 101}") for n in range(count)]
+
+
+def row(label, key):
+    return Row(label, tap=Set("chosen", key), hold=Set("held", key))
+
+
+def sims(before=0, between=16, after=0, second=True):
+    roaming = [Switch("Roaming", key="two")] * second
+    one = [Header("SIM 1"), *filler(before), Switch("Roaming", key="one"), *filler(between, 40)]
+    return Page("SIMs", [*one, Header("SIM 2"), *filler(after, 70), *roaming, Header("eSIM"), Row("Add")])
+
+
+def changed(t):
+    return {key: value for key, value in t.phone.state.items() if value and key in ("one", "two", "chosen", "held")}
+
+
+def scrolled(t, times):
+    t.do([step("swipe", argument="down", verb="Scroll")] * times) if times else None
+    return t
+
+
+@pytest.mark.parametrize(
+    ("page", "times", "how_to", "key"),
+    [
+        (sims(), 0, "Under SIM 2, turn on Roaming.", "two"),
+        (sims(), 0, "Turn on Roaming for SIM 2.", "two"),
+        (sims(), 0, "Turn on Roaming under SIM 2.", "two"),
+        (sims(after=15), 0, "In the SIM 2 section, turn on Roaming.", "two"),
+        (sims(before=14, between=0), 2, "Under SIM 1, turn on Roaming.", "one"),
+        (sims(between=0), 0, "Under SIM 2, tap Roaming.", "two"),
+        (sims(), 2, "Turn on the first Roaming switch.", "one"),
+        (sims(), 0, 'Turn on the last "Roaming".', "two"),
+        (sims(), 0, "Turn on the last switch.", "two"),
+        (sims(between=3), 0, [step("find", "SIM 2"), step("on", "Roaming")], "two"),
+    ],
+)
+def test_the_switch_is_that_of_its_section(tapwise, page, times, how_to, key):
+    t = scrolled(tapwise(page), times)
+    assert (ending(t.do(how_to)), changed(t)) == (SUCCEEDED, {key: True})
+
+
+@pytest.mark.parametrize(
+    ("items", "heading", "outcome"),
+    [
+        ([Header("SIM 1"), *filler(2), Header("SIM 2"), Switch("Roaming")], "SIM 1", NOT_FOUND),
+        ([Header("Work"), *filler(14), Header("Home"), Switch("Roaming")], "Work", NOT_FOUND),
+        ([Header("SIM 1"), Switch("Roaming")], "SIM 2", NOT_FOUND),
+        ([Header("Personal"), Switch("Roaming")], "Work", AMBIGUOUS),
+    ],
+)
+def test_another_sections_row_is_never_taken(tapwise, items, heading, outcome):
+    t = tapwise(Page("SIMs", items))
+    assert (ending(t.do([step("on", "Roaming", context=f"Under {heading}")])), t.taps) == (outcome, [])
+
+
+def test_a_note_does_not_end_a_section_and_a_heading_may_say_more(tapwise):
+    second = [Header("SIM 2 (Orange)"), Text("Charges may apply."), Switch("Roaming", key="two")]
+    t = tapwise(Page("SIMs", [Header("SIM 1 (Three)"), Switch("Roaming", key="one"), *second]))
+    assert (ending(t.do("Under SIM 2, turn on Roaming.")), changed(t)) == (SUCCEEDED, {"two": True})
+
+
+@pytest.mark.parametrize("how_to", ["Under Shipping, type Paris in City.", "Type Paris in the second City field."])
+def test_the_field_is_that_of_its_section(tapwise, how_to):
+    billing = [Header("Billing"), Field("City", key="one"), *filler(14)]
+    t = tapwise(Page("Order", [*billing, Header("Shipping"), Field("City", key="two")]))
+    assert (ending(t.do(how_to)), changed(t)) == (SUCCEEDED, {"two": "Paris"})
+
+
+@pytest.mark.parametrize(
+    ("how_to", "status"),
+    [
+        ("Under SIM 2, check that Roaming is on.", "failed"),
+        ("Check that Roaming is off under SIM 2.", "succeeded"),
+        ("Verify that the second Roaming switch is on.", "failed"),
+        ("Under SIM 2, check that Hotspot is shown.", "failed"),
+        ("Under SIM 2, check that Hotspot is not shown.", "succeeded"),
+    ],
+)
+def test_a_check_reads_the_row_of_its_section(tapwise, how_to, status):
+    first = [Header("SIM 1"), Switch("Roaming", key="one", on=True), Row("Hotspot"), *filler(14)]
+    t = tapwise(Page("SIMs", [*first, Header("SIM 2"), Switch("Roaming", key="two")]))
+    assert (t.do(how_to)["status"], t.taps) == (status, [])
+
+
+def people(*places, count=30):
+    return Page("People", [row("John Smith" if n in places else f"Guest {n * 7 % 31}", n + 1) for n in range(count)])
+
+
+@pytest.mark.parametrize(
+    ("target", "times", "place"),
+    [
+        ("second John Smith", 0, 21),
+        ("first John Smith", 2, 3),
+        ("last John Smith", 0, 23),
+        ("second to last John Smith", 0, 21),
+        ("last item", 0, 30),
+        ("third-to-last row", 0, 28),
+        ("second entry from the bottom", 1, 29),
+        ("15th row", 0, 15),
+        ("fourth item", 2, 4),
+    ],
+)
+def test_an_ordinal_counts_over_the_whole_list(tapwise, target, times, place):
+    t = scrolled(tapwise(people(2, 20, 22)), times)
+    assert (ending(t.do([step("tap", target)])), changed(t)) == (SUCCEEDED, {"chosen": place})
+
+
+@pytest.mark.parametrize("target", ["third John Smith", "40th item"])
+def test_a_count_beyond_the_list_touches_nothing(tapwise, target):
+    t = tapwise(people(2, 20))
+    assert (ending(t.do([step("tap", target)])), t.taps) == (NOT_FOUND, [])
+
+
+@pytest.mark.parametrize(
+    ("target", "place"), [("fifteenth Untitled", 15), ("last Untitled", 18), ("14th to last row", 5)]
+)
+def test_rows_that_are_all_alike_are_counted(tapwise, target, place):
+    t = tapwise(Page("Notes", [row("Untitled", n + 1) for n in range(18)]))
+    assert (ending(t.do([step("hold", target)])), changed(t)) == (SUCCEEDED, {"held": place})
+
+
+def test_a_count_within_a_section(tapwise):
+    rows = [row(f"Song {n}", n) for n in range(1, 18)]
+    t = tapwise(Page("Music", [Header("New"), *rows[:2], Header("Liked"), *rows[2:15], Header("All"), *rows[15:]]))
+    assert (ending(t.do("Tap the last item under Liked.")), changed(t)) == (SUCCEEDED, {"chosen": 15})
+
+
+def test_a_label_that_begins_with_an_ordinal_is_no_count(tapwise):
+    t = tapwise(Page("Kit", [row("Call", 1), row("Call", 2), *filler(14), row("Last call", 3), *filler(14, 20)]))
+    assert (ending(t.do([step("tap", "Last call")])), changed(t)) == (SUCCEEDED, {"chosen": 3})
+
+
+@pytest.mark.parametrize(
+    ("page", "how_to", "answer", "result"),
+    [
+        (sims(), "Turn on Roaming.", "Roaming (SIM 2)", {"two": True}),
+        (sims(), "Turn on Roaming.", "Roaming (SIM 1)", {"one": True}),
+        (people(2, 25), "Tap John Smith.", "John Smith, number 2", {"chosen": 26}),
+    ],
+)
+def test_a_namesake_further_down_is_asked_about(tapwise, page, how_to, answer, result):
+    t = tapwise(page)
+    run = t.do(how_to)
+    assert (ending(run), t.taps) == (AMBIGUOUS, [])
+    assert (ending(t.answer(run, answer)), changed(t)) == (SUCCEEDED, result)
+
+
+def test_a_plain_row_in_view_is_tapped_without_scrolling(tapwise):
+    t = tapwise(Page("Options", [row("Sound", 1), *filler(30)]))
+    assert [action["op"] for action in t.do("Tap Sound.")["actions"]] == ["CLICK"]
+
+
+def test_an_approval_holds_for_the_counted_row(tapwise):
+    buttons = [Button("Delete", tap=Set("chosen", n)) for n in (1, 2)]
+    t = tapwise(Page("Files", [buttons[0], *filler(14), buttons[1], *filler(8, 20)]))
+    run = t.answer(t.do([step("tap", "second Delete button")]), "yes")
+    assert (ending(run), changed(t)) == (SUCCEEDED, {"chosen": 2})
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_count_in_any_list_of_few_names(tapwise, seed):
+    chance = random.Random(seed)
+    labels = chance.choices(["Ada King", "Bo Chen", "Cy Young"][: chance.randint(1, 3)], k=chance.randint(13, 22))
+    rows = [Row(label, "Away" * (chance.random() < 0.2), tap=Set("chosen", n + 1)) for n, label in enumerate(labels)]
+    place = chance.randrange(len(labels))
+    count = labels[: place + 1].count(labels[place])
+    t = scrolled(tapwise(Page("People", rows)), chance.randint(0, 1))
+    run = t.do([step("tap", f"{count}th {labels[place]}")])
+    assert (ending(run), changed(t)) == (SUCCEEDED, {"chosen": place + 1})
