@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from agent.finding.offering import labels_to_offer
 from agent.runs.questions import Asking
 from agent.speech import listed, quoted
 from agent.steps.moves import (
@@ -12,10 +13,9 @@ from agent.steps.moves import (
 )
 from agent.steps.view import View
 from emulator.screen import Screen
-from models.english.instructions import CHOICE_BREAK, parts_of
-from models.english.prompts import NAVIGATE_UP, is_main_switch_of
+from models.english.instructions import parts_of
+from models.english.prompts import is_main_switch_of
 from models.grounder.grounding import Candidate, Grounding
-from models.languages.labels import may_say
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects
 from models.wording import fold, wording
@@ -32,11 +32,7 @@ def with_target(view: View) -> Moves[View]:
 
 
 def _choose_target(view: View) -> Moves[str]:
-    things = [thing for thing in app_objects(view.screen) if thing.touchable and thing.enabled and thing.label]
-    labels = list(dict.fromkeys(thing.label for thing in things if not may_say(NAVIGATE_UP, thing.label)))
-    named = {fold(part) for part in CHOICE_BREAK.split(view.target)}
-    offered = [label for label in labels if fold(label) in named]
-    options = tuple((offered if len(offered) > 1 else labels)[:_MOST_OPTIONS])
+    options = tuple(labels_to_offer(view)[:_MOST_OPTIONS])
     message = f"The text says {quoted(view.quote)}. Which one? {_spoken(options)}"
     return (yield from ask_for_value(Asking("choose", "needs_input", message.strip(), options)))
 

@@ -14,7 +14,7 @@ from models.english.prompts import DECLINES
 from models.languages.labels import may_say, surely_says
 from models.languages.phrases import CONSEQUENCE
 from models.screen.objects import ScreenObject
-from models.screen.pages import dialog, objects_in, texts_in
+from models.screen.pages import dialog, objects_in, system_alert, texts_in
 from models.wording import fold
 
 _MOST_BUTTONS = 4
@@ -25,19 +25,19 @@ _ENDS_APP = "android:id/aerr_"
 def decline_button(screen: Screen) -> ScreenObject | None:
     """The button that sends a nagging pop-up away without deciding anything."""
     holder = dialog(screen)
-    if not holder or asks_permission(screen, holder) or _warns(texts_in(screen, holder)):
+    if not holder or asks_permission(screen, holder) or warns(texts_in(screen, holder)):
         return None
     buttons = [thing for thing in objects_in(screen, holder) if thing.touchable]
     if len(buttons) > _MOST_BUTTONS or any(thing.role == "field" for thing in buttons):
         return None
-    return next((one for one in buttons if one.point and one.enabled and _declines(one)), None)
+    return next((one for one in buttons if one.point and one.enabled and declines(one)), None)
 
 
-def _warns(texts: list[str]) -> bool:
+def warns(texts: list[str]) -> bool:
     return bool(warns_of(texts)) or any(CONSEQUENCE.search(fold(text)) for text in texts)
 
 
-def _declines(button: ScreenObject) -> bool:
+def declines(button: ScreenObject) -> bool:
     """In some languages one word is both "Close" and "Turn off". On a cross it is the first."""
     if button.node.resource_id.startswith(_ENDS_APP):
         return False
@@ -63,7 +63,7 @@ def decline_popups(view: View) -> Moves[Result | None]:
 def prompt_in_front(screen: Screen) -> Node | None:
     """A dialog that wants a decision, as against a menu or a list to choose from."""
     holder = dialog(screen)
-    if not holder or asks_permission(screen, holder):
+    if not holder or asks_permission(screen, holder) or system_alert(screen):
         return holder
     things = objects_in(screen, holder)
     buttons = [thing for thing in things if thing.touchable]

@@ -3,6 +3,7 @@
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, StopError
 from agent.finding.choosing import choose_among_equals, choose_part, confirm_label, is_part, leave_counting
+from agent.finding.covers import outlast_cover, wait_out_alert, wait_out_notice
 from agent.finding.popups import decline_popups, is_nagging, prompt_in_front, refer_dialog
 from agent.finding.rows.deciding import decide, settle_doubt
 from agent.finding.rows.namesakes import Signs
@@ -35,6 +36,8 @@ class Search:
         self._paraphrases: set[Paraphrase] = set()
         """What the page has shown that may be meant, should the target itself not be there."""
         self._signs = Signs()
+        self._noticed = False
+        """A notification has been waited for. One that stays is not waited for again."""
         self._begin()
 
     def locate(self) -> Moves[Candidate]:
@@ -49,6 +52,8 @@ class Search:
         if (scope := self.view.scope) and scope.looks != self.view.looks:
             self.view.keep_scope(None)
         for _ in range(_MOST_ROUNDS):
+            if (yield from self._wait_out_system()):
+                continue
             if not (yield from self._may_be_in_list()):
                 break
             if self._in_view():
@@ -78,6 +83,15 @@ class Search:
         self._searched, self._signs = False, Signs()
         self._paraphrases.clear()
         self.view.keep_scope(None)
+
+    def _wait_out_system(self) -> Moves[bool]:
+        """Tells whether one of Android's own windows was in the way. Its time is not the target's."""
+        if not (yield from wait_out_alert(self.view)):
+            if self._noticed or not (yield from wait_out_notice(self.view)):
+                return False
+            self._noticed = True
+        self._searched, self._start = False, self.view.now
+        return True
 
     def _may_be_in_list(self) -> Moves[bool]:
         """Has the whole list say which row is meant, where that is called for. False if it has no such row."""
@@ -191,7 +205,7 @@ class Search:
             towards = ways[thing.bounds.centre[axis] > holder.bounds.centre[axis]]
             if (yield from Scroller(view, holder, stride=0.3).scroll(towards)):
                 return True
-        return (yield from changes_by(view.now + LOAD_TIME))
+        return (yield from outlast_cover(view, thing))
 
     def _uncover(self) -> Moves[bool]:
         """Try the next thing that may show the target. False once nothing is left to try."""

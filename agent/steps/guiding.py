@@ -4,6 +4,7 @@ from agent.codes import Cause, Reason
 from agent.errors import StopError
 from agent.speech import quoted
 from agent.steps.active import ActiveStep
+from agent.steps.evidence import astray
 from agent.steps.moves import (
     NOTHING,
     OVERTAKEN,
@@ -15,7 +16,7 @@ from emulator.screen import Screen
 from models.english.numbers import ORDINAL_WORDS
 from models.screen.layers import visibility_of
 from models.screen.objects import ScreenObject, objects_of
-from models.screen.pages import dialog, focused_field, shows_package, title
+from models.screen.pages import app_objects, dialog, focused_field, shows_package, title
 
 SCROLL_TIME = 15.0
 """A list that does not move in this time is taken to be at its end."""
@@ -33,8 +34,16 @@ def guide(step: ActiveStep, move: Move) -> Result:
     control.recorder.guide(directions(move, before), move, before)
     scrolling = action.op == "SWIPE" and move.checked
     deadline = view.now + (SCROLL_TIME if scrolling else control.question_timeout)
+    warned = ""
     while step.watch(deadline):
+        if warned and (agree(looked, view.looks) or _is_as_it_was(move.object, before, view.screen)):
+            return OVERTAKEN
         if agree(looked, view.looks) or (action.op in ("TEXT", "LAUNCH") and not _is_done(move, view.screen)):
+            continue
+        if not (scrolling or _is_done(move, view.screen)) and (warning := astray(view, move, before)):
+            if warning != warned:
+                control.recorder.guide(warning, move, view.screen)
+            warned = warning
             continue
         if action.op in ("CLICK", "LONG_CLICK") and move.object and _only_scrolled(move.object, before, view.screen):
             return OVERTAKEN
@@ -92,6 +101,14 @@ def _is_done(move: Move, screen: Screen) -> bool:
             field.password or not (action.text or "").isascii() or field.content == action.text
         )
     return action.op == "LAUNCH" and shows_package(screen, action.text or "")
+
+
+def _is_as_it_was(thing: ScreenObject | None, before: Screen, after: Screen) -> bool:
+    """Whether the person is back where it is still to be touched."""
+    if not thing or title(before) != title(after) or bool(dialog(before)) != bool(dialog(after)):
+        return False
+    state = thing.switch and thing.switch.checked
+    return any(one.label == thing.label and (one.switch and one.switch.checked) == state for one in app_objects(after))
 
 
 def _only_scrolled(thing: ScreenObject, before: Screen, after: Screen) -> bool:

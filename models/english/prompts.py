@@ -9,6 +9,13 @@ ANSWERS_PROMPT = re.compile(
     r"|(turn|switch) (on|off)|enable|disable|activate|deactivate|start|stop|restart|navigate up"
 )
 """The buttons that follow a switch's flip, as against the rows of a page."""
+TAKES_BACK = re.compile(r"cancel|no|discard|keep editing|go back")
+"""A button of a dialog that asks whether a touch was meant."""
+SYSTEM_TROUBLE = re.compile(
+    r"(n't|not) respond|keeps stopping|has stopped|\bcrash|low (on )?(battery|storage|space|memory)|overheat|too hot"
+    r"|battery (is |may )?(low|run)|(storage|space) (is )?(almost full|running out)"
+)
+"""What Android's own alerts say. They come of themselves, whatever the app is doing."""
 EXPANDER = re.compile(r"advanced|(see|show|view) (all|more)|more")
 COUNTDOWN = re.compile(r"\b\d+ ?s(ec(ond)?s?)?\b")
 LOADING = (

@@ -4,10 +4,12 @@ import re
 
 from emulator.screen import Node, Screen
 from models.english.labels import LOADING, UP_BUTTON
+from models.english.prompts import SYSTEM_TROUBLE
 from models.languages.labels import may_say, says_loading
 from models.screen.layers import app_windows
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.windows import PANEL, SYSTEM_UI, windows_of
+from models.wording import fold
 
 _LAUNCHER = re.compile(r"(?<!app)launcher|\.home$|trebuchet|lawnchair", re.I)
 _LONGEST_HEADING = 6
@@ -49,6 +51,17 @@ def dialog(screen: Screen) -> Node | None:
             return window
         return panel
     return None
+
+
+def system_alert(screen: Screen) -> Node | None:
+    """The dialog in front, if Android itself has put it there: "Notes isn't responding", or "Battery low"."""
+    if not (holder := dialog(screen)) or holder.package not in ("android", SYSTEM_UI):
+        return None
+    said, nodes = fold(" ".join(texts_in(screen, holder)[:3])), screen.subtree(holder)
+    is_error = any(node.resource_id.startswith("android:id/aerr_") for node in nodes)
+    # In any language: one that offers no choice only reports, and one with a percentage is about the battery.
+    reports = [thing.role for thing in objects_in(screen, holder) if thing.touchable] == ["button"] or "%" in said
+    return holder if is_error or reports or SYSTEM_TROUBLE.search(said) else None
 
 
 def objects_in(screen: Screen, holder: Node) -> list[ScreenObject]:

@@ -76,6 +76,7 @@ def windows_of(screen: Screen) -> Windows:
 
     overlays = [window for window in apps if _floats_over(screen, window, apps, shown, display)]
     apps = [window for window in apps if window not in overlays]
+    hides |= {window: window.bounds for window in overlays if _plays(screen.subtree(window))}
     hides |= {window: shown[window] for window in overlays if window.bounds.area > _FILLS * display.area}
 
     def depth(window: Node) -> tuple[object, ...]:
@@ -118,7 +119,7 @@ def _floats_over(screen: Screen, window: Node, apps: list[Node], shown: dict[Nod
         # A screen filter, or a chat head in a window as large as the display.
         return window.package != SYSTEM_UI and shown[window].area < _LARGEST_BUBBLE / 2 * display.area
     centred = abs(box.centre.x - display.centre.x) < display.width / 50
-    plays = any(_VIDEO.search(f"{node.class_name} {node.resource_id.rpartition('/')[2]}") for node in nodes)
+    plays = _plays(nodes)
     if window.package == SYSTEM_UI:
         at_top = box.top < display.height / 10 and box.width > display.width / 3
         return box.area < _LARGEST_NOTICE * display.area and (at_top or plays)
@@ -126,6 +127,10 @@ def _floats_over(screen: Screen, window: Node, apps: list[Node], shown: dict[Nod
         return False
     says = any(node.text for node in nodes)
     return plays or not says or not (centred or any(node.editable for node in nodes))
+
+
+def _plays(nodes: list[Node]) -> bool:
+    return any(_VIDEO.search(f"{node.class_name} {node.resource_id.rpartition('/')[2]}") for node in nodes)
 
 
 def _halves(apps: list[Node], display: Box) -> tuple[Node, ...]:

@@ -55,7 +55,7 @@ def count_to(view: View, survey: Survey, name: Name, whole: Name) -> Moves[Scope
         # A button inside a row is no item.
         is_item = any(row.thing is model for row in outermost([row for row in shown if row.thing.touchable]))
         row = yield from count(lambda rows: series(rows, model if is_item and view.step.context else None))
-    elif model and abs(name.ordinal) == 1 and _fits(model, name):
+    elif model and model is _surely(view, view.step) and abs(name.ordinal) == 1 and _fits(model, name):
         row = next(row for row, thing in shown.items() if thing is model)
     elif not name.is_label and " " not in name.text and (model or _is_what_the_list_holds(view, survey, name)):
         row = yield from count(lambda rows: series(rows, model))
@@ -95,11 +95,13 @@ def series(rows: Sequence[Row], model: ScreenObject | None = None) -> list[Row]:
 
 def likeliest_item(view: View, name: Name) -> ScreenObject | None:
     """One of the things that are counted, in the grounder's eyes. It knows only the first few ordinals."""
-    for step in (view.step, Step(view.step.kind, target=Span(f"first {name.text}"), context=view.step.context)):
-        grounding = view.ground(step)
-        if grounding.status == "found" or grounding.blocked:
-            return grounding.candidates[0].object
-    return None
+    first = Step(view.step.kind, target=Span(f"first {name.text}"), context=view.step.context)
+    return _surely(view, view.step) or _surely(view, first)
+
+
+def _surely(view: View, step: Step) -> ScreenObject | None:
+    grounding = view.ground(step)
+    return grounding.candidates[0].object if grounding.status == "found" or grounding.blocked else None
 
 
 def _build(thing: ScreenObject) -> object:

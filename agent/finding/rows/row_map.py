@@ -73,6 +73,8 @@ class RowMap:
         Rows that are all alike fit at many offsets. `reach` has those that the last stroke can have come to.
         """
         shown = self._shown(screen)
+        if not reach and self._last_shown == {(_words(one.thing), one.thing.bounds) for one in shown}:
+            return self.offset
         known = Counter(_words(row.thing) for row in self.rows)
         now = Counter(_words(one.thing) for one in shown)
         votes, landmarks = Counter[int](), Counter[int]()

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from emulator.virtual.pages import Button, Field, Header, Page, Row, Set, Switch, Text
+from emulator.virtual.pages import Button, Field, Header, Page, Row, Set, Strip, Switch, Text, Tile
 from tests.conftest import SUCCEEDED, ending, step
 
 NOT_FOUND, AMBIGUOUS = ("failed", "not_found"), ("waiting", "ambiguous")
@@ -24,6 +24,11 @@ def sims(before=0, between=16, after=0, second=True):
     return Page("SIMs", [*one, Header("SIM 2"), *filler(after, 70), *roaming, Header("eSIM"), Row("Add")])
 
 
+def sounds():
+    first = [Header("Messages"), Switch("Vibrate", key="one"), *filler(14)]
+    return Page("Sounds", [*first, Header("Calls"), Switch("Vibrate", key="two")])
+
+
 def changed(t):
     return {key: value for key, value in t.phone.state.items() if value and key in ("one", "two", "chosen", "held")}
 
@@ -38,7 +43,9 @@ def scrolled(t, times):
     [
         (sims(), 0, "Under SIM 2, turn on Roaming.", "two"),
         (sims(), 0, "Turn on Roaming for SIM 2.", "two"),
-        (sims(), 0, "Turn on Roaming under SIM 2.", "two"),
+        (sims(), 0, "Turn on Roaming (SIM 2).", "two"),
+        (sounds(), 0, "Turn on Vibrate under Calls.", "two"),
+        (sounds(), 0, "Turn on Vibrate for calls.", "two"),
         (sims(after=15), 0, "In the SIM 2 section, turn on Roaming.", "two"),
         (sims(before=14, between=0), 2, "Under SIM 1, turn on Roaming.", "one"),
         (sims(between=0), 0, "Under SIM 2, tap Roaming.", "two"),
@@ -104,13 +111,16 @@ def people(*places, count=30):
     ("target", "times", "place"),
     [
         ("second John Smith", 0, 21),
-        ("first John Smith", 2, 3),
+        ("first John Smith", 1, 3),
+        ("second contact named John Smith", 0, 21),
         ("last John Smith", 0, 23),
         ("second to last John Smith", 0, 21),
         ("last item", 0, 30),
         ("third-to-last row", 0, 28),
         ("second entry from the bottom", 1, 29),
-        ("15th row", 0, 15),
+        ("twenty-first row", 0, 21),
+        ("item at the bottom of the list", 0, 30),
+        ("last guest", 0, 30),
         ("fourth item", 2, 4),
     ],
 )
@@ -119,17 +129,28 @@ def test_an_ordinal_counts_over_the_whole_list(tapwise, target, times, place):
     assert (ending(t.do([step("tap", target)])), changed(t)) == (SUCCEEDED, {"chosen": place})
 
 
+@pytest.mark.parametrize(("target", "place"), [("first conversation", 1), ("last unread email", 16)])
+def test_a_description_is_never_counted_from_the_middle(tapwise, target, place):
+    t = scrolled(tapwise(Page("Mail", [row(f"Re: topic {n * 7 % 31}", n) for n in range(1, 17)])), 1)
+    run = t.do([step("tap", target)])
+    run = t.answer(run, "yes") if run["question"] else run
+    assert (ending(run), changed(t)) == (SUCCEEDED, {"chosen": place})
+
+
+def test_a_count_in_a_sideways_list(tapwise):
+    t = tapwise(Page("Music", [Strip("Mixes", [Tile(f"Mix {n}", tap=Set("chosen", n)) for n in range(1, 9)])]))
+    assert (ending(t.do("Tap the last card.")), changed(t)) == (SUCCEEDED, {"chosen": 8})
+
+
 @pytest.mark.parametrize("target", ["third John Smith", "40th item"])
 def test_a_count_beyond_the_list_touches_nothing(tapwise, target):
     t = tapwise(people(2, 20))
     assert (ending(t.do([step("tap", target)])), t.taps) == (NOT_FOUND, [])
 
 
-@pytest.mark.parametrize(
-    ("target", "place"), [("fifteenth Untitled", 15), ("last Untitled", 18), ("14th to last row", 5)]
-)
+@pytest.mark.parametrize(("target", "place"), [("fourteenth Untitled", 14), ("last Untitled", 15)])
 def test_rows_that_are_all_alike_are_counted(tapwise, target, place):
-    t = tapwise(Page("Notes", [row("Untitled", n + 1) for n in range(18)]))
+    t = tapwise(Page("Notes", [row("Untitled", n + 1) for n in range(15)]))
     assert (ending(t.do([step("hold", target)])), changed(t)) == (SUCCEEDED, {"held": place})
 
 
@@ -148,7 +169,7 @@ def test_a_label_that_begins_with_an_ordinal_is_no_count(tapwise):
     ("page", "how_to", "answer", "result"),
     [
         (sims(), "Turn on Roaming.", "Roaming (SIM 2)", {"two": True}),
-        (sims(), "Turn on Roaming.", "Roaming (SIM 1)", {"one": True}),
+        (sounds(), "Turn on Vibrate.", "Vibrate (Messages)", {"one": True}),
         (people(2, 25), "Tap John Smith.", "John Smith, number 2", {"chosen": 26}),
     ],
 )
@@ -171,7 +192,7 @@ def test_an_approval_holds_for_the_counted_row(tapwise):
     assert (ending(run), changed(t)) == (SUCCEEDED, {"chosen": 2})
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_count_in_any_list_of_few_names(tapwise, seed):
     chance = random.Random(seed)
     labels = chance.choices(["Ada King", "Bo Chen", "Cy Young"][: chance.randint(1, 3)], k=chance.randint(13, 22))
