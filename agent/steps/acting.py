@@ -15,6 +15,8 @@ from models.wording import fold
 
 _DOUBLE_TAP_GAP = 0.06
 """Android takes two taps for a double one if they are 40 to 300 ms apart."""
+_SLOWEST_HALF = 0.6
+"""A tap whose call takes longer than this may have been too far from the other one."""
 
 
 def act(step: ActiveStep, move: Move) -> Result:
@@ -98,11 +100,19 @@ def _is_still_aimed(step: ActiveStep, move: Move) -> bool:
 
 def _perform(step: ActiveStep, move: Move, *, twice: bool) -> Receipt:
     phone = step.run.control.phone
-    receipt = phone.device.perform(move.action)
-    if twice:
-        phone.clock.sleep(_DOUBLE_TAP_GAP)
-        try:
-            phone.device.perform(move.action)
-        except DeviceUnavailableError as error:
-            raise OutcomeUnknownError("Only the first half of a double tap was sent.") from error
-    return receipt
+    if not twice:
+        return phone.device.perform(move.action)
+
+    def tap() -> Receipt:
+        started = phone.clock.monotonic()
+        receipt = phone.device.perform(move.action)
+        if phone.clock.monotonic() - started > _SLOWEST_HALF:
+            raise OutcomeUnknownError("The phone was too slow for a double tap.")
+        return receipt
+
+    tap()
+    phone.clock.sleep(_DOUBLE_TAP_GAP)
+    try:
+        return tap()
+    except DeviceUnavailableError as error:
+        raise OutcomeUnknownError("Only the first half of a double tap was sent.") from error

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from emulator.screen import Node, Screen
 from models.english.guards.ordinary import is_ordinary
-from models.english.guards.secrets import names_secret
-from models.english.guards.statements import looks_made_up, statements
+from models.english.guards.secrets import addresses_reader, is_label_of_secret, names_secret, secret_names
+from models.english.guards.statements import Evidence, looks_made_up, statements
 from models.extractor.text.edited import Range
 from models.screen.pages import title
 
 _CONTEXT, _LONGEST_SEARCHED, _MOST_LEVELS = 60, 2000, 3
-_SHORTEST_MADE_UP = 6
+_SHORTEST_MADE_UP, _SHORTEST_LABELLED = 6, 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,30 @@ def found_again(places: Iterable[Place], screen: Screen, node: Node, text: str) 
             yield from fitting
 
 
+def labelled_secrets(screen: Screen, node: Node, text: str) -> Iterator[Range]:
+    """What the page itself calls a secret, such as a hotspot's password or a code in a message."""
+    if node.editable or not _SHORTEST_LABELLED <= len(text) <= _LONGEST_SEARCHED:
+        return
+    if " " in text:
+        yield from _stated_values(text)
+    elif looks_made_up(text) or (text.islower() and text.isalpha() and not is_ordinary(text)):
+        before = (one for one in reversed(screen.nodes[max(0, node.number - 3) : node.number]) if one.text)
+        label = next(before, None)
+        if label and not label.editable and not label.clickable and is_label_of_secret(label.text):
+            yield 0, len(text)
+
+
+@lru_cache(maxsize=4096)
+def _stated_values(text: str) -> tuple[Range, ...]:
+    """An error has a code too, so a name with everyday meanings counts only if it is the reader's own."""
+    if not any(map(looks_made_up, text.split())) or not any(
+        not name["vague"] or addresses_reader(text[: name.start()]) for name in secret_names(text)
+    ):
+        return ()
+    stated = ((one.start, one.end) for one in statements(text) if one.evidence is Evidence.STATED)
+    return tuple((start, end) for start, end in stated if " " not in text[start:end] and looks_made_up(text[start:end]))
+
+
 def _fitting(place: Place, text: str) -> Iterator[Range]:
     last = len(text) - place.length
     starts = range(min(last, _LONGEST_SEARCHED) + 1) if place.before and place.after else [last * bool(place.before)]
@@ -70,7 +95,11 @@ def _is_at(place: Place, screen: Screen, node: Node) -> bool:
 def _like_typed(length: int, screen: Screen, node: Node, text: str) -> Iterator[Range]:
     """What has a typed secret's length, and is made up or called a secret."""
     if len(text) == length and not is_ordinary(text):
-        made_up = length >= (_SHORTEST_MADE_UP if text.isdecimal() else 4) and " " not in text and looks_made_up(text)
+        made_up = (
+            length >= (_SHORTEST_MADE_UP if text.isdecimal() else _SHORTEST_LABELLED)
+            and " " not in text
+            and looks_made_up(text)
+        )
         is_title = text.istitle() and not node.resource_id.endswith("summary")
         if made_up or (not is_title and names_secret(_neighbour(screen, node))):
             yield 0, length

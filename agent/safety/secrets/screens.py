@@ -8,7 +8,7 @@ from lxml import etree
 
 from agent.safety.secrets.masking import MASK, Secrets, masked
 from agent.safety.secrets.phone import PhoneSecrets
-from agent.safety.secrets.places import Place, found_again, place_of
+from agent.safety.secrets.places import Place, found_again, labelled_secrets, place_of
 from agent.safety.secrets.shapes import secret_shapes
 from emulator.screen import Node, Screen
 from models.english.guards.ordinary import is_ordinary
@@ -101,7 +101,8 @@ def _given_away(screen: Screen, places: dict[str, list[Place]], known: Secrets) 
                 yield content
         for name, text in _texts(node):
             if name != "hint" and text != node.hint:
-                for start, end in (*secret_shapes(text), *found_again(places[node.package], screen, node, text)):
+                again = found_again(places[node.package], screen, node, text)
+                for start, end in (*secret_shapes(text), *labelled_secrets(screen, node, text), *again):
                     if MASK not in text[start:end]:
                         yield text[start:end]
 

@@ -66,6 +66,18 @@ def names_secret(label: str) -> bool:
     return not _SEARCH.match(label) and any(any(secret_names(form)) or _PRIVATE_FIELD.search(form) for form in forms)
 
 
+def is_label_of_secret(label: str) -> bool:
+    """Whether the text below it is surely one: "Hotspot password", but not "Password strength" or "Passwords"."""
+    label = label.rstrip(": ")
+    last = [name for name in secret_names(label) if name.end() == len(label) and not name["vague"]]
+    return len(label.split()) <= 3 and bool(last) and not label.endswith("s")
+
+
+def addresses_reader(before: str) -> bool:
+    """As "Your bank" does before "code"."""
+    return "your" in before.casefold().split()[-3:]
+
+
 def heads_secrets(heading: str) -> bool:
     """As `names_secret`, but a column of keys is nearly always one of settings or of a keyboard."""
     return names_secret(heading) and heading.strip().casefold() not in ("key", "keys", "pass")

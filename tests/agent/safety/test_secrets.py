@@ -23,7 +23,9 @@ def all_that_left(t, caplog):
     """Every reply about every run, the log, and the journal's files with their screens unpacked."""
     said = [caplog.text.encode(), t.http.get("/runs").content, *(path.read_bytes() for path in t.data.iterdir())]
     for run in t.http.get("/runs").json()["runs"]:
-        said += [t.http.get(f"/runs/{run['id']}{tail}").content for tail in ("", "/events")]
+        # The events of a waiting run stream on until its question expires. The journal's files hold them too.
+        tails = ("",) if run["status"] == "waiting" else ("", "/events")
+        said += [t.http.get(f"/runs/{run['id']}{tail}").content for tail in tails]
     with closing(sqlite3.connect(t.data / "journal.sqlite")) as db:
         said += [zlib.decompress(xml) for (xml,) in db.execute("SELECT content FROM screens")]
     return b"".join(said)

@@ -217,3 +217,15 @@ def test_a_pin_that_is_tapped_in_on_a_keypad(tapwise, lead, page):
     assert not re.search(r"(?<!Step )\d", " ".join(said))
     assert {(one.label, one.point, one.bounds, *one.candidates) for one in stored.actions} == {(MASK, None, None)}
     assert task_of(t.service.journal, run["id"]) is None
+
+
+def test_a_secret_that_only_the_page_knows(tapwise, caplog):
+    rows = [
+        Row("Hotspot password", "marigold"),
+        Text("Your verification code is 482913."),
+        Row("Hotspot name", "attic5"),
+    ]
+    t = tapwise(Page("Start", [Button("Show", tap=Page("Hotspot", [*rows, Row("Password strength", "level3")]))]))
+    assert ending(t.do("Tap Show.")) == SUCCEEDED
+    stored = all_that_left(t, caplog)
+    assert [word for word in (b"marigold", b"482913", b"attic5", b"level3") if word in stored] == [b"attic5", b"level3"]

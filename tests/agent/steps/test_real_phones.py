@@ -67,9 +67,10 @@ def test_a_pop_up_that_opens_during_the_screenshot_is_not_touched_blind(tapwise,
     assert (ending(t.do([step("tap", "Go")], screenshots=True)), t.taps) == (SUCCEEDED, ["Not now", "Go"])
 
 
-def test_half_a_double_tap_is_no_success(tapwise):
+@pytest.mark.parametrize("fault", ["drop", "delay"])
+def test_half_a_double_tap_is_no_success(tapwise, fault):
     t = tapwise(Page("Photo", [Button("Sunset", tap=NEXT)]))
-    t.phone.fail_next("drop")
+    t.phone.fail_next(fault)
     run = t.do([step("tap", "Sunset", verb="Double-tap")])
     assert (ending(run), t.taps) == (("failed", "outcome_unknown"), ["Sunset"])
 
