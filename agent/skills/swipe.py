@@ -25,7 +25,7 @@ from agent.steps.view import View
 from emulator.action import Action
 from emulator.geometry import Box, Point
 from models.english import instructions
-from models.screen.direction import is_mirrored
+from models.screen.language import is_mirrored
 from models.screen.layers import free_area
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, front_window, is_launcher

@@ -9,7 +9,7 @@ from emulator.geometry import Box
 from emulator.screen import Node
 from models.english.labels import SWITCH_STATE
 from models.languages.labels import may_say
-from models.screen.direction import reads_leftwards
+from models.screen.language import reads_leftwards
 from models.screen.names import GLYPH, name_first, split_lines
 from models.screen.stacking import takes_touches
 
