@@ -9,6 +9,7 @@ from itertools import chain
 from agent.runs.inputs import bind
 from agent.runs.record import Run
 from agent.runs.request import Request
+from agent.safety.secrets.keypad import SecretsWithPin, stated_keys
 from agent.safety.secrets.masking import MASK, Secrets
 from agent.safety.secrets.shapes import secret_shapes
 from agent.safety.secrets.tables import secret_cells
@@ -57,7 +58,8 @@ def _field_names(request: Request, index: int) -> list[str]:
 
 def planned_secrets(request: Request, run: Run | None = None) -> Secrets:
     """For texts outside a run's record. A value that is held back counts, unless the `run` has shown it to be plain."""
-    plan, secrets = Planned(request), Secrets()
+    taps_pin = stated_keys(request) or (run and any(words(step.target) == MASK for step in run.steps))
+    plan, secrets = Planned(request), SecretsWithPin() if taps_pin else Secrets()
     shown = {index for index, step in enumerate(run.steps if run else ()) if MASK not in words(step.argument)}
     for value in (*plan.secrets(), *(value for index, value in plan.held_back().items() if index not in shown)):
         value.add_to(secrets)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from agent.runs.record import PassedClause, Run
 from agent.runs.request import Request
-from agent.safety.secrets.keypad import asks_for_pin, spellings, without_digits, without_quoted_digits
+from agent.safety.secrets.keypad import asks_for_pin, spellings, stated_keys, without_digits, without_quoted_digits
 from agent.safety.secrets.masking import MASK, Secrets, masked
 from agent.safety.secrets.phone import PhoneSecrets
 from agent.safety.secrets.places import Place
@@ -13,7 +13,6 @@ from agent.safety.secrets.screens import Sight, is_for_secret, sight_of
 from agent.safety.secrets.shapes import secret_shapes
 from agent.speech import quoted
 from emulator.screen import Screen
-from models.english.guards.secrets import names_secret
 from models.english.guards.statements import looks_made_up
 from models.screen.pages import focused_fields, front_package
 from models.step import Span, words
@@ -32,10 +31,7 @@ class RunSecrets:
         self._held_in_messages, self._held_on_screens = Secrets(), Secrets()
         self._changes: dict[str, str] = {}
         self._numbers = spellings(request.steps)
-        said = request.instruction or " ".join(span.text for step in request.steps for span in step.spans)
-        self.keys = (
-            {index for number in self._numbers for index in number} if self._numbers and names_secret(said) else set()
-        )
+        self.keys = stated_keys(request)
         """The steps that tap a digit of a PIN."""
         for value in self._values:
             value.add_to(self._known)

@@ -12,7 +12,7 @@ from agent.runs.planning import plan, request_for
 from agent.runs.recorder import queued
 from agent.runs.request import Request
 from agent.runs.service import Service
-from agent.safety.secrets import MASK, Secrets
+from agent.safety.secrets import MASK, Secrets, planned_secrets
 from emulator.virtual.pages import Button, Field, Page, Replace, Row, Text
 from models.english.guards.secrets import names_secret
 from tests.agent.safety.test_secrets import all_that_left
@@ -229,3 +229,9 @@ def test_a_secret_that_only_the_page_knows(tapwise, caplog):
     assert ending(t.do("Tap Show.")) == SUCCEEDED
     stored = all_that_left(t, caplog)
     assert [word for word in (b"marigold", b"482913", b"attic5", b"level3") if word in stored] == [b"attic5", b"level3"]
+
+
+def test_a_report_does_not_quote_the_digits_of_a_pin(shipped_models):
+    text = "1. Open Vault.\n2. To enter the PIN, tap 8, then 6, then 4."
+    request = first_record(shipped_models[0], text)[0]
+    assert planned_secrets(request).mask(text) == "1. Open Vault.\n2. To enter the PIN, tap •, then •, then •."
