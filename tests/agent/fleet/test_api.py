@@ -155,7 +155,8 @@ def test_temporal_learns_no_text_and_nothing_stores_a_secret(lab):
 
 def test_a_secret_that_only_the_screen_gives_away_is_masked_in_the_copy_too(lab):
     steps = lab.http.post("/plan", json={"instruction": HOTSPOT}).json()["steps"]
-    steps += [{"kind": "manual"}, {"kind": "type", "argument": {"text": "Marm0set55"}}]
+    # What is searched for is not held back.
+    steps += [{"kind": "manual"}, {"kind": "type", "verb": {"text": "Search for"}, "argument": {"text": "Marm0set55"}}]
     run = lab.http.post("/execute", json={"steps": [*steps, {"kind": "tap", "target": {"text": "OK"}}]}).json()
     assert "Marm0set55" in json.dumps(run)
     run = lab.http.post(f"/runs/{run['id']}/answer", json={"question": run["question"]["id"], "answer": "done"}).json()

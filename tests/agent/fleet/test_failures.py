@@ -67,3 +67,8 @@ def test_an_unplugged_phone_gets_no_runs_and_a_stopped_worker_ends_its_own(lab):
     runs = [do(lab, STORAGE, wait=False) for _ in range(2)]
     assert [ending(once(lab, run)) for run in runs] == [SUCCEEDED] * 2
     assert storage_taps(lab) == {"a2": 2}
+
+    lab.phones["a1"].authorized = True
+    lab.start("b")
+    lab.await_phones()
+    assert [ending(do(lab, "Open Clock.", device=name)) for name in ("a1", "b1")] == [SUCCEEDED] * 2
