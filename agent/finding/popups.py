@@ -87,6 +87,13 @@ def refer_dialog(view: View) -> Moves[None]:
         yield Move(Action("CLICK", button.point), button.label, button, does=ON_THE_WAY, allowed=True)
 
 
+def refer_permission(view: View) -> Moves[None]:
+    """For a step with no target whose absence would show that a permission dialog is in the way."""
+    while (holder := dialog(view.screen)) and asks_permission(view.screen, holder):
+        yield from refer_dialog(view)
+        yield from has_started(view)
+
+
 def gist(screen: Screen, holder: Node) -> str:
     said = [
         text for thing in objects_in(screen, holder) if not thing.touchable for text in (thing.label, *thing.details)

@@ -8,7 +8,7 @@ from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, StopError
 from agent.finding.choosing import with_target
 from agent.finding.launcher import find_icon
-from agent.finding.popups import decline_popups, gist, refer_dialog
+from agent.finding.popups import decline_popups, gist, refer_dialog, refer_permission
 from agent.finding.search import Search
 from agent.finding.splash import START_TIME, has_started
 from agent.finding.sweep import look_for
@@ -154,8 +154,7 @@ def _launch_from_home(view: View, package: str, *, may: bool) -> Moves[Result]:
 
 
 def _app_in_front(view: View) -> Moves[str]:
-    if (holder := dialog(view.screen)) and asks_permission(view.screen, holder):
-        yield from refer_dialog(view)
+    yield from refer_permission(view)
     return front_package(view.screen)
 
 

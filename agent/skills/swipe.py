@@ -6,7 +6,7 @@ from typing import cast
 
 from agent.codes import Cause, Reason
 from agent.errors import StopError
-from agent.finding.popups import decline_popups
+from agent.finding.popups import decline_popups, refer_permission
 from agent.finding.scrolling import (
     OPPOSITE,
     SCROLL_PATIENCE,
@@ -81,6 +81,7 @@ def swipe(view: View) -> Moves[None]:
 
 def _take_aim(search: Search, towards: Direction, *, in_list: bool) -> Moves[_Aim]:
     yield from decline_popups(search.view)
+    yield from refer_permission(search.view)
     target, thing = fold(search.view.target), None
     if target and not instructions.WHOLE_SCREEN.fullmatch(target) and not instructions.SHADE.search(target):
         thing = (yield from search.locate()).object

@@ -100,3 +100,11 @@ def test_a_choice_named_off_is_no_switch_that_is_off_already(tapwise):
     t = tapwise()
     run = t.do("Open Settings and select Network & internet. Expand Advanced. Set Private DNS to Off.")
     assert (ending(run), t.phone.state["Private DNS"]) == (SUCCEEDED, "Off")
+
+
+def test_a_swipe_is_not_spent_on_a_permission_dialog(tapwise):
+    t = tapwise(APPS, traits=Traits(splash=4))
+    t.phone.fail_next("permission")
+    run = t.do("Open Gallery. Swipe up.")
+    assert ending(run) == ("waiting", "unexpected_dialog")
+    assert (ending(t.answer(run, "Don’t allow")), t.phone.page) == (SUCCEEDED, "Details")
