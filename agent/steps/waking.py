@@ -43,9 +43,8 @@ def _try_to_wake(step: ActiveStep) -> bool:
         watcher.glance()
         if not step.run.control.phone.device.is_awake() and act(step, press("wakeup", does=ON_THE_WAY)).overtaken:
             return False
-        # A launch aims at nothing on the screen, so it need not wait for it to be steady.
-        if step.view.step.kind != "open" or not watcher.looks:
-            watcher.settle()
+        # Also before a launch: the end of an earlier transition would be taken for its effect.
+        watcher.settle()
         if step.view.step.kind != "open" and _is_hollow(watcher.screen):
             watcher.settle(_TREE_TIME)
         watcher.stale = False

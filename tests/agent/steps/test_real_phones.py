@@ -108,3 +108,13 @@ def test_a_swipe_is_not_spent_on_a_permission_dialog(tapwise):
     run = t.do("Open Gallery. Swipe up.")
     assert ending(run) == ("waiting", "unexpected_dialog")
     assert (ending(t.answer(run, "Don’t allow")), t.phone.page) == (SUCCEEDED, "Details")
+
+
+def test_the_end_of_a_transition_is_not_taken_for_a_launch(tapwise):
+    t = tapwise(delays=Delays(dump=0.1, transition=0.5))
+    assert ending(t.do("Open Settings. Tap Display.")) == SUCCEEDED
+    t.phone.launch("com.google.android.contacts")
+    t.phone.clock.sleep(0.3)
+    run = t.do("Open Settings. Tap Battery.")
+    assert (ending(run), t.taps) == (SUCCEEDED, ["Display", "Battery"])
+    assert 'package="com.android.settings"' in t.http.get(f"/screens/{run['actions'][0]['after']}").text
