@@ -111,7 +111,9 @@ def aim_of(view: View) -> Aim:
         return Aim(name, whole)
     if (row := _name(Step("find"), placed.anchor.plain, place, may_count=True)).ordinal:
         return Aim(name, whole, row=row)
-    firm = placed.relation == "below" or bool(NAMES_SECTION.search(fold(place)))
+    # "Below the sliders" describes a thing, where "under calls" names one.
+    is_named = _is_label(placed.anchor.plain, place) or f"the {placed.anchor.plain}" not in fold(place)
+    firm = (placed.relation == "below" and is_named) or bool(NAMES_SECTION.search(fold(place)))
     if placed.relation == "beside":
         return Aim(name, whole)
     return Aim(name, whole, placed.anchor, fold(place), firm, faint=not (firm or _is_label(placed.anchor.plain, place)))

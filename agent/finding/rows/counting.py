@@ -117,7 +117,7 @@ def _fits(thing: ScreenObject, name: Name) -> bool:
 def _is_what_the_list_holds(view: View, survey: Survey, name: Name) -> bool:
     """As orders are on the page "My orders", and results after a search."""
     headings = [row.thing.label for row in survey.rows if is_heading(row.thing)]
-    if len(headings) > 1:
+    if len(headings) > 1 or sum(row.thing.source == "text" for row in series(survey.rows)) < 2:
         return False
     searched = view.step_before and view.step_before.kind in ("type", "key") and FOUND_BY_TYPING.fullmatch(name.text)
     return bool(searched) or set(wording(name.text).stems) <= set(

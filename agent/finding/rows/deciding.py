@@ -12,7 +12,7 @@ from agent.finding.rows.scope import Scope
 from agent.finding.rows.sections import are_siblings, heading_over, in_section
 from agent.finding.rows.survey import LostError, Survey
 from agent.finding.scrolling import Scroller, is_sideways, scrollables
-from agent.steps.moves import Moves
+from agent.steps.moves import Moves, changes_by
 from agent.steps.view import View
 from emulator.screen import Node
 from models.screen.layers import visibility_of
@@ -22,6 +22,8 @@ from models.step import SWITCH_KINDS, Span
 from models.wording import wording
 
 _ACTING = ("tap", "hold", "type", *SWITCH_KINDS)
+_RESULTS_TIME = 1.5
+"""For what a search finds to take the place of the list that was there."""
 
 
 def decide(view: View, signs: Signs, *, taps: bool = True) -> Moves[Scope | None]:
@@ -35,6 +37,13 @@ def decide(view: View, signs: Signs, *, taps: bool = True) -> Moves[Scope | None
         return None
     if aim.heading and ((aim.faint and not signs.headings) or _is_around(view, aim)):
         aim = replace(aim, heading=None)
+    if (
+        aim.name.ordinal
+        and view.step_before
+        and view.step_before.kind in ("type", "key")
+        and not view.may_see(view.step)
+    ):
+        yield from changes_by(view.now + _RESULTS_TIME)
     if not (holder := _holder(view, aim)):
         return None
     if is_strip := holder in scrollables(view.screen, sideways=True):
@@ -76,8 +85,8 @@ def settle_doubt(view: View, scope: Scope) -> Moves[str | None]:
 def _scope(view: View, survey: Survey, aim: Aim, signs: Signs) -> Moves[Scope | None]:
     if aim.row:
         return (yield from _in_row(view, survey, aim, aim.row))
-    if aim.heading:
-        return (yield from in_section(survey, aim))
+    if aim.heading and (scope := (yield from in_section(survey, aim))):
+        return scope
     if aim.name.ordinal:
         return (yield from count_to(view, survey, aim.name, aim.whole))
     if view.step.kind in _ACTING and not (aim.whole.query.anchor or aim.whole.query.sides):
@@ -102,13 +111,22 @@ def _is_around(view: View, aim: Aim) -> bool:
     key, things = aim.heading.key, app_objects(view.screen)
     if any(thing.listed and is_heading(thing) and wording(thing.label).key == key for thing in things):
         return False
-    if _heads_its_only_row(view, aim):
+    if _heads_its_only_row(view, aim) or _is_in_its_words(view, aim):
         return True
     is_outside = any(thing.listed for thing in things) and any(
         not thing.listed and wording(thing.label).key == key for thing in things
     )
     was_opened = any(wording(label).key == key for label in view.touched)
     return is_outside or was_opened or wording(title(view.screen)).key == key or view.is_in_app(aim.heading.plain)
+
+
+def _is_in_its_words(view: View, aim: Aim) -> bool:
+    """Whether the object that the grounder is sure of says the place itself, as a song does in "Halo by Beyoncé"."""
+    assert aim.heading
+    if (grounding := view.ground()).status != "found":
+        return False
+    thing = grounding.candidates[0].object
+    return thing.touchable and set(aim.heading.stems) <= set(wording(" ".join((thing.label, *thing.details))).stems)
 
 
 def _heads_its_only_row(view: View, aim: Aim) -> bool:

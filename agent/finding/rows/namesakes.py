@@ -57,10 +57,13 @@ def among_namesakes(survey: Survey, name: Name, signs: Signs) -> Moves[Scope | N
             yield from survey.walk("up", pages=_MOST_PAGES)
     else:
         return None
-    bearers = name.bearers(survey.rows)
-    if len(bearers) == 1:
-        yield from survey.bring(first)
-    return Scope(survey.map, tuple(bearers), name=Span(name.text))
+    everywhere = name.bearers(survey.rows)
+    if len(everywhere) > len(bearers):
+        return Scope(survey.map, tuple(everywhere), name=Span(name.text))
+    # Those that were in view together the grounder can weigh.
+    yield from survey.bring(first)
+    yield from survey.bring(bearers[-1])
+    return Scope(survey.map, (first,), name=Span(name.text)) if len(bearers) == 1 else Scope()
 
 
 def _is_a_persons(label: str) -> bool:

@@ -17,7 +17,8 @@ from models.wording import Wording, wording
 _INDENT = 16
 
 
-def in_section(survey: Survey, aim: Aim) -> Moves[Scope]:
+def in_section(survey: Survey, aim: Aim) -> Moves[Scope | None]:
+    """None for a count whose place is no heading after all, and which is then over the whole list."""
     name = aim.name
 
     def is_label() -> bool:
@@ -42,6 +43,8 @@ def in_section(survey: Survey, aim: Aim) -> Moves[Scope]:
     if not has_all and (aim.firm or heading()):
         raise LostError
     if not (start := heading() or _stand_in(survey.rows, aim)):
+        if name.ordinal and not (aim.firm and (survey.scrolls or named(name, survey.rows))):
+            return None
         scope = _without_heading(survey, aim)
     else:
         rows, end = _section(survey.rows, start, aim)
@@ -49,8 +52,12 @@ def in_section(survey: Survey, aim: Aim) -> Moves[Scope]:
         meant = _meant(rows, aim)
         if aim.implied and not meant and name.query.kind not in SWITCH_KINDS:
             return Scope()
+        if name.ordinal and not (meant or name.is_label or name.is_any_control or series(rows)):
+            raise LostError
         elsewhere = not meant and name.bearers(survey.rows)
-        scope = Scope(survey.map, tuple(meant), range(0) if elsewhere else span, Span(name.text))
+        wordless = bool(name.ordinal and meant) and meant[0].thing.source not in ("text", "description", "caption")
+        doubtful = wordless and not name.is_any_control
+        scope = Scope(survey.map, tuple(meant), range(0) if elsewhere else span, Span(name.text), doubtful)
     if len(scope.rows) == 1:
         yield from survey.bring(scope.rows[0])
     elif start and scope.span and not scope.rows:
@@ -133,6 +140,8 @@ def _without_heading(survey: Survey, aim: Aim) -> Scope:
     """Headings get renamed, so a row with none over it will do. One under another heading may be another thing."""
     assert aim.heading
     rows, name = survey.rows, aim.name
+    if name.ordinal and not named(name, rows):
+        raise LostError
     if any(_is_named(row.thing, aim) for row in rows):
         return Scope()
     headings = [wording(row.thing.label) for row in rows if is_heading(row.thing)]

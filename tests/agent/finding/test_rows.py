@@ -74,6 +74,12 @@ def test_another_sections_row_is_never_taken(tapwise, items, heading, outcome):
     assert (ending(t.do([step("on", "Roaming", context=f"Under {heading}")])), t.taps) == (outcome, [])
 
 
+def test_a_rows_own_words_are_no_heading(tapwise):
+    songs = [Row("Halo", artist, tap=Set("chosen", artist)) for artist in ("Beyoncé", "Depeche Mode")]
+    t = tapwise(Page("Songs", songs))
+    assert (ending(t.do([step("tap", "Halo by Depeche Mode")])), changed(t)) == (SUCCEEDED, {"chosen": "Depeche Mode"})
+
+
 def test_a_note_does_not_end_a_section_and_a_heading_may_say_more(tapwise):
     second = [Header("SIM 2 (Orange)"), Text("Charges may apply."), Switch("Roaming", key="two")]
     t = tapwise(Page("SIMs", [Header("SIM 1 (Three)"), Switch("Roaming", key="one"), *second]))
