@@ -14,11 +14,10 @@ from agent.steps.moves import (
 from agent.steps.view import View
 from emulator.screen import Screen
 from models.english.instructions import parts_of
-from models.english.prompts import is_main_switch_of
 from models.grounder.grounding import Candidate, Grounding
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects
-from models.wording import fold, wording
+from models.wording import wording
 
 _MOST_OPTIONS = 30
 _MOST_SPOKEN = 6
@@ -102,9 +101,9 @@ def _doubt(name: str, label: str) -> str:
 def is_part(view: View, found: Candidate) -> bool:
     """Whether the target is like "A and B", and this is only A. A row that says B in its summary is both."""
     parts, thing = parts_of(view.target), found.object
-    label, said = wording(thing.label), wording(" ".join((thing.label, *thing.details)))
-    named = any(wording(part).key == label.key or is_main_switch_of(label.plain, fold(part)) for part in parts)
-    return named and not found.literal and not all(wording(part).key in said.key for part in parts)
+    translation, said = view.translation, wording(" ".join((thing.label, *thing.details)))
+    named = any(translation.is_name(one, thing.label) or translation.is_main_switch(one, thing.label) for one in parts)
+    return named and not found.named and not all(wording(part).key in said.key for part in parts)
 
 
 def choose_part(view: View, found: Candidate) -> Moves[str]:

@@ -21,7 +21,11 @@ def labels_to_offer(view: View) -> list[str]:
         one for one in everything if one.touchable and one.enabled and one.label and not may_say(NAVIGATE_UP, one.label)
     ]
     named = {fold(part) for part in CHOICE_BREAK.split(view.target)}
-    if len(said := _labels([one for one in things if fold(one.label) in named])) > 1:
+
+    def is_named(label: str) -> bool:
+        return fold(label) in named or any(view.translation.translates(name, label) for name in named)
+
+    if len(said := _labels([one for one in things if is_named(one.label)])) > 1:
         return said
     sort, flips = wording(view.target), view.step.kind in SWITCH_KINDS
 

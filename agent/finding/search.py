@@ -15,6 +15,7 @@ from emulator.screen import Node, Screen
 from models.english.prompts import is_main_switch_of
 from models.grounder.grounding import Candidate
 from models.grounder.paraphrases import Paraphrase, likeliest
+from models.screen.language import is_english
 from models.screen.layers import keyboard_box
 from models.screen.pages import is_loading
 from models.step import Step
@@ -72,9 +73,9 @@ class Search:
         thing, target = found.object, self.view.target
         if self._adopted and wording(thing.label).key not in wording(self._adopted).key:
             target = self._adopted
-        as_written = (found.literal and target == self.view.target) or is_main_switch_of(
-            fold(thing.label), fold(target)
-        )
+        as_written = (found.named and target == self.view.target) or is_main_switch_of(fold(thing.label), fold(target))
+        # A translation that is loose can't be told from a new name.
+        as_written = as_written or (self.view.translation.is_foreign(thing.label) and is_english(target) is not False)
         if target and not as_written and thing.label and thing.role not in ("field", "icon", "image"):
             yield Depart(Reason(Cause.RENAMED, target=target, label=thing.label))
 
@@ -143,17 +144,17 @@ class Search:
         if grounding.status == "absent" and not grounding.blocked:
             return False
         best = grounding.candidates[0]
-        if best.literal and best.object.touchable:
+        if best.named and best.object.touchable:
             return True
-        if view.step.kind == "find" and best.literal:
+        if view.step.kind == "find" and best.named:
             return True
-        if not best.literal and is_nagging(view):
+        if not best.named and is_nagging(view):
             return False
         if self._searched:
             return not self._loose or best.object.label == self._loose.object.label
-        if best.object.role in ("field", "icon") or not (scrollable_around(best.object.node) or best.literal):
+        if best.object.role in ("field", "icon") or not (scrollable_around(best.object.node) or best.named):
             return True
-        if not self._loose or (best.literal, best.score) > (self._loose.literal, self._loose.score):
+        if not self._loose or (best.named, best.score) > (self._loose.named, self._loose.score):
             self._loose = best
         return False
 
@@ -234,7 +235,8 @@ class Search:
         if prompt and self._loose and not self._searched:
             self._searched = True
             return True
-        if prompt and not optional and not likeliest(self._paraphrases):
+        # In another language the dialog may well hold the optional target, in words that were not recognised.
+        if prompt and (not optional or view.translation.needed) and not likeliest(self._paraphrases):
             yield from refer_dialog(view)
             self._start = view.now
             return True

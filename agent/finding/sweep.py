@@ -11,6 +11,7 @@ from emulator.action import Action
 from models.english.instructions import SIDEWAYS
 from models.english.prompts import EXPANDER
 from models.languages.labels import may_say
+from models.languages.phrases import LIST_BREAK
 from models.screen.layers import keyboard_box
 from models.screen.pages import app_objects, is_loading
 from models.wording import fold
@@ -110,7 +111,7 @@ class Sweep:
         view = self._view
         target = fold(view.target)
         for thing in app_objects(view.screen) if target and self._taps and not self._expanded else ():
-            folded = may_say(EXPANDER, thing.label) and any(target in fold(text) for text in thing.details)
+            folded = may_say(EXPANDER, thing.label) and any(_lists(view, text) for text in thing.details)
             if folded and thing.point and thing.touchable:
                 self._expanded = True
                 self._on_expand()
@@ -118,3 +119,8 @@ class Sweep:
                 yield Depart(Reason(Cause.EXPANDED, target=view.target, label=thing.label))
                 return self._in_view()
         return False
+
+
+def _lists(view: View, summary: str) -> bool:
+    names = LIST_BREAK.split(summary)
+    return fold(view.target) in fold(summary) or any(view.translation.translates(view.target, one) for one in names)

@@ -13,9 +13,9 @@ from agent.steps.view import View
 from models.english import expectations
 from models.english.expectations import Claim
 from models.english.instructions import parts_of
-from models.english.prompts import is_main_switch_of
 from models.english.targets import OR
 from models.languages.labels import keeps_no_work, says_on
+from models.languages.names import english_keys
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.pages import is_loading
 from models.step import Span, words
@@ -92,12 +92,12 @@ def glance(view: View, claim: Claim) -> Verdict:
     things = [thing for thing in objects_of(view.screen) if thing.place == "app" and thing.source != "identifier"]
     if scope:
         things, names = scope.things_on(view.screen), [*names, wording(words(scope.name))]
-    bearers = [thing for thing in things if any(_bears(thing, name.plain, claim) for name in names if name.plain)]
+    bearers = [thing for thing in things if any(_bears(view, thing, name.plain, claim) for name in names if name.plain)]
     bearers = (things if scope.rows else bearers) if scope else _in_place(view, bearers)
     if bearers and not claim.state:
         return Verdict(not claim.denied, seen=True)
     if bearers:
-        verdicts = [_state_of(thing, claim) for thing in bearers]
+        verdicts = [_state_of(view, thing, claim) for thing in bearers]
         telling = [one for one in verdicts if one.holds is not None and one.sure] or verdicts[:1]
         return telling[0] if len({one.holds for one in telling}) == 1 else Verdict(None, seen=True)
     if not step.exact and not claim.state and (verdict := _of_spinner(view, target, claim)):
@@ -107,9 +107,11 @@ def glance(view: View, claim: Claim) -> Verdict:
         for text in (text for thing in things for text in _texts(thing)):
             if stems.strip() and stems in f" {' '.join(wording(text).stems)} ":
                 return Verdict(False, seen=True, sure=False, shows=text)
+    if (untold := view.may_be_translated(names[-1].plain)) and view.may_see(step):
+        return Verdict(None, seen=True)
     if not (step.exact or (scope and scope.is_empty)) and not expectations.is_written_as_label(target):
         return Verdict(None)
-    return Verdict(claim.denied and not claim.state, sure=not claim.state)
+    return Verdict(claim.denied and not claim.state, sure=not (claim.state or untold))
 
 
 def _of_spinner(view: View, target: str, claim: Claim) -> Verdict | None:
@@ -132,13 +134,15 @@ def _texts(thing: ScreenObject) -> list[str]:
     ]
 
 
-def _bears(thing: ScreenObject, name: str, claim: Claim) -> bool:
-    key = wording(name).key
+def _bears(view: View, thing: ScreenObject, name: str, claim: Claim) -> bool:
+    translation = view.translation
     if claim.state:
         labels = (thing.label, thing.label.partition(": ")[0], thing.node.description, thing.caption)
-        return is_main_switch_of(fold(thing.label), name) or any(wording(one).key == key for one in labels if one)
+        return translation.is_main_switch(name, thing.label) or any(translation.is_name(name, one) for one in labels)
     texts = list(filter(None, _texts(thing)))
-    return any(wording(text).key == key or (claim.in_part and expectations.affirms(fold(text), name)) for text in texts)
+    return any(
+        translation.is_name(name, text) or (claim.in_part and expectations.affirms(fold(text), name)) for text in texts
+    )
 
 
 def _in_place(view: View, bearers: list[ScreenObject]) -> list[ScreenObject]:
@@ -146,7 +150,7 @@ def _in_place(view: View, bearers: list[ScreenObject]) -> list[ScreenObject]:
     if not bearers or not view.step.context:
         return bearers
     grounding = view.ground()
-    best = next((one.object for one in grounding.candidates[:1] if one.literal), None)
+    best = next((one.object for one in grounding.candidates[:1] if one.named), None)
     if not best or grounding.status == "ambiguous":
         return bearers
     if view.may_see(view.step):
@@ -156,7 +160,7 @@ def _in_place(view: View, bearers: list[ScreenObject]) -> list[ScreenObject]:
     return [] if names_place else bearers
 
 
-def _state_of(thing: ScreenObject, claim: Claim) -> Verdict:
+def _state_of(view: View, thing: ScreenObject, claim: Claim) -> Verdict:
     content = "" if thing.node.password or not thing.node.editable else thing.node.content
     said = list(filter(None, (*thing.details, content, thing.label.partition(": ")[2])))
     shows, state = said[0] if said and not thing.switch else "", fold(claim.state)
@@ -168,12 +172,21 @@ def _state_of(thing: ScreenObject, claim: Claim) -> Verdict:
         has = not thing.node.content
     elif said or (thing.node.editable and not thing.node.password):
         has = any(expectations.affirms(fold(text), state) for text in said)
+        if not has and not content and any(map(view.translation.is_foreign, said)) and view.may_be_translated(state):
+            return _of_translated_value(view, said, claim)
         # "80%" does not say whether the battery is low.
         denied = any(expectations.denies(fold(text), state) for text in said)
         sure = has or denied or thing.node.editable or expectations.is_written_as_label(claim.state)
     else:
         has = None
     return Verdict(None if has is None else has != claim.denied, seen=True, sure=sure, shows=shows)
+
+
+def _of_translated_value(view: View, said: list[str], claim: Claim) -> Verdict:
+    """Words that are not known to be the value differ from it only if they are another known name or number."""
+    has, numbers = any(view.translation.translates(claim.state, text) for text in said), wording(claim.state).numbers
+    differs = all(english_keys(text) or (numbers and wording(text).numbers - numbers) for text in said)
+    return Verdict(has != claim.denied if has or differs else None, seen=True, sure=has, shows=said[0])
 
 
 def _is_on(thing: ScreenObject, state: str, said: list[str]) -> bool | None:

@@ -2,7 +2,7 @@
 
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, Skip
-from agent.finding.popups import is_nagging
+from agent.finding.popups import is_nagging, prompt_in_front
 from agent.finding.sweep import OPTIONAL_TIME, look_for
 from agent.meaning.claims import Verdict, joined, judge
 from agent.meaning.readings import rivals_of
@@ -104,7 +104,8 @@ def _require_target(view: View) -> Moves[None]:
     if not step.target or step.needs_input or step.kind in ("open", "key", "swipe", "wait", "check", "manual"):
         return
     rivals = rivals_of(step)
-    if not (yield from look_for(view, lambda: any(map(view.may_see, rivals)), patience=OPTIONAL_TIME, taps=False)):
+    seen = yield from look_for(view, lambda: any(map(view.may_see, rivals)), patience=OPTIONAL_TIME, taps=False)
+    if not seen and not (view.translation.needed and prompt_in_front(view.screen)):
         raise NotFoundError(Reason(Cause.NOT_FOUND, target=view.target))
 
 

@@ -7,6 +7,7 @@ from agent.finding.sweep import look_for
 from agent.runs.questions import Asking
 from agent.skills.switch import is_split
 from agent.speech import quoted
+from agent.steps.glosses import gloss
 from agent.steps.moves import Depart, Moves, ask
 from agent.steps.view import View
 from models.english.prompts import ANSWERS_PROMPT
@@ -16,7 +17,7 @@ from models.grounder.query import query_of
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, dialog, is_heading
 from models.step import SWITCH_KINDS, Step, words
-from models.wording import fold, wording
+from models.wording import fold
 
 _ON_A_PAGE = ("tap", "hold", "find", *SWITCH_KINDS)
 
@@ -38,8 +39,9 @@ def cleared_as_hop(search: Search, found: Candidate) -> Moves[Candidate]:
     found = yield from search.reach()
     if not is_here or _leads_deeper(view, neighbour, thing):
         state, goal = "off" if thing.switch.checked else "on", quoted(words(following.target))
+        name = quoted(thing.label) + gloss(view, thing.label, view.target)
         message = (
-            f"The text seems to open {quoted(thing.label)} on the way to {goal}, but here it is a switch. "
+            f"The text seems to open {name} on the way to {goal}, but here it is a switch. "
             f"A tap would turn it {state}. Shall I? Say yes, or skip."
         )
         yield from ask(Asking("approve", "unclear", message, about=(thing.label, state), lasting=True))
@@ -55,12 +57,15 @@ def pass_over_heading(view: View) -> Moves[None]:
         return
 
     def is_shown() -> bool:
-        return any(is_heading(one) and wording(one.label).key == key for one in app_objects(view.screen) if one.listed)
+        return any(view.translation.is_name(view.target, label) for label in _headings(view))
 
-    key = wording(view.target).key
     yield from look_for(view, lambda: view.can_tap(step) or is_shown())
     if is_shown() and not view.can_tap(step):
         yield from _pass_over(Reason(Cause.ON_THE_PAGE, target=view.target, heading=view.target))
+
+
+def _headings(view: View) -> list[str]:
+    return [thing.label for thing in app_objects(view.screen) if thing.listed and is_heading(thing)]
 
 
 def _pass_over(reason: Reason) -> Moves[None]:
@@ -87,8 +92,8 @@ def _may_be_hop(view: View, thing: ScreenObject, following: Step) -> bool:
 
 def _is_named_after(neighbour: ScreenObject, thing: ScreenObject) -> bool:
     """As "Wi-Fi preferences" is after "Wi-Fi". It was on that row's page, and is now beside it."""
-    is_on = bool(thing.switch and thing.switch.checked)
-    return (is_on or neighbour.enabled) and fold(neighbour.label).startswith(f"{fold(thing.label)} ")
+    is_on, name = bool(thing.switch and thing.switch.checked), fold(thing.label)
+    return (is_on or neighbour.enabled) and fold(neighbour.label).startswith((f"{name} ", f"{name}-"))
 
 
 def _leads_deeper(view: View, neighbour: ScreenObject, thing: ScreenObject) -> bool:

@@ -40,7 +40,7 @@ def _antecedent(view: View) -> str:
         return ""
     name = words(before.target)
     # The step before may have flipped it already, unless it only looked or opened the page of that name.
-    opened = wording(title(view.screen)).key == wording(name).key
+    opened = view.translation.is_name(name, title(view.screen))
     return name if view.step.kind in ("on", "off") or before.kind in ("find", "check") or opened else ""
 
 

@@ -190,7 +190,7 @@ def _by_its_object(view: View, rivals: Sequence[Step]) -> Moves[View]:
         return replace(search.view, sought_in_vain=True)
     view, thing = search.view, found.object
     if not thing.switch:
-        return view.of(replace(view.step, kind="tap")) if may_tap and found.literal and thing.touchable else view
+        return view.of(replace(view.step, kind="tap")) if may_tap and found.named and thing.touchable else view
     keeps_tap = rivals[0].kind == "tap" and (thing.role == "radio" or _leads_on(view, thing))
     return view if keeps_tap else view.of(replace(view.step, kind=state))
 

@@ -6,6 +6,7 @@ from agent.runs.questions import Asking
 from agent.safety.risk import risk_of
 from agent.speech import CONSEQUENCES, LONG_QUOTE, describe_step, quoted
 from agent.steps.active import ActiveStep
+from agent.steps.glosses import gloss
 from agent.steps.moves import Move, heeded
 from models.languages.labels import without_countdown
 from models.screen.pages import dialog
@@ -33,6 +34,7 @@ def _question(step: ActiveStep, move: Move) -> Asking | None:
         return None
     meant = move.does or view.step
     proposal = describe_step(meant.aimed_at(move.label) if move.object and move.label else meant)
+    proposal += gloss(view, move.label, target) if move.object and move.label else ""
     holder = dialog(screen)
     said = f"The dialog says {quoted(gist(screen, holder), LONG_QUOTE)}. " if holder else ""
     warning = f" That {CONSEQUENCES[risk]}." if risk else ""

@@ -95,7 +95,8 @@ def _await(view: View, claim: Claim, duration: float) -> Moves[Verdict]:
     deadline = view.now + duration
     while True:
         verdict = yield from _judge_past_dialogs(view, claim, 0) if claim.denied else judge(view, claim)
-        hopeless = verdict.holds is None and claim.denied and not is_loading(view.screen)
+        unknown = verdict.holds is None or (verdict.holds and not verdict.seen)
+        hopeless = unknown and claim.denied and not is_loading(view.screen)
         if verdict.passes or hopeless or view.now >= deadline:
             return verdict
         while (yield from changes_by(deadline)) and not glance(view, claim).passes and not is_nagging(view):

@@ -49,7 +49,6 @@ from models.screen.pages import (
 )
 from models.screen.windows import SYSTEM_UI
 from models.step import Step
-from models.wording import fold
 
 _MOST_BACKS = 20
 _LEAVE = "leave"
@@ -125,7 +124,8 @@ def _looks_like_main(view: View) -> bool:
     """A page with a toolbar would have an Up button if it were an inner one. Any other must bear the app's name."""
     window = front_window(view.screen)
     heading = texts_in(view.screen, window)[:1] if window else []
-    return bool(title(view.screen) or dialog(view.screen)) or app_name(view.target) in map(fold, heading)
+    bears_name = any(view.translation.is_name(app_name(view.target), text) for text in heading)
+    return bool(title(view.screen) or dialog(view.screen)) or bears_name
 
 
 def _launch(view: View, package: str, *, does: Step | None, again: bool = True) -> Moves[Result]:

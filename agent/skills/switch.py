@@ -15,6 +15,7 @@ from agent.steps.view import View
 from emulator.action import Action
 from emulator.geometry import Point
 from models.grounder.grounding import Candidate
+from models.languages.labels import says_off
 from models.screen.objects import ScreenObject
 from models.screen.pages import dialog, front_package
 
@@ -57,12 +58,12 @@ def _is_other_option(found: Candidate) -> bool:
     option = found.object
     if option.role != "radio" or not option.switch:
         return False
-    return option.label.casefold() == "off" or not (found.literal or option.switch.checked)
+    return says_off(option.label) or not (found.named or option.switch.checked)
 
 
 def _choose_off(view: View, found: Candidate) -> Moves[None]:
     option = found.object
-    if option.label.casefold() == "off":
+    if says_off(option.label):
         yield Move(Action("CLICK", found.point), option.label, option, does=replace(view.step, kind="tap"))
     else:
         message = f"{quoted(view.target)} has options in place of a switch. Please {describe_step(view.step)}."
@@ -131,7 +132,7 @@ def _locate_switch(search: Search) -> Moves[Candidate]:
     found = yield from search.locate()
     view, thing = search.view, found.object
     in_settings = front_package(view.screen) == SETTINGS_PACKAGE and not dialog(view.screen)
-    if thing.switch or not (in_settings and found.literal and thing.touchable and thing.role == "row"):
+    if thing.switch or not (in_settings and found.named and thing.touchable and thing.role == "row"):
         return found
     yield Move(Action("CLICK", found.point), thing.label, thing, view.ground().candidates, does=ON_THE_WAY)
     yield Depart(Reason(Cause.MOVED, target=view.target, label=thing.label))

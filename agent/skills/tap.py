@@ -85,7 +85,7 @@ def _first_tap(search: Search, patience: float | None) -> Moves[_Tapped | None]:
             raise
         search.view = view.of(view.step.aimed_at(_SETTINGS))
         return None
-    if not (found.object.touchable and found.literal):
+    if not (found.object.touchable and found.named):
         yield from _skip_if_passed(search.view, missing=False)
     found = yield from cleared_as_hop(search, found)
     yield from search.report_renaming(found)
@@ -138,7 +138,7 @@ def _skip_if_passed(view: View, *, missing: bool) -> Moves[None]:
         return
     heading = title(view.screen)
     path = [view.step, *takewhile(lambda later: later.kind == "tap", _hops_that_may_be_behind(view, heading))]
-    arrived = [step for step in path if heading and fold(words(step.target)) == fold(heading)]
+    arrived = [step for step in path if view.translation.is_name(words(step.target), heading)]
     if arrived and not view.can_tap(arrived[0]):
         reason = Reason(Cause.ON_THE_PAGE, target=view.target, heading=heading)
     elif missing and EXPANDER.fullmatch(fold(view.target)) and (yield from _has_next_target(view)):

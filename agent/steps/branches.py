@@ -60,7 +60,7 @@ class Branches:
             return Reason(Cause.ANNOUNCES_ALTERNATIVES)
         if planned.when == "if_wanted" and not planned.unsure:
             return None if step.is_wanted() else Reason(Cause.NOT_ASKED_FOR)
-        if planned.unless and not self._fallbacks.is_needed(step, planned.unless.text, self._admitted):
+        if planned.unless and not (yield from self._fallbacks.is_needed(step, planned.unless.text, self._admitted)):
             return Reason(Cause.FALLBACK_NOT_NEEDED, target=planned.unless.text)
         return None
 

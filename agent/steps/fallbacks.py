@@ -6,9 +6,11 @@ from dataclasses import replace
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, Skip
 from agent.finding.search import Search
+from agent.runs.questions import Asking
 from agent.skills import coded_skill
+from agent.speech import quoted, shall_i
 from agent.steps.active import ActiveStep
-from agent.steps.moves import Moves, attempt
+from agent.steps.moves import Moves, attempt, reply_to
 from agent.steps.view import View
 from models.extractor.branches import refers_back
 from models.step import Step
@@ -31,7 +33,7 @@ class Fallbacks:
             unmet = error.reason.cause is Cause.SHOULD_BE_SHOWN
             raise Skip(replace(error.reason, cause=Cause.NOT_FOUND) if unmet else error.reason) from None
 
-    def is_needed(self, step: ActiveStep, unless: str, admitted: set[int]) -> bool:
+    def is_needed(self, step: ActiveStep, unless: str, admitted: set[int]) -> Moves[bool]:
         """For a step that is only to be done if `unless` is missing. `admitted` are the steps that were to be done."""
         run, view = step.run, step.view
         before = run.sequence[step.place - 1]
@@ -40,7 +42,12 @@ class Fallbacks:
             return before in admitted
         if earlier and refers_back(unless, earlier):
             return self._missing is not None
-        return not view.sees(Step("find").aimed_at(unless))
+        if view.sees(Step("find").aimed_at(unless)):
+            return False
+        if not view.may_be_translated(unless):
+            return True
+        message = f"I can't tell whether {quoted(unless)} is here in the phone's language. {shall_i([view.step])}"
+        return (yield from attempt(reply_to, Asking("approve", "condition", message))) == "yes"
 
     def second_try_after(self, step: ActiveStep) -> tuple[ActiveStep, Moves[None]] | None:
         """A fallback either stands in for the missing target, or is the way to it. Once it has ended, see which."""

@@ -10,10 +10,12 @@ from agent.runs.phone import Phone
 from agent.steps.moves import Moves
 from agent.steps.settle import Looks, Watcher
 from emulator.screen import Node, Screen
-from models.english.prompts import is_main_switch_of
 from models.grounder.grounder import Grounder
 from models.grounder.grounding import Grounding
 from models.grounder.paraphrases import Paraphrase, paraphrases
+from models.grounder.translation import Translation
+from models.screen.grouping import LETTERS
+from models.screen.language import is_english
 from models.screen.pages import front_package
 from models.screen.windows import once_per_screen
 from models.step import SWITCH_KINDS, Step, words
@@ -98,10 +100,19 @@ class View:
             known[step] = self._grounder.ground(step, self.screen)
         return known[step]
 
+    @property
+    def translation(self) -> Translation:
+        return self._grounder.translation(self.screen)
+
+    def may_be_translated(self, name: str) -> bool:
+        """Whether the phone may have other words for it. It has none for a label that the run has touched as it is."""
+        may_be_english = LETTERS.search(name) is not None and is_english(name) is not False
+        return self.translation.needed and may_be_english and fold(name) not in self.touched
+
     def sees(self, step: Step) -> bool:
-        """Whether the step's target is here by its very name."""
+        """Whether the step's target is here by its very name, in English or in the phone's language."""
         grounding = self.ground(step) if step.target else Grounding("absent", ())
-        return (grounding.status != "absent" or grounding.blocked) and grounding.candidates[0].literal
+        return (grounding.status != "absent" or grounding.blocked) and grounding.candidates[0].named
 
     def sees_next_step(self) -> bool:
         return any(map(self.sees, self.later_steps[:1]))
@@ -116,7 +127,7 @@ class View:
         grounding = self.ground(step)
         label = grounding.candidates[0].object.label if grounding.status == "found" else ""
         return self.can_tap(step) or (
-            step.kind in SWITCH_KINDS and is_main_switch_of(fold(label), fold(words(step.target)))
+            step.kind in SWITCH_KINDS and self.translation.is_main_switch(words(step.target), label)
         )
 
     def may_see(self, step: Step) -> bool:

@@ -130,6 +130,13 @@ ICONS = {
     }.items()
 }
 """The usual descriptions of icons, with the labels that those icons have."""
+
+
+def with_sides_swapped(text: str) -> str:
+    sides = re.compile(r"\b(?:(left)|right)(?=(?:most)?\b)", re.I)
+    return sides.sub(lambda side: "right" if side[1] else "left", text)
+
+
 INSIDE = re.compile(
     r"(?:in|from|under|within|inside|via) (?:the (?:same )?|your )?(?P<place>[^>]{2,60}?)(?: (?:in|on|at) .*)?", re.I
 )

@@ -1,17 +1,21 @@
 """Picks the object on a screen that a step means."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from emulator.screen import Screen
 from models.grounder.features import Features, Vectors, contenders, features_of
 from models.grounder.grounding import Grounding
 from models.grounder.names import Names
+from models.grounder.other_languages import in_its_language
 from models.grounder.pictures import Pictures, Screenshot
 from models.grounder.placement import Floats
 from models.grounder.query import query_of
+from models.grounder.translation import Translation
 from models.grounder.verdict import Thresholds, verdict
 from models.runtime.sessions import SHIPPED_WEIGHTS, Graph, Provider
+from models.screen.language import is_foreign
 from models.screen.objects import objects_of
 from models.screen.windows import windows_of
 from models.step import Step
@@ -27,8 +31,12 @@ class Grounder:
         self.pictures = Pictures(folder, provider)
 
     def ground(self, step: Step, screen: Screen, screenshot: Screenshot | None = None) -> Grounding:
-        grounding = ground_with(self._probabilities, self._names.vectors, Thresholds(), step, screen)
+        ground = partial(ground_with, self._probabilities, self._names.vectors, Thresholds(), screen=screen)
+        grounding = in_its_language(step, screen, self.translation(screen), ground)
         return self.pictures.ground(step, screen, grounding, screenshot) if screenshot else grounding
+
+    def translation(self, screen: Screen) -> Translation:
+        return Translation(is_foreign(screen))
 
     def _probabilities(self, features: Features) -> Floats:
         probabilities: Floats = self._graph(**features.inputs(self._names.vectors))[0][0]

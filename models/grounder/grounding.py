@@ -17,6 +17,12 @@ class Candidate:
     score: float
     literal: bool
     """Whether the step names it by its own words, case, punctuation and type nouns aside."""
+    translated: bool = False
+    """Whether its label is surely the step's name in the phone's language."""
+
+    @property
+    def named(self) -> bool:
+        return self.literal or self.translated
 
 
 @dataclass(frozen=True, slots=True)

@@ -76,7 +76,7 @@ def paraphrases(step: Step, screen: Screen, is_owner: Callable[[str], bool]) -> 
             key = stock[0]
         if key in keys or _is_misspelt(query, thing.label):
             sure = keys.get(key, False) and _is_as_described(query, thing, screen)
-            found.append(Paraphrase(thing.label, _aimed(step, query, thing, place), sure))
+            found.append(Paraphrase(thing.label, aimed_at_label(step, query, thing, place), sure))
     return found
 
 
@@ -185,7 +185,7 @@ def _is_as_described(query: Query, thing: ScreenObject, screen: Screen) -> bool:
     return thing.role != "icon" or opposite.isdisjoint(query.sides)
 
 
-def _aimed(step: Step, query: Query, thing: ScreenObject, place: str) -> Step:
+def aimed_at_label(step: Step, query: Query, thing: ScreenObject, place: str = "") -> Step:
     """It keeps what tells namesakes apart, and a row from its switch."""
     name = f"{thing.label} switch" if thing.switch and query.noun in ("switch", "checkbox") else thing.label
     return replace(step, target=Span(name), context=step.context or (Span(place) if place else None), readings=())

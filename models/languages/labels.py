@@ -41,6 +41,10 @@ def says_on(text: str) -> bool | None:
     return next((on for word in (fold(text), *stock_meanings(text)) if (on := means_on(word)) is not None), None)
 
 
+def says_off(label: str) -> bool:
+    return "off" in (fold(label), *stock_meanings(label))
+
+
 def opens_field(text: str) -> bool:
     return any(words.search(fold(text)) for words in (OPENS_FIELD, SEARCH, WRITE))
 

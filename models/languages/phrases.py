@@ -58,3 +58,4 @@ SPOKEN_TAB = _pattern(
     r"|第 ?\d+ ?个标签,共 ?\d+ ?个|탭 \d+개 중 \d+번째|\d+ (?:का|में से) टैब \d+"
 )
 """As in "Tab 2 of 4"."""
+LIST_BREAK = re.compile("[,，、،] ?")

@@ -1,9 +1,10 @@
 """Whether a screen is in another language, and laid out from right to left. A dump says neither, so its words tell."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
-from emulator.screen import Screen
+from emulator.screen import Node, Screen
 from models.english.guards.ordinary import is_ordinary
 from models.languages import signs
 from models.languages.labels import stock_meanings
@@ -28,11 +29,19 @@ def is_english(text: str) -> bool | None:
 
 @once_per_screen
 def is_foreign(screen: Screen) -> bool:
-    """English words such as "Display" are common in other languages, so they count for half."""
-    keys = {node for window in windows_of(screen).keyboards for node in screen.subtree(window)}
-    texts = {node.hint if node.editable else node.text or node.description for node in screen.nodes if node not in keys}
-    votes = list(map(is_english, texts))
-    return 2 * votes.count(False) > votes.count(True)
+    """English words such as "Display" are common in other languages, so they count for half.
+
+    The system's bars can only add to the doubt, since an app may have a language of its own.
+    """
+    windows = windows_of(screen)
+    votes = [is_english(text) for text in _texts(screen, windows.apps)]
+    foreign = votes.count(False) + sum(is_english(text) is False for text in _texts(screen, windows.bars))
+    return 2 * foreign > votes.count(True)
+
+
+def _texts(screen: Screen, windows: Iterable[Node]) -> set[str]:
+    nodes = (node for window in windows for node in screen.subtree(window))
+    return {node.hint if node.editable else node.text or node.description for node in nodes}
 
 
 def reads_leftwards(text: str) -> bool:
@@ -44,5 +53,5 @@ def is_mirrored(screen: Screen) -> bool:
     """Names of apps, networks and people are often in Latin letters there, so a third of the texts is enough."""
     if not reads_leftwards(screen.xml):
         return False
-    texts = [text for node in screen.nodes if any(map(str.isalpha, text := node.text or node.description))]
+    texts = [text for text in _texts(screen, windows_of(screen).apps) if any(map(str.isalpha, text))]
     return 3 * sum(map(reads_leftwards, texts)) > len(texts)

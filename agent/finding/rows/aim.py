@@ -18,6 +18,7 @@ from models.english.numbers import FROM_THE_END, counted
 from models.english.sentences import LEADING_DETERMINER
 from models.english.targets import CALLED, NOUN, RELATION, SECTION_NOUN
 from models.grounder.query import Query, query_of
+from models.grounder.translation import Translation
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, is_heading
 from models.step import SWITCH_KINDS, Span, Step, words
@@ -37,6 +38,7 @@ class Name:
     """From 1; negative from the end; 0 for none."""
     is_label: bool
     """It is written as a label is, with a capital or in quotes."""
+    translation: Translation
 
     @property
     def is_any_row(self) -> bool:
@@ -47,9 +49,9 @@ class Name:
         return self.query.noun in _CONTROLS and NOUN.fullmatch(self.text) is not None
 
     def is_borne_by(self, thing: ScreenObject) -> bool:
-        keys = {reading.name.key for reading in self.query.readings if reading.strictness}
-        names = (thing.label, thing.node.description, thing.caption if thing.role == "field" else "")
-        return any(name and wording(name).key in keys for name in names)
+        names = [reading.name.plain for reading in self.query.readings if reading.strictness]
+        labels = (thing.label, thing.node.description, thing.caption if thing.role == "field" else "")
+        return any(self.translation.is_name(name, label) for name in names for label in labels)
 
     def bearers(self, rows: Iterable[Row]) -> list[Row]:
         """The rows of this very name that can do what the step asks. A wrapper and its button are one."""
@@ -84,24 +86,27 @@ class Aim:
     row: Name | None = None
     """The counted row that it is in: "next to the second John Smith"."""
 
+    def is_its_place(self, label: str) -> bool:
+        return self.heading is not None and self.name.translation.is_name(self.heading.plain, label)
+
 
 def aim_of(view: View) -> Aim:
     step = view.step
     query, written = query_of(step), words(step.target)
     target, place = fold(written), words(step.context) or _dropped_place(view)
-    whole = Name(target, query, 0, is_label=written[:1].isupper())
+    whole = Name(target, query, 0, written[:1].isupper(), view.translation)
     if (end := AT_AN_END.search(fold(f"{written} {place}"))) and not (step.exact or query.ordinal):
         target, place = f"{'first' if end['top'] else 'last'} {target[: end.start()].strip()}", ""
-        return Aim(_name(step, target, written, may_count=True), whole)
+        return Aim(_name(view, step, target, written, may_count=True), whole)
     if not place and not step.exact and query.anchor:
         splits = [found for found in RELATION.finditer(target) if found.start()]
         if split := next((one for one in reversed(splits) if query.anchor.plain in target[one.end() :]), None):
             target, place = target[: split.start()], written[split.start() - len(target) :].strip()
     from_end = bool(FROM_THE_END.search(fold(place)))
-    name = _name(step, target, written, may_count=not step.exact, from_end=from_end)
+    name = _name(view, step, target, written, may_count=not step.exact, from_end=from_end)
     if not name.ordinal and (ordinal := _dropped_ordinal(view)):
         name = replace(name, ordinal=-abs(ordinal) if from_end else ordinal)
-        whole = replace(_name(step, fold(view.quote), view.quote, may_count=False), is_label=False)
+        whole = replace(_name(view, step, fold(view.quote), view.quote, may_count=False), is_label=False)
     if not place and (passed := _heading_just_reached(view)):
         return Aim(name, whole, wording(passed), fold(passed), firm=True, implied=True)
     if not place and (owner := _owner(view)):
@@ -109,7 +114,7 @@ def aim_of(view: View) -> Aim:
     placed = query_of(Step("tap", target=Span("it"), context=Span(place)))
     if not placed.anchor or placed.relation not in ("below", "within", "beside"):
         return Aim(name, whole)
-    if (row := _name(Step("find"), placed.anchor.plain, place, may_count=True)).ordinal:
+    if (row := _name(view, Step("find"), placed.anchor.plain, place, may_count=True)).ordinal:
         return Aim(name, whole, row=row)
     # "Below the sliders" describes a thing, where "under calls" names one.
     is_named = _is_label(placed.anchor.plain, place) or f"the {placed.anchor.plain}" not in fold(place)
@@ -132,7 +137,7 @@ def outermost(rows: list[Row]) -> list[Row]:
     ]
 
 
-def _name(step: Step, target: str, written: str, *, may_count: bool, from_end: bool = False) -> Name:
+def _name(view: View, step: Step, target: str, written: str, *, may_count: bool, from_end: bool = False) -> Name:
     target = LEADING_DETERMINER.sub("", target)
     ordinal, text = counted(target) if may_count else (0, target)
     if ordinal and (called := CALLED.fullmatch(text)) and not called["loosely"]:
@@ -140,7 +145,7 @@ def _name(step: Step, target: str, written: str, *, may_count: bool, from_end: b
     is_label = _is_label(text, written)
     text = text.strip('"') if text.count('"') == 2 and text[0] == text[-1] == '"' else text
     query = query_of(Step(step.kind, target=Span(text.replace('"', ""))))
-    return Name(text, query, -ordinal if from_end and ordinal > 0 else ordinal, is_label)
+    return Name(text, query, -ordinal if from_end and ordinal > 0 else ordinal, is_label, view.translation)
 
 
 def _is_label(folded: str, written: str) -> bool:
@@ -153,10 +158,11 @@ def _heading_just_reached(view: View) -> str:
     if not before or before.kind not in ("find", "open", "tap"):
         return ""
     target = LEADING_DETERMINER.sub("", fold(words(before.target)))
-    keys = {wording(target).key, wording(SECTION_NOUN.sub("", target)).key}
+    names = (target, SECTION_NOUN.sub("", target))
     headings = (thing.label for thing in app_objects(view.screen) if thing.listed and is_heading(thing))
     # A page often begins with its own name.
-    return next((label for label in headings if wording(label).key in keys and fold(label) not in view.touched), "")
+    named = (label for label in headings if any(view.translation.is_name(name, label) for name in names))
+    return next((label for label in named if fold(label) not in view.touched), "")
 
 
 def _dropped_ordinal(view: View) -> int:

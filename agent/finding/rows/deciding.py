@@ -108,16 +108,16 @@ def _in_row(view: View, survey: Survey, aim: Aim, row: Name) -> Moves[Scope]:
 def _is_around(view: View, aim: Aim) -> bool:
     """Whether the step's place is the page, the app or a plain row, and no section of a list."""
     assert aim.heading
-    key, things = aim.heading.key, app_objects(view.screen)
-    if any(thing.listed and is_heading(thing) and wording(thing.label).key == key for thing in things):
+    things = app_objects(view.screen)
+    if any(thing.listed and is_heading(thing) and aim.is_its_place(thing.label) for thing in things):
         return False
     if _heads_its_only_row(view, aim) or _is_in_its_words(view, aim):
         return True
     is_outside = any(thing.listed for thing in things) and any(
-        not thing.listed and wording(thing.label).key == key for thing in things
+        not thing.listed and aim.is_its_place(thing.label) for thing in things
     )
-    was_opened = any(wording(label).key == key for label in view.touched)
-    return is_outside or was_opened or wording(title(view.screen)).key == key or view.is_in_app(aim.heading.plain)
+    was_opened = any(aim.is_its_place(label) for label in view.touched)
+    return is_outside or was_opened or aim.is_its_place(title(view.screen)) or view.is_in_app(aim.heading.plain)
 
 
 def _is_in_its_words(view: View, aim: Aim) -> bool:
@@ -133,7 +133,7 @@ def _heads_its_only_row(view: View, aim: Aim) -> bool:
     """Whether the place is a row or a link in view, with no sign that the target has a namesake elsewhere."""
     assert aim.heading
     things = app_objects(view.screen)
-    places = [thing for thing in things if thing.touchable and wording(thing.label).key == aim.heading.key]
+    places = [thing for thing in things if thing.touchable and aim.is_its_place(thing.label)]
     bearers = [thing for thing in things if aim.name.is_borne_by(thing)]
     if not places or aim.name.ordinal or any(are_siblings(aim.heading, wording(thing.label)) for thing in things):
         return False

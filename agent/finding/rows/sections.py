@@ -83,7 +83,7 @@ def _is_named(thing: ScreenObject, aim: Aim) -> bool:
     """The text's "Under Home screen" gives the name "home", as "screen" may only say what sort of thing that is."""
     assert aim.heading
     label = wording(thing.label)
-    return label.key == aim.heading.key or (
+    return aim.is_its_place(thing.label) or (
         label.plain.startswith(f"{aim.heading.plain} ") and label.plain in aim.place
     )
 
