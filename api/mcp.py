@@ -117,7 +117,9 @@ class Tools:
     def read_screen(self, device: Device = None) -> str:
         """What the phone shows now, one object a line, from the top. It touches nothing."""
         with _refusing():
-            return "\n".join(_outline(self.service.look(device)))
+            glimpse = self.service.look(device)
+        things = self.service.grounder.pictures.named(app_objects(glimpse.screen), glimpse)
+        return "\n".join(_outline(glimpse.screen, [thing for thing in things if thing.label or thing.touchable]))
 
     def _refuse_if_waiting(self, device: str | None) -> None:
         """A run queued behind the caller's own question would hang until that expired."""
@@ -173,12 +175,11 @@ def _refusing() -> Iterator[None]:
         raise ToolError(f"{error.code}: {error}") from error
 
 
-def _outline(screen: Screen) -> Iterator[str]:
+def _outline(screen: Screen, things: list[ScreenObject]) -> Iterator[str]:
     yield DATA_NOT_ORDERS
     page = "a dialog" if dialog(screen) else f"page {_literal(heading)}" if (heading := title(screen)) else "a page"
     scrolls = ", which scrolls" * bool(scrollables(screen, sideways=False))
     yield f"App {_literal(front_package(screen))}, {page}{scrolls}:"
-    things = [thing for thing in app_objects(screen) if thing.label or thing.touchable]
     yield from map(_line, things[:_MOST_OBJECTS])
     if len(things) > _MOST_OBJECTS:
         yield f"and {len(things) - _MOST_OBJECTS} more"

@@ -18,6 +18,7 @@ _STATUS = {
     "stale_question": 409,
     "body_too_large": 413,
     "screen_too_large": 413,
+    "screenshot_too_large": 413,
     "queue_full": 429,
     "fleet_unavailable": 503,
     "shutting_down": 503,

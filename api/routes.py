@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -22,6 +23,7 @@ from agent.runs.runner import Runner
 from api import schemas
 from api.access.bodies import LeanRoute
 from emulator.screen import Screen
+from emulator.screenshots import decode, from_base64, media_type
 from models.extractor import Extractor
 from models.step import Convention, Plan, step_to_ground
 
@@ -90,7 +92,8 @@ def ground(asked: schemas.GroundRequest, engine: Tapwise) -> schemas.Grounded:
     screen = Screen(asked.screen)
     text = asked.instruction or ""
     step = asked.step.to_step() if asked.step else step_to_ground(text, plan(engine.extractor, text).steps)
-    grounding = engine.service.grounder.ground(step, screen)
+    file = from_base64(asked.screenshot) if asked.screenshot else None
+    grounding = engine.service.grounder.ground(step, screen, partial(decode, file) if file else None)
     return schemas.Grounded(status=grounding.status, candidates=list(map(RankedObject.of, grounding.candidates)))
 
 
@@ -166,7 +169,9 @@ def get_screen(id: str, engine: Tapwise) -> Response:
     "/screenshots/{id}", tags=["runs"], response_class=Response, responses={200: {"content": {"image/jpeg": {}}}}
 )
 def get_screenshot(id: str, engine: Tapwise) -> Response:
-    return Response(engine.service.journal.screenshot(id), media_type="image/jpeg")
+    """A JPEG from a phone. A front end may have sent a PNG or a WebP."""
+    file = engine.service.journal.screenshot(id)
+    return Response(file, media_type=media_type(file) or "image/jpeg")
 
 
 @router.get("/devices", tags=["service"])

@@ -91,6 +91,9 @@ class GroundRequest(Body):
     screen: str = Field(max_length=MAX_BODY, description="The XML of a uiautomator dump.")
     step: GivenStep | None = None
     instruction: str | None = None
+    screenshot: str | None = Field(
+        None, max_length=MAX_BODY, description="A PNG, JPEG or WebP of the display in base64, for wordless icons."
+    )
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

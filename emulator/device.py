@@ -30,7 +30,7 @@ class Device(Protocol):
         """
 
     def screenshot(self) -> bytes | None:
-        """A JPEG, or None if the phone gives none just now. It never waits out an outage."""
+        """A JPEG, PNG or WebP, or None if the phone gives none just now. It never waits out an outage."""
 
     def apps(self) -> Collection[str]:
         """The packages that can be launched. One that holds several apps, as Phone and Contacts, may come as often."""

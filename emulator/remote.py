@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+import time
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
@@ -11,8 +12,12 @@ from emulator.action import Action
 from emulator.device import Receipt
 from emulator.errors import ActionRefusedError, BadScreenError, DeviceUnavailableError, OutcomeUnknownError
 from emulator.screen import Screen
+from emulator.screenshots import BadScreenshotError, from_base64
 
 TIMEOUT = 10.0
+SCREENSHOT_TIMEOUT = 3.0
+SCREENSHOT_PAUSE = 600.0
+"""For so long, a front end that left the call `screenshot` unanswered is not asked again. It may not know the call."""
 
 Message = Mapping[str, Any]
 
@@ -27,6 +32,7 @@ class RemoteDevice:
         self._send: Callable[[Message], object] | None = None
         self._numbers = itertools.count(1)
         self._awaited: dict[int, Future[Message | None]] = {}
+        self._no_screenshot_until = 0.0
 
     @property
     def connected(self) -> bool:
@@ -34,7 +40,7 @@ class RemoteDevice:
 
     def connect(self, send: Callable[[Message], object]) -> None:
         with self._link:
-            self._send = send
+            self._send, self._no_screenshot_until = send, 0.0
             self._link.notify_all()
 
     def disconnect(self) -> None:
@@ -67,7 +73,14 @@ class RemoteDevice:
             raise ActionRefusedError(f"The front end {self.name} refused the action.")
         raise OutcomeUnknownError(f"The front end {self.name} did not confirm the action.")
 
-    def screenshot(self) -> None:
+    def screenshot(self) -> bytes | None:
+        if time.monotonic() < self._no_screenshot_until:
+            return None
+        with suppress(DeviceUnavailableError, BadScreenshotError):
+            if (reply := self._call({"call": "screenshot"}, min(self._timeout, SCREENSHOT_TIMEOUT))) is None:
+                self._no_screenshot_until = time.monotonic() + SCREENSHOT_PAUSE
+            elif isinstance(encoded := reply.get("result"), str):
+                return from_base64(encoded)
         return None
 
     def apps(self) -> Collection[str]:
@@ -95,7 +108,7 @@ class RemoteDevice:
                 return reply.get("result")
         raise self._gone()
 
-    def _call(self, request: Message) -> Message | None:
+    def _call(self, request: Message, timeout: float | None = None) -> Message | None:
         """The reply, or None if the request was sent and none came."""
         with self._link:
             if not self._send:
@@ -104,7 +117,7 @@ class RemoteDevice:
             awaited = self._awaited[number] = Future()
             self._send({"id": number, **request})
         with suppress(TimeoutError):
-            return awaited.result(self._timeout)
+            return awaited.result(timeout or self._timeout)
         with self._link:
             self._awaited.pop(number, None)
         return None

@@ -5,6 +5,7 @@ A real one is an Android accessibility service. Here the virtual phone stands in
     python examples/front_end.py http://127.0.0.1:8000 "Open Settings. Tap Battery."
 """
 
+import base64
 import json
 import os
 import sys
@@ -36,6 +37,9 @@ def reply_to(request: dict[str, Any], phone: Device) -> object:
                 return phone.perform(Action(**fields | points))
             except ActionRefusedError:
                 return "refused"
+        case "screenshot":
+            picture = phone.screenshot()
+            return picture and base64.b64encode(picture).decode()
         case "apps":
             return list(phone.apps())
         case "focused_text":

@@ -17,9 +17,8 @@ from models.wording import fold, wording
 def labels_to_offer(view: View) -> list[str]:
     """Each test narrows the choice, unless it would leave nothing. The person can still name any other label."""
     everything = app_objects(view.screen)
-    things = [
-        one for one in everything if one.touchable and one.enabled and one.label and not may_say(NAVIGATE_UP, one.label)
-    ]
+    things = view.named([one for one in everything if one.touchable and one.enabled])
+    things = [one for one in things if one.label and not may_say(NAVIGATE_UP, one.label)]
     named = {fold(part) for part in CHOICE_BREAK.split(view.target)}
 
     def is_named(label: str) -> bool:

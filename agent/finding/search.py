@@ -15,6 +15,7 @@ from emulator.screen import Node, Screen
 from models.english.prompts import is_main_switch_of
 from models.grounder.grounding import Candidate
 from models.grounder.paraphrases import Paraphrase, likeliest
+from models.grounder.pictures import may_be_label
 from models.screen.language import is_english
 from models.screen.layers import keyboard_box
 from models.screen.pages import is_loading
@@ -76,7 +77,8 @@ class Search:
         as_written = (found.named and target == self.view.target) or is_main_switch_of(fold(thing.label), fold(target))
         # A translation that is loose can't be told from a new name.
         as_written = as_written or (self.view.translation.is_foreign(thing.label) and is_english(target) is not False)
-        if target and not as_written and thing.label and thing.role not in ("field", "icon", "image"):
+        unwritten = thing.role in ("field", "icon", "image") or thing.source == "picture"
+        if target and not as_written and thing.label and not unwritten:
             yield Depart(Reason(Cause.RENAMED, target=target, label=thing.label))
 
     def forget_page(self) -> None:
@@ -152,7 +154,8 @@ class Search:
             return False
         if self._searched:
             return not self._loose or best.object.label == self._loose.object.label
-        if best.object.role in ("field", "icon") or not (scrollable_around(best.object.node) or best.named):
+        is_apart = best.object.role in ("field", "icon") or not (scrollable_around(best.object.node) or best.named)
+        if is_apart and not may_be_label(view.step, best):
             return True
         if not self._loose or (best.named, best.score) > (self._loose.named, self._loose.score):
             self._loose = best

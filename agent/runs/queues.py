@@ -16,6 +16,7 @@ from agent.safety.secrets import masked_xml
 from agent.steps.settle import Watcher
 from emulator.errors import TapwiseError
 from emulator.screen import Screen
+from models.icons.sights import Glimpse, wordless_places
 
 MAX_QUEUE = 100
 LINGER = 2.0
@@ -32,7 +33,7 @@ class DeviceQueue:
         self.current: RunControl | None = None
         self._journal, self._carry_out = journal, carry_out
         self._runs: deque[RunControl] = deque()
-        self._looks: deque[Future[Screen]] = deque()
+        self._looks: deque[Future[Glimpse]] = deque()
         self._arrival = threading.Condition()
         self._closing = self._recalled = False
         self._claim: PhoneLock | None = None
@@ -58,9 +59,9 @@ class DeviceQueue:
             self._runs = deque([*(other for other in self._runs if not other.ended), run])
             self._wake_worker()
 
-    def look(self) -> Screen:
+    def look(self) -> Glimpse:
         """The settled screen, masked. It is read between runs, or while one waits for an answer."""
-        sight: Future[Screen] = Future()
+        sight: Future[Glimpse] = Future()
         with self._arrival:
             if self._closing:
                 raise ShuttingDownError("tapwise is shutting down.")
@@ -72,7 +73,7 @@ class DeviceQueue:
             return sight.result()
         with run.lending_phone():
             try:
-                return Screen(run.recorder.masked_xml(self._settled_screen()))
+                return self._glimpse(run.recorder.masked_xml)
             finally:
                 self.phone.device.release()
 
@@ -112,22 +113,23 @@ class DeviceQueue:
             run.finish(error if isinstance(error, TapwiseError) else unforeseen(error))
         self.current = None
 
-    def _serve_look(self, sight: Future[Screen]) -> None:
+    def _serve_look(self, sight: Future[Glimpse]) -> None:
         deadline = time.monotonic() + LOOK_PATIENCE
         try:
             self._take_phone(lambda: time.monotonic() > deadline)
             if not self._claim:
                 raise StopError(Reason(Cause.DEVICE_BUSY))
-            sight.set_result(Screen(masked_xml(self._settled_screen(), self.phone.secrets)))
+            sight.set_result(self._glimpse(lambda screen: masked_xml(screen, self.phone.secrets)))
         except Exception as error:
             sight.set_exception(error)
 
-    def _settled_screen(self) -> Screen:
+    def _glimpse(self, masked: Callable[[Screen], str]) -> Glimpse:
         watcher = Watcher(self.phone.device, self.phone.clock)
         watcher.settle()
-        return watcher.screen
+        picture = watcher.photograph() if wordless_places(watcher.screen) else None
+        return Glimpse(Screen(masked(watcher.screen)), lambda: picture)
 
-    def _next(self) -> RunControl | Future[Screen] | None:
+    def _next(self) -> RunControl | Future[Glimpse] | None:
         """None once nothing has come for a while."""
         with self._arrival:
             self._arrival.wait_for(lambda: self._looks or self._runs or self._closing, LINGER)

@@ -27,8 +27,8 @@ from agent.safety.repeats import Repeats
 from agent.steps.loop import carry_out
 from emulator.errors import NoDeviceError, UnknownDeviceError
 from emulator.remote import Message, RemoteDevice
-from emulator.screen import Screen
 from models.grounder.grounder import Grounder
+from models.icons.sights import Glimpse
 from models.policy.policy import Policy
 
 NO_DEVICE = (
@@ -180,7 +180,7 @@ class Service:
         if run := self._own_run(run_id):
             run.stop(Reason(Cause.CANCELLED))
 
-    def look(self, device: str | None = None) -> Screen:
+    def look(self, device: str | None = None) -> Glimpse:
         """What the phone shows now, with its known secrets masked. Nothing is touched or stored."""
         return self._queue_for(device).look()
 

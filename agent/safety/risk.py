@@ -1,6 +1,7 @@
 """Which actions need the person's approval, judged by the step, the object and what the screen says around it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from agent.safety import rules
 from agent.safety.surroundings import enter_buttons, surroundings_of
@@ -8,6 +9,8 @@ from agent.steps.moves import Move
 from emulator.action import Action
 from emulator.screen import Screen
 from models.english.guards import risks
+from models.icons.sights import unpictured
+from models.icons.table import usual_purposes
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects
 from models.wording import fold
@@ -34,7 +37,14 @@ def _votes(move: Move, target: str, purpose: str, screen: Screen) -> Iterator[st
     elif action.op == "SWIPE" and not move.on_the_way:
         yield from _on_swipe(action, thing, target, purpose, screen)
     elif action.op in ("CLICK", "LONG_CLICK") and thing and thing.role != "field":
-        yield from _on_object(thing, target, purpose, screen)
+        for named in _by_every_name(thing, screen):
+            yield from _on_object(named, target, purpose, screen)
+
+
+def _by_every_name(thing: ScreenObject, screen: Screen) -> list[ScreenObject]:
+    """A trash icon is judged as a button "delete", and by its resource id or its lack of words as well."""
+    purposes = usual_purposes(thing.label) if thing.source == "picture" else []
+    return [*(replace(thing, label=purpose) for purpose in purposes), unpictured(thing, screen)]
 
 
 def _on_object(thing: ScreenObject, target: str, purpose: str, screen: Screen) -> Iterator[str | None]:

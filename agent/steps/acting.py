@@ -10,6 +10,7 @@ from agent.steps.moves import NOTHING, OVERTAKEN, Move, Result
 from agent.steps.settle import agree
 from emulator.device import Receipt
 from emulator.errors import ActionRefusedError, DeviceUnavailableError, OutcomeUnknownError
+from models.icons.sights import unpictured
 from models.screen.objects import objects_of
 from models.wording import fold
 
@@ -41,6 +42,8 @@ def _send(step: ActiveStep, move: Move) -> Result:
     if move.patience is None:
         step.doubles = True
         return NOTHING
+    if watcher.outdated and move.object and move.action.op != "SWIPE" and not _is_still_aimed(step, move):
+        return OVERTAKEN
     picture = None
     if control.request.screenshots and recorder.may_photograph(watcher.screen) and not step.outdated_by_picture:
         picture = device.screenshot()
@@ -91,9 +94,10 @@ def _is_still_aimed(step: ActiveStep, move: Move) -> bool:
     if move.action.op == "LAUNCH":
         return True
     before = watcher.looks
+    label = unpictured(move.object, watcher.screen).label if move.object else move.label
     watcher.glance()
     return agree(before, watcher.looks) or any(
-        point and point in (thing.point, thing.switch_point) and thing.label == move.label
+        point and point in (thing.point, thing.switch_point) and thing.label == label
         for thing in objects_of(watcher.screen)
     )
 

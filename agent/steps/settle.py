@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
+
+from PIL.Image import Image
 
 from agent.codes import Cause, Reason
 from agent.errors import StopError
@@ -9,6 +12,8 @@ from emulator.clock import Clock
 from emulator.device import Device
 from emulator.geometry import Box
 from emulator.screen import Node, Screen
+from emulator.screenshots import BadScreenshotError, decode
+from models.icons.sights import Glimpse, wordless_places
 from models.screen.layers import app_windows, is_list, keyboard_box
 from models.screen.pages import title
 from models.screen.stacking import takes_touches
@@ -71,11 +76,30 @@ class Watcher:
         self.steady = False
         self.stale = True
         """The phone has been out of sight, so it must be woken and read again before anything is done."""
+        self.outdated = False
+        """The screen may have changed during a screenshot, so it must be read again before a touch."""
         self._dumped_at = float("-inf")
+        self._glimpse: Glimpse | None = None
+
+    @property
+    def glimpse(self) -> Glimpse:
+        """It lasts until the next dump, as an icon may change while its hierarchy does not."""
+        self._glimpse = self._glimpse or Glimpse(self.screen, self.photograph)
+        return self._glimpse
+
+    def photograph(self) -> Image | None:
+        """A picture of `screen`. It counts only if a dump that follows it has the same icons in the same places."""
+        self.outdated = True
+        if file := self._device.screenshot():
+            after = self._device.observe()
+            self.outdated = not agree(self.looks, looks(after))
+            with suppress(BadScreenshotError):
+                return decode(file) if wordless_places(after) == wordless_places(self.screen) else None
+        return None
 
     def glance(self) -> None:
         """One dump, settled or not."""
-        self._dumped_at = self._clock.monotonic()
+        self._dumped_at, self._glimpse, self.outdated = self._clock.monotonic(), None, False
         screen, self._previous = self._device.observe(), self.screen
         if _tags(screen) == _tags(self.screen):
             self.steady = bool(self.looks)

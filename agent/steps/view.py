@@ -1,6 +1,6 @@
 """All that a skill may see: its step, the text around it, and the phone. It changes neither run nor phone."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field, replace
 
 from agent.finding.apps import is_name_of, package_named
@@ -16,6 +16,7 @@ from models.grounder.paraphrases import Paraphrase, paraphrases
 from models.grounder.translation import Translation
 from models.screen.grouping import LETTERS
 from models.screen.language import is_english
+from models.screen.objects import ScreenObject
 from models.screen.pages import front_package
 from models.screen.windows import once_per_screen
 from models.step import SWITCH_KINDS, Step, words
@@ -78,10 +79,17 @@ class View:
         return self._watcher.holds_still(node)
 
     def ground(self, step: Step | None = None) -> Grounding:
-        """Once the whole list has told which row a step means, no other is an answer."""
-        step = step or self.step
+        """A step that is given goes by the hierarchy alone. The view's own may cost a screenshot.
+
+        Once the whole list has told which row a step means, no other is an answer.
+        """
+        on_screen, step = self._by_words if step else self._by_sight, step or self.step
         scope = self._scopes.get(scope_key(step))
-        return scope.grounding(step, self.screen, self._on_screen) if scope and scope.map else self._on_screen(step)
+        return scope.grounding(step, self.screen, on_screen) if scope and scope.map else on_screen(step)
+
+    def named(self, things: Sequence[ScreenObject]) -> list[ScreenObject]:
+        """With those that have no words called after their pictures."""
+        return self._grounder.pictures.named(things, self._watcher.glimpse)
 
     @property
     def scope(self) -> Scope | None:
@@ -94,7 +102,10 @@ class View:
         else:
             self._scopes.pop(scope_key(self.step), None)
 
-    def _on_screen(self, step: Step) -> Grounding:
+    def _by_sight(self, step: Step) -> Grounding:
+        return self._grounder.pictures.ground(step, self._by_words(step), self._watcher.glimpse)
+
+    def _by_words(self, step: Step) -> Grounding:
         known = _groundings(self.screen)
         if step not in known:
             known[step] = self._grounder.ground(step, self.screen)
@@ -132,7 +143,8 @@ class View:
 
     def may_see(self, step: Step) -> bool:
         """Whether anything here could be the step's target."""
-        return self.ground(step).status != "absent" or self.ground(step).blocked or bool(self.paraphrases(step))
+        grounding = self.ground() if step == self.step else self.ground(step)
+        return grounding.status != "absent" or grounding.blocked or bool(self.paraphrases(step))
 
     def paraphrases(self, step: Step) -> list[Paraphrase]:
         """The labels here that the step's target may stand for."""

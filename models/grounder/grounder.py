@@ -9,11 +9,12 @@ from models.grounder.features import Features, Vectors, contenders, features_of
 from models.grounder.grounding import Grounding
 from models.grounder.names import Names
 from models.grounder.other_languages import in_its_language
-from models.grounder.pictures import Pictures, Screenshot
+from models.grounder.pictures import Pictures
 from models.grounder.placement import Floats
 from models.grounder.query import query_of
 from models.grounder.translation import Translation
 from models.grounder.verdict import Thresholds, verdict
+from models.icons.sights import Glimpse, Screenshot
 from models.runtime.sessions import SHIPPED_WEIGHTS, Graph, Provider
 from models.screen.language import is_foreign
 from models.screen.objects import objects_of
@@ -33,7 +34,7 @@ class Grounder:
     def ground(self, step: Step, screen: Screen, screenshot: Screenshot | None = None) -> Grounding:
         ground = partial(ground_with, self._probabilities, self._names.vectors, Thresholds(), screen=screen)
         grounding = in_its_language(step, screen, self.translation(screen), ground)
-        return self.pictures.ground(step, screen, grounding, screenshot) if screenshot else grounding
+        return self.pictures.ground(step, grounding, Glimpse(screen, screenshot)) if screenshot else grounding
 
     def translation(self, screen: Screen) -> Translation:
         return Translation(is_foreign(screen))

@@ -1,28 +1,21 @@
 """Grounds a step by the pictures on controls that have no words, where the hierarchy alone leaves it unsure."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
-from weakref import WeakKeyDictionary
-
-from PIL import Image
 
 from emulator.screen import Screen
 from models.grounder.grounding import Candidate, Grounding, Status
 from models.grounder.query import Query, query_of
 from models.icons.placing import at_sides, neighbours, related
-from models.icons.recognition import Recognizer
-from models.icons.sights import MOST_SIGHTS, SURE, Sight, is_wordless, pictured_objects, sights_of
+from models.icons.recognition import ICONS_FILE, Recognizer
+from models.icons.sights import MOST_SIGHTS, SURE, Glimpse, Sight, is_wordless, pictured_objects
 from models.icons.table import icons
 from models.icons.wanted import Wanted, wanted_by
-from models.runtime.sessions import Provider
+from models.runtime.sessions import SHIPPED_WEIGHTS, Provider
 from models.screen.objects import ScreenObject
 from models.screen.windows import windows_of
 from models.step import Step, words
-
-Screenshot = Callable[[], Image.Image | None]
-"""Takes a picture of the screen, if one can be had."""
 
 _PLAUSIBLE = 0.25
 """The chance from which a picture is offered, and keeps another from being touched unasked."""
@@ -34,42 +27,32 @@ _OTHER_KINDS = ("open", "find", "wait", "check")
 
 class Pictures:
     def __init__(self, folder: Path, provider: Provider = "auto") -> None:
-        self._folder, self._provider = folder, provider
-        self._seen: WeakKeyDictionary[Screen, list[Sight]] = WeakKeyDictionary()
+        """A folder of weights needs no icon network of its own."""
+        self._network = Recognizer(folder if (folder / ICONS_FILE).exists() else SHIPPED_WEIGHTS, provider)
 
-    @cached_property
-    def _network(self) -> Recognizer:
-        return Recognizer(self._folder, self._provider)
-
-    def ground(self, step: Step, screen: Screen, grounding: Grounding, screenshot: Screenshot) -> Grounding:
+    def ground(self, step: Step, grounding: Grounding, glimpse: Glimpse) -> Grounding:
         """The hierarchy's answer, corrected by the pixels and with its wordless candidates named."""
-        query, wanted = query_of(step), _wanted(step)
+        if grounding.status == "found" and ((best := grounding.candidates[0]).named or not is_wordless(best.object)):
+            return grounding
+        wanted = _wanted(step)
         if _rests_on_words(grounding, wanted):
             wanted = Wanted()
         offered = {"found": grounding.candidates[:1], "ambiguous": grounding.candidates}.get(grounding.status, ())
-        offered = [one for one in offered if one.score >= offered[0].score / 5]
-        if not (wanted.meant or wanted.possible or any(is_wordless(one.object) for one in offered)):
+        nameless = any(is_wordless(one.object) for one in offered if one.score >= offered[0].score / 5)
+        if not (wanted.meant or wanted.possible or nameless):
             return grounding
-        sights = self._sights(screen, screenshot)
-        return _named(_corrected(query, wanted, screen, grounding, sights), sights)
+        sights = glimpse.sights(self._network)
+        return _named(_corrected(query_of(step), wanted, glimpse.screen, grounding, sights), sights)
 
-    def named(self, things: Sequence[ScreenObject], screen: Screen, screenshot: Screenshot) -> list[ScreenObject]:
+    def named(self, things: Sequence[ScreenObject], glimpse: Glimpse) -> list[ScreenObject]:
         """The same objects, with each wordless one that surely shows an icon under that icon's name."""
-        sights = self._sights(screen, screenshot) if any(map(is_wordless, things)) else []
+        sights = glimpse.sights(self._network) if any(map(is_wordless, things)) else []
         return [_under_its_name(thing, sights) for thing in things]
-
-    def _sights(self, screen: Screen, screenshot: Screenshot) -> list[Sight]:
-        """At most one screenshot is taken of a dump, and it is not kept."""
-        if screen not in self._seen:
-            things = pictured_objects(screen)
-            picture = screenshot() if any(map(is_wordless, things)) else None
-            self._seen[screen] = sights_of(things, screen, picture, self._network) if picture else []
-        return self._seen[screen]
 
 
 def may_be_label(step: Step, found: Candidate) -> bool:
     """Whether an icon stands for words that may as well be on a row out of view, as a bell for "Notifications"."""
-    return found.object.source == "picture" and not found.literal and not _wanted(step).pictorial
+    return found.object.source == "picture" and not found.named and not _wanted(step).pictorial
 
 
 def _wanted(step: Step) -> Wanted:
@@ -84,11 +67,11 @@ def _wanted(step: Step) -> Wanted:
 def _rests_on_words(grounding: Grounding, wanted: Wanted) -> bool:
     if not grounding.candidates or is_wordless((best := grounding.candidates[0]).object):
         return False
-    if grounding.status == "found" or grounding.blocked:
+    if grounding.blocked:
         return True
     if wanted.pictorial:
-        return best.literal and best.object.role == "icon"
-    return best.object.touchable and (best.literal or best.score >= 0.5)
+        return best.named and best.object.role == "icon"
+    return best.object.touchable and (best.named or best.score >= 0.5)
 
 
 def _corrected(query: Query, wanted: Wanted, screen: Screen, grounding: Grounding, sights: list[Sight]) -> Grounding:
@@ -101,11 +84,6 @@ def _corrected(query: Query, wanted: Wanted, screen: Screen, grounding: Groundin
     placed, as_said = _placed(query, wanted, screen, alike, sights)
     if not placed:
         return grounding
-    if guess and guess.literal and not wanted.looks:
-        # The app's own id says what the step says, which counts for more than what such an icon usually does.
-        if any(_same_control(sight.object, guess.object) for sight in alike):
-            return grounding
-        return Grounding("ambiguous", (guess, *_candidates(placed, wanted.meant)))
     if guess and not (as_said and any(sight.chance(wanted.meant) >= SURE for sight in placed)):
         return _checked(guess, wanted, grounding, sights)
 
@@ -122,7 +100,7 @@ def _corrected(query: Query, wanted: Wanted, screen: Screen, grounding: Groundin
 def _checked(guess: Candidate, wanted: Wanted, grounding: Grounding, sights: list[Sight]) -> Grounding:
     """A guess from an id or a place becomes a question if the object plainly looks like something else."""
     sight = next((sight for sight in sights if sight.object.node is guess.object.node), None)
-    if not sight or not sight.icon or not wanted.meant or guess.literal:
+    if not sight or not sight.icon or not wanted.meant:
         return grounding
     fits = sight.chance(wanted.meant | wanted.possible) >= _PLAUSIBLE
     return grounding if fits or not wanted.looks else replace(grounding, status="ambiguous")
@@ -166,11 +144,11 @@ def _placed(
         else:
             # The icon of another row is not worth offering: the right row may be further down.
             alike, as_said = [sight for sight in alike if not (anchors or sight.object.listed)], False
-    narrowings = [lambda some: at_sides(some, query.sides, windows_of(screen).display)] if query.sides else []
+    if query.sides:
+        fitting = at_sides(alike, query.sides, windows_of(screen).display)
+        alike, as_said = fitting or alike, as_said and bool(fitting)
     if wanted.colour:
-        narrowings.append(lambda some: [sight for sight in some if sight.has_colour(wanted.colour)])
-    for narrowed in narrowings:
-        fitting = narrowed(alike)
+        fitting = [sight for sight in alike if sight.has_colour(wanted.colour)]
         alike, as_said = fitting or alike, as_said and bool(fitting)
     alike = [sight for sight in alike if sight.object.touchable] or alike
     if any(sight.chance(wanted.usual) >= SURE for sight in alike):

@@ -6,7 +6,7 @@ from PIL import Image
 
 from emulator.geometry import Box
 
-SIDE = 48
+SIDE = 32
 
 Crop = NDArray[np.uint8]
 """SIDE × SIDE × RGB."""
@@ -14,6 +14,8 @@ Crop = NDArray[np.uint8]
 _MARGIN = 1.25
 _LONGEST = 192
 _FAINTEST_EDGE = 10
+_CORES = (0.84, 0.68, 0.56)
+"""Of a box's shorter side. The second is about the largest square within a disc."""
 
 
 def crop_of(picture: Image.Image, box: Box) -> Crop | None:
@@ -32,6 +34,17 @@ def crop_of(picture: Image.Image, box: Box) -> Crop | None:
     square = Image.new("RGB", (side, side), tuple(int(level) for level in np.median(rim, axis=0)))
     square.paste(part, ((side - drawn.left - drawn.right) // 2, (side - drawn.top - drawn.bottom) // 2))
     return np.asarray(square.resize((SIDE, SIDE), Image.Resampling.BILINEAR))
+
+
+def core_of(picture: Image.Image, box: Box) -> Crop | None:
+    """A figure that stands free in the middle of the box, without the disc, map or neighbour's edge around it."""
+    box = box.overlap(Box(0, 0, *picture.size))
+    for reach in (round(share * min(box.width, box.height) / 2) for share in _CORES):
+        core = Box(box.centre.x - reach, box.centre.y - reach, box.centre.x + reach, box.centre.y + reach)
+        drawn = _drawn_part(np.asarray(picture.crop(core))) if 8 <= reach <= _LONGEST else None
+        if drawn and min(drawn.left, drawn.top) > 1 and max(drawn.right, drawn.bottom) < 2 * reach - 1:
+            return crop_of(picture, core)
+    return None
 
 
 def _drawn_part(pixels: NDArray[np.uint8]) -> Box | None:

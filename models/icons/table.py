@@ -34,6 +34,11 @@ def icons() -> tuple[Icon, ...]:
     return tuple(_icon(number, *map(str.strip, line.split("|"))) for number, line in enumerate(lines))
 
 
+def usual_purposes(name: str) -> list[str]:
+    """What the icon that is spoken of so mostly does: "delete", for "trash icon"."""
+    return [purpose for icon in icons() if icon.name == name for purpose in icon.purposes[:1] if purpose]
+
+
 def _icon(number: int, looks: str, purposes: str, glyphs: str) -> Icon:
     uses = purposes.split(", ")
     return Icon(

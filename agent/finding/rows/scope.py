@@ -9,6 +9,7 @@ from emulator.screen import Screen
 from models.grounder.grounding import Candidate, Grounding
 from models.grounder.query import query_of
 from models.grounder.verdict import touch_point
+from models.icons.sights import unpictured
 from models.screen.objects import ScreenObject
 from models.step import Span, Step
 
@@ -58,7 +59,7 @@ class Scope:
             only = (Candidate(thing, point or thing.bounds.centre, 1.0, literal=True),)
             return Grounding("found", only) if point and thing.enabled else Grounding("absent", only, blocked=True)
         whole = ground(bare)
-        inside = tuple(one for one in whole.candidates if one.object in things)
+        inside = tuple(one for one in whole.candidates if unpictured(one.object, screen) in things)
         if not inside or inside[0].score < whole.candidates[0].score / 2:
             return Grounding("absent", inside)
         return Grounding(whole.status, inside, whole.blocked)

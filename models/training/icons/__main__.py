@@ -2,7 +2,6 @@
 
 import logging
 import math
-import random
 from pathlib import Path
 from typing import Annotated
 
@@ -10,16 +9,9 @@ import torch
 import typer
 from typer import Argument, Option
 
-from models.icons.recognition import ICONS_FILE
-from models.training.icons.fitting import fit
-from models.training.icons.glyphs import fetch, glyphs_in
-from models.training.icons.network import export
-from models.training.icons.packing import write_pack
-from models.training.icons.samples import samples_in
+from models.training.icons import recipe
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-
-PACK = Path("build/icons.npz")
 
 
 @app.callback()
@@ -32,32 +24,27 @@ def _start(threads: int = 1) -> None:
 @app.command("pack")
 def make_pack(
     data: Annotated[Path, Argument(exists=True, file_okay=False, help="The data folder.")],
-    sets: Annotated[Path, Option(help="Where npm puts the icon sets, if it is not there.")] = Path("build/icon-sets"),
-    pack: Path = PACK,
+    sets: Annotated[Path, Option(help="Where npm puts the icon sets, if it is not there.")] = recipe.SETS,
+    pack: Path = recipe.PACK,
     seed: int = 0,
 ) -> None:
     """Fetch and draw the icon sets, and cut samples from the data folder's pictures."""
-    if not (sets / "node_modules").exists():
-        fetch(sets)
-    chance = random.Random(seed)
-    pack.parent.mkdir(parents=True, exist_ok=True)
-    write_pack(list(glyphs_in(sets, chance)), samples_in(data, chance), pack)
+    recipe.make_pack(data, sets, pack, seed)
 
 
 @app.command()
 def train(
-    pack: Annotated[Path, Option(exists=True, dir_okay=False)] = PACK,
+    pack: Annotated[Path, Option(exists=True, dir_okay=False)] = recipe.PACK,
     out: Annotated[Path, Option(file_okay=False, help="Where to write the weights, for --models.")] = Path(
         "build/weights"
     ),
-    steps: int = 10_000,
-    batch: int = 1024,
+    steps: int = recipe.STEPS,
+    batch: int = recipe.BATCH,
     seconds: Annotated[float, Option(help="Shorten the schedule so that it ends within this time.")] = math.inf,
     seed: int = 0,
 ) -> None:
     """Train the network from nothing, and export it."""
-    out.mkdir(parents=True, exist_ok=True)
-    export(fit(pack, steps, batch, seed, seconds), out / ICONS_FILE)
+    recipe.train(out, pack, seed, steps, batch, seconds)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from models.training.icons.network import IconNetwork
 from models.training.icons.scenes import Painter
 from models.training.precision import fastest_precision
 
-_RATE, _DECAY, _WARM_UP, _SMOOTHING = 4e-3, 0.08, 0.04, 0.02
+_RATE, _DECAY, _WARM_UP, _SMOOTHING = 4e-3, 0.08, 0.01, 0.02
 _DOUBT = 0.03
 """Added to the chance of a description's icons, so that a crop which plainly shows something else teaches little."""
 
@@ -26,23 +26,29 @@ def fit(pack: Path, steps: int, batch: int, seed: int, seconds: float = math.inf
     torch.backends.cudnn.benchmark = True
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     painter, network = Painter(pack, device), IconNetwork().to(device)
-    weights, others = ([p for p in network.parameters() if (p.dim() > 1) == wanted] for wanted in (True, False))
-    groups = [{"params": weights, "weight_decay": _DECAY}, {"params": others, "weight_decay": 0}]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    # Muon learns more from each batch than Adam does, but takes only matrices.
+    matrices = {kernel: kernel.detach().flatten(1) for kernel in network.parameters() if kernel.dim() == 4}
+    muon = torch.optim.Muon(matrices.values(), weight_decay=_DECAY, momentum=0.9, adjust_lr_fn="match_rms_adamw")
+    others = [parameter for parameter in network.parameters() if parameter not in matrices]
+    adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True)
     start = time.monotonic()
     for step in itertools.count():
         if (progress := max(step / steps, (time.monotonic() - start) / seconds)) >= 1:
             break
-        for group in optimiser.param_groups:
+        for group in (*muon.param_groups, *adam.param_groups):
             group["lr"] = _RATE * min((step + 1) / (_WARM_UP * steps), 1, (1 - progress) / 0.7)
         crops, labels, doubtful = painter.batch(batch)
         with torch.autocast("cuda", torch.bfloat16) if device.type == "cuda" else fastest_precision():
             scores = network(crops.contiguous(memory_format=torch.channels_last))
         loss = _loss(scores.float(), labels, doubtful)
-        optimiser.zero_grad()
+        network.zero_grad()
         loss.backward()
-        optimiser.step()
-        if step % 500 == 0:
+        for kernel, matrix in matrices.items():
+            assert kernel.grad is not None
+            matrix.grad = kernel.grad.flatten(1)
+        muon.step()
+        adam.step()
+        if step % 200 == 0:
             log.info("step %d: loss %.3f", step, loss.item())
     log.info("%d steps in %.0f s", step, time.monotonic() - start)
     return network.cpu().eval()

@@ -22,12 +22,10 @@ class IconNetwork(nn.Module):
             _Residual(64),
             _convolution(64, 128, stride=2),
             _Residual(128),
-            _convolution(128, 192, stride=2),
-            _Residual(192),
-            _convolution(192, 512, kernel=1),
+            _convolution(128, 256, stride=2),
+            _convolution(256, 512, kernel=1),
             nn.AvgPool2d(SIDE // 16),
             nn.Flatten(),
-            nn.Dropout(0.1),
             nn.Linear(512, len(icons()) + 2),
         )
 
@@ -53,7 +51,7 @@ def _convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) ->
 
 
 def export(network: IconNetwork, path: Path) -> None:
-    """Writes a graph from `crops` to probabilities. Its weights are stored as float16, and widened at load."""
+    """Writes a graph from `crops` to probabilities. Its weights are stored as int8, and widened at load."""
     program = torch.onnx.export(
         nn.Sequential(network, nn.Softmax(1)).eval(),
         (torch.zeros(2, 3, SIDE, SIDE),),
@@ -63,12 +61,20 @@ def export(network: IconNetwork, path: Path) -> None:
     )
     assert program is not None
     model = program.model_proto
-    for weight in model.graph.initializer:
+    for weight in list(model.graph.initializer):
         if len(weight.dims) > 1 and weight.data_type == onnx.TensorProto.FLOAT:
-            name = weight.name
-            weight.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(weight).astype(np.float16), f"{name}.half"))
-            model.graph.node.insert(0, helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
+            _narrow(weight, model.graph)
     for node in model.graph.node:
         # The exporter notes each node's source file, with this machine's paths.
         del node.metadata_props[:]
     onnx.save(model, path)
+
+
+def _narrow(weight: onnx.TensorProto, graph: onnx.GraphProto) -> None:
+    """Each output channel gets a scale of its own."""
+    name, values = weight.name, numpy_helper.to_array(weight)
+    scales = (abs(values).max(axis=tuple(range(1, values.ndim)), keepdims=True) / 127).clip(min=1e-12)
+    weight.CopyFrom(numpy_helper.from_array((values / scales).round().astype(np.int8), f"{name}.levels"))
+    graph.initializer.append(numpy_helper.from_array(scales, f"{name}.scales"))
+    graph.node.insert(0, helper.make_node("Mul", [f"{name}.wide", f"{name}.scales"], [name]))
+    graph.node.insert(0, helper.make_node("Cast", [weight.name], [f"{name}.wide"], to=onnx.TensorProto.FLOAT))

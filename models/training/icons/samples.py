@@ -71,7 +71,7 @@ def _add_screen(samples: Samples, screen: Screen, picture: Image.Image, chance: 
             samples.texts += [crop for part in (box, start) if (crop := crop_of(picture, part)) is not None]
     for node in screen.nodes:
         box = node.bounds.overlap(Box(0, 0, *picture.size))
-        if is_picture(node) and min(box.width, box.height) >= 2 * SIDE:
+        if is_picture(node) and min(box.width, box.height) >= 3 * SIDE:
             patches = [_patch(picture, box, chance.uniform(0.4, 1), chance) for _ in range(3)]
             samples.photos += filter(_is_photo, patches)
     patches = [_patch(picture, Box(0, 0, *picture.size), chance.uniform(0.08, 0.2), chance) for _ in range(6)]

@@ -1,5 +1,6 @@
 """Paints batches of training crops: glyphs in any size, weight and colour, on the things that apps put around them."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -52,26 +53,28 @@ class Painter:
     def _scenes(self, glyphs: Tensor) -> Tensor:
         n = len(glyphs)
         ground = self._ground(n)
-        scene, framed = self._textured(ground), self._chance(n, 0.38)
+        scene, framed = self._textured(ground), self._chance(n, 0.33)
         # Most crops are trimmed to the glyph or its frame. The rest hold something else too, and so are not.
-        untrimmed = self._chance(n, 0.33)
-        outer = torch.where(untrimmed, self._between(n, 0.3 + 0.3 * framed, 1.05), self._between(n, 0.72, 0.86))
+        untrimmed = self._chance(n, 0.25)
+        outer = torch.where(untrimmed, self._between(n, 0.35 + 0.3 * framed, 1.05), self._between(n, 0.72, 0.86))
         x, y = (self._between(n, -1, 1) * (0.04 + untrimmed * (1 - outer).abs() * 0.8) for _ in range(2))
         scene, ground = self._frame(scene, ground, framed, outer, x, y)
-        size = torch.where(framed, (outer * self._between(n, 0.27, 0.72)).clamp(min=0.22), outer)
+        size = torch.where(framed, (outer * self._between(n, 0.27, 0.72)).clamp(min=0.25), outer)
         x, y = (place + framed * 0.04 * self._between(n, -1, 1) for place in (x, y))
 
         ink = self._against(ground)
         scene = self._clutter(scene, ink, untrimmed & ~framed, size, x, y)
         mirrored = self._chance(n, 0.15) & ~self._pack["handed"][glyphs].view(n, 1, 1, 1)
-        planes = self._placed(self._pack["glyphs"][glyphs] / 255, size, x, y, mirrored)
+        planes = self._placed(glyphs, size, x, y, mirrored)
         shaded = torch.lerp(ink, self._against(ground), self._slope(n) * self._chance(n, 0.15))
-        coloured = self._pack["coloured"][glyphs].view(n, 1, 1, 1)
-        halo = (functional.avg_pool2d(planes[:, 3:], 3, 1, 1) * 2.5).clamp(max=1)
+        halo = (_blurred(planes[:, 3:]) * 2.5).clamp(max=1)
         halo = torch.where(self._chance(n, 0.5), halo, halo.roll((1, 1), (2, 3)))
         scene = torch.lerp(scene, (ink.mean(1, True) < 0.4).float(), halo * self._between(n, -6, 0.8).clamp(min=0))
-        scene = scene * (1 - planes[:, 3:]) + torch.where(coloured, planes[:, :3], shaded * planes[:, 3:])
-        return self._badge(scene, size, x, y)
+        plain = ~self._pack["coloured"][glyphs].view(n, 1, 1, 1)
+        scene = torch.lerp(scene, shaded * plain, planes[:, 3:]) + planes[:, :3]
+        some = n // 10
+        scene[:some] = self._badge(scene[:some], size[:some], x[:some], y[:some])
+        return scene
 
     def _frame(
         self, scene: Tensor, ground: Tensor, framed: Tensor, size: Tensor, x: Tensor, y: Tensor
@@ -100,7 +103,7 @@ class Painter:
         beside, sign = self._chance(n, 0.5), torch.where(self._chance(n, 0.5), 1.0, -1.0)
         gap = size + self._between(n, 0.1, 0.5)
         along = torch.where(beside, (self._x - x) * sign, (self._y - y) * sign)
-        shifted = torch.where(beside, strokes.roll(SIDE // 2, 3), strokes.roll(SIDE // 2 - 5, 2))
+        shifted = torch.where(beside, strokes.roll(SIDE // 2, 3), strokes.roll(SIDE // 2 - 3, 2))
         scene = torch.lerp(scene, ink, shifted * (along > gap) * (room & self._chance(n, 0.35)))
         thickness = torch.where(self._chance(n, 0.5), 0.03, 2.0)
         band = (along > gap) & (along < gap + thickness) & room & self._chance(n, 0.35)
@@ -110,35 +113,34 @@ class Painter:
         n = len(scene)
         radius = size * self._between(n, 0.15, 0.45)
         x, y = x + size * self._between(n, 0.6, 1), y - size * self._between(n, 0.6, 1)
-        disc = _inside(torch.hypot(self._x - x, self._y - y) - radius) * self._chance(n, 0.1)
+        disc = _inside(torch.hypot(self._x - x, self._y - y) - radius)
         colour = torch.where(self._chance(n, 0.7), self._red, self._ground(n))
-        mark = self._pack["glyphs"][self._indices("glyphs", n), 3:] / 255
-        count = self._placed(mark, radius * 0.55, x, y, self._chance(n, 0)) * (radius > 0.3 * size)
+        mark = self._placed(self._indices("glyphs", n), radius * 0.55, x, y, self._chance(n, 0))
+        count = mark[:, 3:] * (radius > 0.3 * size)
         return torch.lerp(scene, colour + (1 - colour) * count, disc)
 
-    def _placed(self, planes: Tensor, size: Tensor, x: Tensor, y: Tensor, mirrored: Tensor) -> Tensor:
+    def _placed(self, glyphs: Tensor, size: Tensor, x: Tensor, y: Tensor, mirrored: Tensor) -> Tensor:
         """Drawn at twice the size and then halved, which smooths its edges, with strokes made thinner or bolder."""
-        n = len(planes)
-        large = self._warped(planes, size, x, y, mirrored, 2 * SIDE, "zeros")
-        if planes.shape[1] > 1:
-            cover = large[:, 3:]
-            bolder, thinner = functional.max_pool2d(cover, 3, 1, 1), -functional.max_pool2d(-cover, 3, 1, 1)
-            change = self._between(n, -0.7, 1) * size * (self._chance(n, 0.5) & (planes[:, :1].amax((2, 3), True) == 0))
-            large[:, 3:] = torch.lerp(cover, torch.where(change > 0, bolder, thinner), change.abs().clamp(max=1))
-        return functional.avg_pool2d(large, 2)
+        n, drawn, coloured = len(glyphs), self._pack["glyphs"], self._pack["coloured"][glyphs]
+        grid = self._grid(size, x, y, mirrored, 2 * SIDE)
+        cover = functional.grid_sample(drawn[glyphs, 3:] / 255, grid, align_corners=False)
+        change = self._between(n, -0.6, 0.8) * size * (self._chance(n, 0.5) & ~coloured.view(n, 1, 1, 1))
+        cover = torch.lerp(cover, change.sign() * _spread(change.sign() * cover, torch.maximum), change.abs())
+        planes = torch.zeros(n, 4, SIDE, SIDE, device=self._device)
+        colours = functional.grid_sample(drawn[glyphs[coloured], :3] / 255, grid[coloured], align_corners=False)
+        planes[coloured, :3], planes[:, 3:] = _halved(colours), _halved(cover)
+        return planes
 
-    def _warped(
-        self, planes: Tensor, size: Tensor, x: Tensor, y: Tensor, mirrored: Tensor, side: int, padding: str
-    ) -> Tensor:
-        n = len(planes)
+    def _grid(self, size: Tensor, x: Tensor, y: Tensor, mirrored: Tensor, side: int) -> Tensor:
+        """For each pixel, the place that it shows of a picture which is a little turned and stretched."""
+        n = len(size)
         angle = self._between(n, -0.26, 0.26) * self._chance(n, 0.08)
         stretch = 1 + self._between(n, -0.18, 0.18) * self._chance(n, 0.45)
         steps = (torch.arange(side, device=self._device) + 0.5) * 2 / side - 1
         across, down = (steps.view(1, 1, 1, side) - x) / size, (steps.view(1, 1, side, 1) - y) / size
-        column = (across * angle.cos() - down * angle.sin()) * stretch.clamp(min=1) * (1 - 2 * mirrored)
-        row = (across * angle.sin() + down * angle.cos()) / stretch.clamp(max=1)
-        grid = torch.stack([column[:, 0], row[:, 0]], dim=3)
-        return functional.grid_sample(planes, grid, padding_mode=padding, align_corners=False)
+        scales = torch.cat([stretch.clamp(min=1) * (1 - 2 * mirrored), 1 / stretch.clamp(max=1)], 1)
+        across = across * scales * torch.cat([angle.cos(), angle.sin()], 1)
+        return (across + down * scales * torch.cat([-angle.sin(), angle.cos()], 1)).permute(0, 2, 3, 1)
 
     def _round_photos(self, n: int) -> Tensor:
         disc = _inside(torch.hypot(self._x, self._y) - self._between(n, 0.6, 0.95))
@@ -147,7 +149,8 @@ class Painter:
     def _varied(self, crops: Tensor, invert: float = 0.35) -> Tensor:
         n = len(crops)
         x, y = self._between(n, -0.1, 0.1), self._between(n, -0.1, 0.1)
-        crops = self._warped(crops, self._between(n, 0.75, 1.2), x, y, self._chance(n, 0), SIDE, "border")
+        grid = self._grid(self._between(n, 0.75, 1.2), x, y, self._chance(n, 0), SIDE)
+        crops = functional.grid_sample(crops, grid, padding_mode="border", align_corners=False)
         crops = torch.where(self._chance(n, 0.3), crops.roll(1, 1), crops)
         crops = torch.where(self._chance(n, invert), 1 - crops, crops)
         return torch.lerp(crops, self._ground(n), self._between(n, 0, 0.6) * self._chance(n, 0.5))
@@ -155,11 +158,11 @@ class Painter:
     def _worn(self, crops: Tensor) -> Tensor:
         """As a small or compressed screenshot would show them."""
         n = len(crops)
-        soft = functional.avg_pool2d(crops, 3, 1, 1, count_include_pad=False)
-        softer = functional.avg_pool2d(soft, 3, 1, 1, count_include_pad=False)
-        bled = softer + ((crops - softer) * self._luma).sum(1, keepdim=True)
-        crops = torch.where(self._chance(n, 0.5), bled, crops)
-        crops = torch.lerp(crops, torch.where(self._chance(n, 0.3), softer, soft), self._between(n, -1, 1).clamp(min=0))
+        soft = _blurred(crops)
+        bled = soft + ((crops - soft) * self._luma).sum(1, keepdim=True)
+        crops = torch.lerp(crops, bled, self._chance(n, 0.4).float())
+        # Below 0 it sharpens, as a glyph that was resampled twice is softer than a phone draws it.
+        crops = torch.lerp(crops, soft, self._between(n, -0.6, 0.6))
         noise = torch.randn_like(crops[:, :1]) * self._between(n, 0, 0.015) * self._chance(n, 0.4)
         return (crops + noise).clamp(0, 1)
 
@@ -196,6 +199,22 @@ class Painter:
 
     def _chance(self, n: int, share: float) -> Tensor:
         return torch.rand(n, 1, 1, 1, device=self._device) < share
+
+
+def _spread(planes: Tensor, combine: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
+    """Each pixel combined with its eight neighbours. Torch's own pooling takes many times as long on a CPU."""
+    planes = functional.pad(planes, (1, 1, 1, 1), "replicate")
+    planes = combine(combine(planes[:, :, :-2], planes[:, :, 1:-1]), planes[:, :, 2:])
+    return combine(combine(planes[..., :-2], planes[..., 1:-1]), planes[..., 2:])
+
+
+def _blurred(planes: Tensor) -> Tensor:
+    return _spread(planes, torch.add) / 9
+
+
+def _halved(planes: Tensor) -> Tensor:
+    planes = planes[:, :, ::2] + planes[:, :, 1::2]
+    return (planes[..., ::2] + planes[..., 1::2]) / 4
 
 
 def _inside(distance: Tensor) -> Tensor:

@@ -1,7 +1,9 @@
-"""Decodes a screenshot, and tells how it lies over a dump."""
+"""Reads the screenshots that phones and callers send, and tells how one lies over a dump."""
 
+import base64
 import io
-import warnings
+import re
+from contextlib import suppress
 
 from PIL import Image
 
@@ -11,7 +13,7 @@ from emulator.geometry import Box
 MOST_PIXELS = 12_000_000
 """A 4K display has 8.3 million."""
 
-_FORMATS = ("PNG", "JPEG", "WEBP")
+_FORMATS = {"PNG": rb"\x89PNG", "JPEG": rb"\xff\xd8\xff", "WEBP": rb"(?s)RIFF....WEBP"}
 _LEAST_SHARE = 0.6
 
 
@@ -26,15 +28,26 @@ class ScreenshotTooLargeError(BadScreenshotError):
         super().__init__(f"The screenshot has more than {MOST_PIXELS:,} pixels. Send it at a smaller scale.")
 
 
+def media_type(file: bytes) -> str | None:
+    return next((f"image/{name.lower()}" for name, start in _FORMATS.items() if re.match(start, file)), None)
+
+
+def from_base64(text: str) -> bytes:
+    """Line breaks, which Android's encoder adds, are passed over, and so is the start of a data URL."""
+    with suppress(ValueError):
+        if media_type(file := base64.b64decode(text.rpartition(",")[2])):
+            return file
+    raise BadScreenshotError("The screenshot is not a PNG, JPEG or WebP picture in base64.")
+
+
 def decode(file: bytes) -> Image.Image:
     try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            picture = Image.open(io.BytesIO(file), formats=_FORMATS)
+        picture = Image.open(io.BytesIO(file), formats=list(_FORMATS))
         if picture.width * picture.height > MOST_PIXELS:
             raise ScreenshotTooLargeError
         picture.load()
         return picture if picture.mode == "RGB" else picture.convert("RGB")
-    except Image.DecompressionBombError:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise ScreenshotTooLargeError from None
     except (OSError, ValueError, SyntaxError, EOFError):
         raise BadScreenshotError("The screenshot is not a whole PNG, JPEG or WebP picture.") from None
