@@ -16,9 +16,12 @@ from models.runtime.sessions import SHIPPED_WEIGHTS, Provider
 from models.screen.objects import ScreenObject
 from models.screen.windows import windows_of
 from models.step import Step, words
+from models.wording import wording
 
 _PLAUSIBLE = 0.25
 """The chance from which a picture is offered, and keeps another from being touched unasked."""
+_SURELY_DESCRIBED = 0.95
+"""The score from which an icon's own description spares the screenshot, as "More options" does for "three dots"."""
 _MOST_CANDIDATES = 8
 _TOUCHING_KINDS = ("tap", "hold")
 _OTHER_KINDS = ("open", "find", "wait", "check")
@@ -32,11 +35,9 @@ class Pictures:
 
     def ground(self, step: Step, grounding: Grounding, glimpse: Glimpse) -> Grounding:
         """The hierarchy's answer, corrected by the pixels and with its wordless candidates named."""
-        if grounding.status == "found" and ((best := grounding.candidates[0]).named or not is_wordless(best.object)):
+        if grounding.status == "found" and grounding.candidates[0].named:
             return grounding
-        wanted = _wanted(step)
-        if _rests_on_words(grounding, wanted):
-            wanted = Wanted()
+        wanted = _left_to_pictures(_wanted(step), grounding)
         offered = {"found": grounding.candidates[:1], "ambiguous": grounding.candidates}.get(grounding.status, ())
         nameless = any(is_wordless(one.object) for one in offered if one.score >= offered[0].score / 5)
         if not (wanted.meant or wanted.possible or nameless):
@@ -64,28 +65,41 @@ def _wanted(step: Step) -> Wanted:
     return replace(wanted, possible=frozenset()) if step.kind in _TOUCHING_KINDS else Wanted()
 
 
-def _rests_on_words(grounding: Grounding, wanted: Wanted) -> bool:
+def _left_to_pictures(wanted: Wanted, grounding: Grounding) -> Wanted:
+    """What is still worth looking for, where the hierarchy has put an object with words first."""
     if not grounding.candidates or is_wordless((best := grounding.candidates[0]).object):
-        return False
+        return wanted
     if grounding.blocked:
-        return True
+        return Wanted()
+    if grounding.status == "found":
+        # "The calendar icon" is a picture before it is the row "Date".
+        is_settled = best.object.role == "icon" and best.score >= _SURELY_DESCRIBED
+        return wanted if wanted.pictorial and wanted.looks and not is_settled else Wanted()
     if wanted.pictorial:
-        return best.named and best.object.role == "icon"
-    return best.object.touchable and (best.named or best.score >= 0.5)
+        return Wanted() if best.named and best.object.role == "icon" else wanted
+    if not best.object.touchable or not (best.named or best.score >= 0.5):
+        return wanted
+    if best.named:
+        return Wanted()
+    return replace(wanted, looks=frozenset(), purposes=frozenset(), possible=wanted.meant)
 
 
 def _corrected(query: Query, wanted: Wanted, screen: Screen, grounding: Grounding, sights: list[Sight]) -> Grounding:
     alike = _alike(sights, wanted.meant, wanted.looks)
-    guess = grounding.candidates[0] if grounding.status == "found" else None
-    if not alike:
-        return (
-            _checked(guess, wanted, grounding, sights) if guess else _offered(query, wanted, screen, grounding, sights)
-        )
     placed, as_said = _placed(query, wanted, screen, alike, sights)
-    if not placed:
+    if grounding.status == "found":
+        if not (as_said and any(sight.chance(wanted.meant) >= SURE and sight.object.touchable for sight in placed)):
+            return _checked(wanted, grounding, placed, sights)
+        if not is_wordless(guess := grounding.candidates[0].object):
+            if any(_same_control(guess, sight.object) for sight in alike):
+                return grounding
+            if set(wording(guess.label).stems) & set(query.whole.stems):
+                # "The play button" may as well be "Play all".
+                return _contested(grounding, _candidates(placed, wanted.meant))
+    elif not alike:
+        return _offered(query, wanted, screen, grounding, sights)
+    elif not placed:
         return grounding
-    if guess and not (as_said and any(sight.chance(wanted.meant) >= SURE for sight in placed)):
-        return _checked(guess, wanted, grounding, sights)
 
     best, seeing = placed[0], query.kind in ("find", "wait")
     sure = as_said and best.chance(wanted.meant) >= SURE and (len(placed) == 1 or seeing)
@@ -97,13 +111,24 @@ def _corrected(query: Query, wanted: Wanted, screen: Screen, grounding: Groundin
     return Grounding(status, _before(_candidates(placed, wanted.meant), grounding), blocked=status == "absent")
 
 
-def _checked(guess: Candidate, wanted: Wanted, grounding: Grounding, sights: list[Sight]) -> Grounding:
-    """A guess from an id or a place becomes a question if the object plainly looks like something else."""
-    sight = next((sight for sight in sights if sight.object.node is guess.object.node), None)
-    if not sight or not sight.icon or not wanted.meant:
+def _contested(grounding: Grounding, rivals: list[Candidate]) -> Grounding:
+    """The hierarchy's choice and the pictures', with half of the belief for each."""
+    both = (*rivals, grounding.candidates[0])
+    return Grounding("ambiguous", _before([replace(one, score=one.score / 2) for one in both], grounding))
+
+
+def _checked(wanted: Wanted, grounding: Grounding, rivals: list[Sight], sights: list[Sight]) -> Grounding:
+    """A guess from an id or a place becomes a question if its picture does not fit, and there is cause for doubt."""
+    guess = grounding.candidates[0].object
+    sight = next((sight for sight in sights if sight.object.node is guess.node and is_wordless(guess)), None)
+    if not sight or not wanted.looks or sight.chance(wanted.meant | wanted.possible) >= _PLAUSIBLE:
         return grounding
-    fits = sight.chance(wanted.meant | wanted.possible) >= _PLAUSIBLE
-    return grounding if fits or not wanted.looks else replace(grounding, status="ambiguous")
+    if rivals:
+        return _contested(grounding, _candidates(rivals, wanted.meant))
+    # A plain shape says little: a faint avatar looks like a circle.
+    is_another = sight.icon is not None and any(sight.icon.purposes)
+    is_baseless = not (guess.label or wanted.sides or wanted.anchored)
+    return replace(grounding, status="ambiguous") if is_another or is_baseless else grounding
 
 
 def _offered(query: Query, wanted: Wanted, screen: Screen, grounding: Grounding, sights: list[Sight]) -> Grounding:
@@ -144,8 +169,8 @@ def _placed(
         else:
             # The icon of another row is not worth offering: the right row may be further down.
             alike, as_said = [sight for sight in alike if not (anchors or sight.object.listed)], False
-    if query.sides:
-        fitting = at_sides(alike, query.sides, windows_of(screen).display)
+    if wanted.sides:
+        fitting = at_sides(alike, wanted.sides, windows_of(screen).display)
         alike, as_said = fitting or alike, as_said and bool(fitting)
     if wanted.colour:
         fitting = [sight for sight in alike if sight.has_colour(wanted.colour)]

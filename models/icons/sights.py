@@ -30,6 +30,8 @@ _LEAST_COLOURED = 0.02
 _PLAIN = 0.8
 """A picture whose likeliest icon has less is looked at again, without what surrounds its middle."""
 _CORE_SHARE = 0.7
+_MOST_CORES = 16
+"""Enough for any page but a picker of icons, where more would take too long."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +116,7 @@ def _sights_of(screen: Screen, picture: Image.Image, network: Recognizer) -> lis
     boxes = [Box(*(round(edge * scale) for edge in _glyph_box(thing, screen))) for thing in things]
     crops = {place: crop for place, box in enumerate(boxes) if (crop := crop_of(picture, box)) is not None}
     chances = dict(zip(crops, network.chances(list(crops.values())), strict=True))
-    unclear = [place for place in crops if chances[place][: len(icons())].max() < _PLAIN]
+    unclear = [place for place in crops if chances[place][: len(icons())].max() < _PLAIN][:_MOST_CORES]
     cores = {place: core for place in unclear if (core := core_of(picture, boxes[place])) is not None}
     for place, of_core in zip(cores, network.chances(list(cores.values())), strict=True):
         if of_core[: len(icons())].max() > chances[place][: len(icons())].max():

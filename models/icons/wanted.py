@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 
-from models.english.icons import FILLERS, FRAMES, HUES, ICON_NOUNS
+from models.english.icons import FILLERS, FRAMES, HUES, ICON_NOUNS, POINTERS, STYLES
 from models.english.numbers import ORDINAL
 from models.english.targets import LOOKS, NOUN, OR, RELATION, THINGS
 from models.grounder.query import Query
@@ -26,6 +26,8 @@ class Wanted:
     usual: frozenset[int] = frozenset()
     """Those that the words mean first, as "menu" means three lines before it means three dots."""
     colour: str = ""
+    sides: frozenset[str] = frozenset()
+    """Where it lies. The "left" of "left chevron" is only where it points."""
     pictorial: bool = False
     """Whether the words surely describe a picture. "Camera" may as well be a row that is out of view."""
     anchored: bool = False
@@ -53,8 +55,8 @@ def wanted_by(query: Query, written: str) -> Wanted:
     text = ORDINAL.sub(" ", query.whole.plain) if query.ordinal else query.whole.plain
     (names, unread), anchor = _read(text), query.anchor
     if anchor and anchor.plain in text:
-        if not unread and any(set(anchor.stems) < set(name) for name in names[:1]):
-            # "Box with an arrow" is one name, though it reads as a box and its neighbour.
+        if not unread and any(set(anchor.stems) - ICON_NOUNS < set(name) for name in names[:1]):
+            # "Box with an arrow" and "zoom in icon" are one name each, though they read as a thing and its place.
             anchor = None
         else:
             text = RELATION.sub(" ", f" {text[: text.rindex(anchor.plain)]}")
@@ -71,6 +73,7 @@ def wanted_by(query: Query, written: str) -> Wanted:
     combine = set.union if OR.search(text) else set.intersection
     meant = combine(*(one.meant for one in found)) if not unread else set()
     looks = meant & set().union(*(one.looks for one in found))
+    written_words = (*query.whole.stems, *query.context.stems)
     is_label = written[:1].isupper() and written[1:2].isalpha()
     return Wanted(
         frozenset(looks),
@@ -78,6 +81,7 @@ def wanted_by(query: Query, written: str) -> Wanted:
         frozenset(set().union(*(one.meant | one.possible for one in found)) - meant),
         frozenset(meant & set().union(*(one.usual for one in found))),
         next((colour for colour in HUES if colour in said), ""),
+        query.sides - {word for name in names for word in name if written_words.count(word) == 1},
         pictorial=has_noun or bool(query.sides) or (bool(looks) and not is_label),
         anchored=anchor is not None and not (query.relation == "within" and FRAMES.issuperset(anchor.stems)),
     )
@@ -90,7 +94,9 @@ def icons_called(text: str) -> frozenset[int]:
 
 def _read(text: str) -> tuple[list[tuple[str, ...]], list[str]]:
     """The names of icons in the text, and the words that are neither those nor fillers."""
-    plainer = " ".join(word for word in LOOKS.sub("", f"{text} ").split() if word not in HUES)
+    plainer = " ".join(word for word in LOOKS.sub("", f"{text} ").split() if word not in HUES and word not in STYLES)
+    for pointer, name in POINTERS:
+        plainer = pointer.sub(name, plainer)
     readings = [_covered(_stems(form)) for form in dict.fromkeys((text, plainer))]
     return min(readings, key=lambda reading: (not reading[0], len(reading[1]), len(reading[0])))
 

@@ -84,6 +84,12 @@ def test_a_label_beats_a_picture(http):
     assert (status, candidates[0]) == ("found", ("Search", row))
 
 
+@pytest.mark.parametrize("target", ["left-pointing arrow", "arrow pointing to the left", "outlined left arrow icon"])
+def test_where_an_arrow_points_is_not_where_it_lies(http, target):
+    status, candidates = ground(http, target, dump(button(TOOLBAR[3])), encoded(picture({TOOLBAR[3]: "back"})))
+    assert (status, candidates[0]) == ("found", ("back arrow icon", TOOLBAR[3]))
+
+
 def test_a_disabled_icon_is_not_found(http):
     assert ground(http, "plus sign", dump(button(TOOLBAR[2], enabled="false")))[0] == "absent"
 
