@@ -34,6 +34,7 @@ class Cause(Enum):
     DISABLED = _Row("disabled", "wrong")
     ONLY_A_LABEL = _Row("no_effect", "wrong")
     SWITCH_UNCHANGED = _Row("switch_unchanged", "wrong")
+    VALUE_NOT_SET = _Row("value_not_set", "wrong")
     NOT_A_FIELD = _Row("not_a_field", "wrong")
     TEXT_MISMATCH = _Row("text_mismatch", "wrong")
     PASSWORD_UNREADABLE = _Row("text_mismatch", "wrong")

@@ -33,12 +33,13 @@ class Quotes:
         stop = SENTENCE_END.search(self.plain.text, own[1], limit)
         return _tidy(self.plain.text[own[0] : stop.start() if stop else limit])
 
-    def around(self, index: int) -> str:
-        """All of its clause, up to the neighbouring steps."""
-        own, clause = self._extent(index), self.clause_of(index)
+    def around(self, index: int, last: int | None = None) -> str:
+        """All of its clause, up to the neighbouring steps. With `last`, the steps up to that one count as its own."""
+        last = last or index
+        own, clause = self._extent(*range(index, last + 1)), self.clause_of(index)
         if not self.plain or not own or not clause:
             return _worded(self._steps[index])
-        near = range(index - _NEIGHBOURS, index + _NEIGHBOURS + 1)
+        near = range(index - _NEIGHBOURS, last + _NEIGHBOURS + 1)
         others = [place for other in near for place in self._places(other)]
         start = max([clause[0], *(end for _, end in others if end <= own[0])])
         end = min([clause[1], *(start for start, _ in others if start >= own[1])])
@@ -77,8 +78,8 @@ class Quotes:
             return clean(read_markup(self._instruction)) if self._instruction else None
         return None
 
-    def _extent(self, index: int) -> Range | None:
-        places = list(self._places(index))
+    def _extent(self, *indexes: int) -> Range | None:
+        places = [place for index in indexes for place in self._places(index)]
         return (min(places)[0], max(end for _, end in places)) if places else None
 
     def _places(self, index: int) -> Iterator[Range]:

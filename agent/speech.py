@@ -49,9 +49,10 @@ def describe_step(step: Step) -> str:
     return f"{_VERBS[step.kind]} {quoted(step.target.text) if step.target else fallback}".strip()
 
 
-def shall_i(steps: Sequence[Step]) -> str:
-    """The question whether to do these steps."""
+def shall_i(steps: Sequence[Step], *, sets: bool = False) -> str:
+    """The question whether to do these steps. `sets`: the first sets a control, which its kind does not tell."""
     named = ["hand you a step" if step.kind == "manual" else describe_step(step) for step in steps[:_MOST_NAMED]]
+    named = ["set that", *named[1:]] if sets else named
     rest = f", and go on with the {len(steps) - _MOST_NAMED} more" * (len(steps) > _MOST_NAMED)
     return f"Shall I {', then '.join(named)}{rest}? Say yes, or no to go on without."
 
@@ -87,6 +88,8 @@ def describe_reason(reason: Reason) -> str:
             return f"{label} is only a label here: tapping it did nothing."
         case Cause.SWITCH_UNCHANGED:
             return f"I tapped {target}, but it is still {state}."
+        case Cause.VALUE_NOT_SET:
+            return f"I could not set {label} as the text says.{shows}"
         case Cause.NOT_A_FIELD:
             return f"{field} is not something to type in."
         case Cause.TEXT_MISMATCH:

@@ -12,6 +12,7 @@ from agent.steps.view import View
 from emulator.action import Action
 from emulator.geometry import Box, Point
 from emulator.screen import Node, Screen
+from models.controls.widgets import clear_of_controls, is_set_by_dragging
 from models.screen.layers import app_windows, free_area, is_list
 from models.screen.pages import dialog, is_launcher, is_loading
 from models.step import Step
@@ -71,7 +72,7 @@ def scrollables(screen: Screen, *, sideways: bool) -> list[Node]:
         for node in screen.subtree(window)
         if (node.scrollable or _overflows(screen, node))
         and not node.editable
-        and not node.class_name.endswith(("Spinner", "NumberPicker", "SeekBar"))
+        and not (node.class_name.endswith("Spinner") or is_set_by_dragging(node))
         and is_sideways(node) == sideways
         and not (sideways and node.bounds.height > screen.bounds.height // 2)
         and free_area(screen, node)
@@ -191,7 +192,10 @@ class Scroller:
         if not node or not (area := free_area(screen, node)):
             return _Drag()
         nudge = int(_NUDGE * max(screen.bounds.width, screen.bounds.height))
-        start, end = stroke(screen, _other_part(area, towards) if elsewhere else area, OPPOSITE[towards], self.stride)
+        line = stroke(screen, _other_part(area, towards) if elsewhere else area, OPPOSITE[towards], self.stride)
+        if not (clear := clear_of_controls(screen, area, *line)):
+            return _Drag()
+        start, end = clear
         sheet, flick = dialog(screen), False
         if towards == "up":
             end = Point(end.x, min(end.y, start.y + self._room + nudge))

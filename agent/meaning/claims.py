@@ -10,6 +10,9 @@ from agent.finding.rows.scope import Scope
 from agent.finding.sweep import look_for
 from agent.steps.moves import Moves
 from agent.steps.view import View
+from models.controls import switches
+from models.controls.claims import has_value
+from models.controls.named import controls_of
 from models.english import expectations
 from models.english.expectations import Claim
 from models.english.instructions import parts_of
@@ -88,6 +91,10 @@ def glance(view: View, claim: Claim) -> Verdict:
     if scope and (scope.lost or scope.doubtful):
         return Verdict(None)
     target = expectations.awaited_name(view.target)
+    controls = [one for one in controls_of(view.screen) if one.is_called(target)] if claim.state else []
+    if len(controls) == 1 and not (scope or step.context) and expectations.means_on(fold(claim.state)) is None:
+        has = has_value(controls[0], claim.state)
+        return Verdict(None if has is None else has != claim.denied, seen=True)
     names = [wording(name) for name in expectations.names_of(target, exact=step.exact)]
     things = [thing for thing in objects_of(view.screen) if thing.place == "app" and thing.source != "identifier"]
     if scope:
@@ -191,7 +198,7 @@ def _of_translated_value(view: View, said: list[str], claim: Claim) -> Verdict:
 
 def _is_on(thing: ScreenObject, state: str, said: list[str]) -> bool | None:
     if thing.switch:
-        return thing.switch.checked
+        return switches.is_on(thing.switch)
     if state in expectations.BUTTON_STATES and thing.role == "button":
         return thing.enabled
     if stated := {says_on(text) for text in said} - {None}:

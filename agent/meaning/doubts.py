@@ -19,15 +19,15 @@ class Doubts:
         self._wanted: dict[int, bool] = {}
         """For each step that an answer has covered."""
 
-    def admit(self, step: ActiveStep) -> Moves[None]:
-        """Raises `Skip` unless the step is sure, harmless or wanted."""
+    def admit(self, step: ActiveStep, *, sets: bool) -> Moves[None]:
+        """Raises `Skip` unless the step is sure, harmless or wanted. `sets`: whatever its kind, it sets a control."""
         planned = step.view.step
         if not planned.unsure or planned.option:
             return
         if step.index not in self._wanted:
-            if _only_looks(planned) or planned.kind in ("manual", "check"):
+            if not sets and (_only_looks(planned) or planned.kind in ("manual", "check")):
                 return
-            self._wanted |= yield from _settle(step)
+            self._wanted |= yield from _settle(step, sets=sets)
         if not self._wanted[step.index]:
             raise Skip(Reason(Cause.SKIPPED_BY_PERSON))
 
@@ -46,17 +46,18 @@ def _only_looks(step: Step) -> bool:
     return step.kind in ("find", "wait") or (step.kind == "swipe" and scrolls(fold(words(step.verb))))
 
 
-def _settle(step: ActiveStep) -> Moves[dict[int, bool]]:
+def _settle(step: ActiveStep, *, sets: bool) -> Moves[dict[int, bool]]:
     """One answer covers the unsure steps that follow in the same clause."""
     request, view = step.run.control.request, step.view
     steps, clause_of = request.steps, request.quotes.clause_of
     together = step.stretch(lambda index: steps[index].unsure and clause_of(index) == clause_of(step.index))
     if step.input:
         return dict.fromkeys(together, step.is_wanted())
-    if (yield from attempt(_is_needless, view)):
+    if not sets and (yield from attempt(_is_needless, view)):
         raise Skip(Reason(Cause.UNSURE_AND_ABSENT, target=view.target))
     said = quoted(request.quotes.of_clauses(together), LONG_QUOTE)
-    message = f"I am not sure that the text asks for this: {said}. {shall_i([steps[index] for index in together])}"
+    asked = shall_i([steps[index] for index in together], sets=sets)
+    message = f"I am not sure that the text asks for this: {said}. {asked}"
     return dict.fromkeys(together, (yield from attempt(reply_to, Asking("approve", "unsure", message))) == "yes")
 
 

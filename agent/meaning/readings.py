@@ -13,7 +13,7 @@ from agent.meaning.paths import follow, hops_of
 from agent.meaning.places import within_place
 from agent.meaning.pronouns import is_switch, with_antecedent
 from agent.skills.open import may_be_row
-from agent.skills.switch import is_split
+from agent.skills.switch import is_split, worded_switch
 from agent.speech import describe_step
 from agent.steps.fallbacks import has_fallback
 from agent.steps.moves import Depart, Moves, attempt
@@ -183,13 +183,15 @@ def _by_its_object(view: View, rivals: Sequence[Step]) -> Moves[View]:
     may_tap = "tap" in namesakes
     if not state or step.needs_input or not (step.kind in ("tap", "toggle") or (step.kind in _STATES and may_tap)):
         return view
+    if worded_switch(view):
+        return view.of(replace(step, kind=state))
     search = Search(view)
     try:
         found = yield from search.reach()
     except NotFoundError:
         return replace(search.view, sought_in_vain=True)
     view, thing = search.view, found.object
-    if not thing.switch:
+    if not thing.switch and not worded_switch(view):
         return view.of(replace(view.step, kind="tap")) if may_tap and found.named and thing.touchable else view
     keeps_tap = rivals[0].kind == "tap" and (thing.role == "radio" or _leads_on(view, thing))
     return view if keeps_tap else view.of(replace(view.step, kind=state))

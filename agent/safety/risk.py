@@ -64,6 +64,8 @@ def _on_swipe(
     sideways = abs(start.x - end.x) > abs(start.y - end.y)
     if thing:
         yield rules.swipe_risk(thing, screen, sideways=sideways)
+    if thing and thing.role == "slider":
+        yield from _on_object(thing, target, "", screen)
     if action.fling:
         yield risks.commanded(purpose)
     for one in app_objects(screen):

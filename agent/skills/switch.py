@@ -3,21 +3,28 @@
 from dataclasses import dataclass, replace
 
 from agent.codes import Cause, Reason
-from agent.errors import Skip, StopError
+from agent.errors import NotFoundError, Skip, StopError
 from agent.finding.apps import SETTINGS_PACKAGE
 from agent.finding.choosing import with_target
 from agent.finding.popups import decline_popups, refer_dialog
 from agent.finding.search import Search
-from agent.finding.sweep import LOAD_TIME
+from agent.finding.sweep import LOAD_TIME, look_for
 from agent.speech import describe_step, quoted
 from agent.steps.moves import ON_THE_WAY, DeferSwitch, Depart, Move, Moves, attempt, changes_by, hand_over
 from agent.steps.view import View
 from emulator.action import Action
 from emulator.geometry import Point
+from emulator.screen import Node
+from models.controls.switches import is_on, is_summarised, switch_named, ticking_point
+from models.english.controls.shown import named_state
+from models.english.expectations import names_of
 from models.grounder.grounding import Candidate
 from models.languages.labels import says_off
 from models.screen.objects import ScreenObject
 from models.screen.pages import dialog, front_package
+from models.wording import fold
+
+_STATES = {True: "on", False: "off", None: None}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +34,8 @@ class Flip:
     view: View
     touched: Point | None
     changed_screen: bool = False
+    flagged: Node | None = None
+    """A view that was checked without being checkable. Having shown that it uses the flag, it is off without it."""
 
     @staticmethod
     def of(view: View, move: Move, *, changed_screen: bool = False) -> "Flip | None":
@@ -34,14 +43,19 @@ class Flip:
         step, node = move.does, move.object and move.object.switch
         if not step or not node or step.kind not in ("on", "off", "toggle"):
             return None
-        return Flip(view.of(replace(step, kind="off" if node.checked else "on")), move.action.point, changed_screen)
+        aim = view.of(replace(step, kind="off" if is_on(node) else "on"))
+        return Flip(aim, move.action.point, changed_screen, node if node.checked and not node.checkable else None)
 
     @property
     def wanted(self) -> str:
         return self.view.step.kind
 
     def state(self) -> str | None:
-        return state_of(self.view, self.touched)
+        state, old = state_of(self.view, self.touched), self.flagged
+        if state or not old or not self.view.sees(replace(self.view.step, kind="find")):
+            return state
+        twins = [new for new in self.view.screen.nodes if (new.class_name, new.bounds) == (old.class_name, old.bounds)]
+        return None if not twins else "on" if any(twin.checked for twin in twins) else "off"
 
 
 def switch(view: View) -> Moves[None]:
@@ -77,16 +91,30 @@ def _flip(search: Search) -> Moves[Flip | None]:
         yield from _choose_off(search.view, found)
         return None
     view, thing = search.view, found.object
-    if not thing.switch:
+    state = is_on(thing.switch) if thing.switch else None
+    if state is None:
         message = f"{quoted(thing.label)} has no switch that I can read. Please {describe_step(view.step)}."
         yield from hand_over("no_switch", message)
         return None
-    if view.step.kind == ("on" if thing.switch.checked else "off"):
+    if view.step.kind == ("on" if state else "off"):
         raise Skip(Reason(Cause.ALREADY_SET, label=thing.label, state=view.step.kind))
-    action = Action("CLICK", thing.switch_point or found.point)
+    action = Action("CLICK", ticking_point(thing, thing.switch_point or found.point))
     move = Move(action, thing.label, thing, view.ground().candidates, does=view.step, checked=True)
     result = yield move
-    return Flip.of(view, move, changed_screen=result.changed)
+    flip = Flip.of(view, move, changed_screen=result.changed)
+    if flip and is_summarised(thing) and result.changed and not view.sees_next_step():
+        return (yield from _past_row(search, flip, thing))
+    return flip
+
+
+def _past_row(search: Search, flip: Flip, row: ScreenObject) -> Moves[Flip | None]:
+    """A row that said "Off" may have opened the page with the switch, and not flipped."""
+    if worded_switch(flip.view) or dialog(flip.view.screen) or flip.state() is None:
+        return flip
+    yield Depart(Reason(Cause.MOVED, target=flip.view.target, label=row.label))
+    search.view = flip.view
+    search.forget_page()
+    return flip if flip.state() == flip.wanted else (yield from _flip(search))
 
 
 def confirm(flip: Flip, *, may_defer: bool = False) -> Moves[None]:
@@ -112,6 +140,8 @@ def confirm(flip: Flip, *, may_defer: bool = False) -> Moves[None]:
 
 def state_of(view: View, touched: Point | None = None) -> str | None:
     """on or off, or None if the step's switch is not in view. `touched` tells it from its equals."""
+    if (worded := worded_switch(view)) and worded.switch:
+        return _STATES[is_on(worded.switch)]
     grounding = view.ground()
     if grounding.status == "absent" and not grounding.blocked:
         return None
@@ -119,7 +149,18 @@ def state_of(view: View, touched: Point | None = None) -> str | None:
     if touched and len(rivals) > 1:
         rivals = tuple(one for one in rivals if one.object.bounds.holds(touched))
     node = rivals[0].object.switch if rivals else None
-    return None if not node else "on" if node.checked else "off"
+    return _STATES[is_on(node)] if node else None
+
+
+def worded_switch(view: View) -> ScreenObject | None:
+    """The step's switch, if it is in view and is no checkable view. In Settings, a row that says "On" is a page."""
+    thing = switch_named(view.screen, _names(view))
+    if not thing or (is_summarised(thing) and front_package(view.screen) == SETTINGS_PACKAGE):
+        return None
+    # A row with a summary is no rival to a real switch, such as "Use Bluetooth".
+    grounding = view.ground()
+    rival = grounding.candidates[0].object.switch if grounding.status == "found" else None
+    return None if rival and rival.checkable and is_summarised(thing) else thing
 
 
 def is_split(thing: ScreenObject) -> bool:
@@ -129,7 +170,7 @@ def is_split(thing: ScreenObject) -> bool:
 
 def _locate_switch(search: Search) -> Moves[Candidate]:
     """In Settings, a row without a switch opens the page that has it. Elsewhere, tapping one would be a guess."""
-    found = yield from search.locate()
+    found = yield from _locate_however_worded(search)
     view, thing = search.view, found.object
     in_settings = front_package(view.screen) == SETTINGS_PACKAGE and not dialog(view.screen)
     if thing.switch or not (in_settings and found.named and thing.touchable and thing.role == "row"):
@@ -137,4 +178,34 @@ def _locate_switch(search: Search) -> Moves[Candidate]:
     yield Move(Action("CLICK", found.point), thing.label, thing, view.ground().candidates, does=ON_THE_WAY)
     yield Depart(Reason(Cause.MOVED, target=view.target, label=thing.label))
     search.forget_page()
-    return (yield from search.locate())
+    return (yield from _locate_however_worded(search))
+
+
+def _locate_however_worded(search: Search) -> Moves[Candidate]:
+    view = search.view
+    if found := _within_reach(view):
+        return found
+    try:
+        found = yield from search.reach()
+    except NotFoundError as missing:
+        passed = {fold((named_state(label) or [label])[0]) for label in missing.reason.nearest}
+        if not passed.isdisjoint(map(fold, _names(view))):
+            yield from look_for(view, lambda: _within_reach(view) is not None, taps=False)
+        if found := _within_reach(view):
+            return found
+        raise
+    if worded := _within_reach(search.view):
+        return worded
+    yield from search.report_renaming(found)
+    return found
+
+
+def _within_reach(view: View) -> Candidate | None:
+    thing = worded_switch(view)
+    if not thing or not thing.switch_point or not thing.enabled or not view.holds_still(thing.node):
+        return None
+    return Candidate(thing, thing.switch_point, 1.0, literal=True)
+
+
+def _names(view: View) -> list[str]:
+    return names_of(view.target, exact=view.step.exact)

@@ -9,15 +9,19 @@ from agent.finding.choosing import with_target
 from agent.finding.search import Search
 from agent.finding.sweep import look_for
 from agent.meaning.hops import cleared_as_hop
+from agent.skills.controls.link import hand_over_link, sentence_around
 from agent.skills.open import open_app, to_main_page
 from agent.speech import quoted
 from agent.steps.moves import PATIENCE, Depart, Move, Moves, Result, attempt, hand_over
 from agent.steps.view import View
 from emulator.action import Action
+from models.controls.switches import ticking_point
+from models.controls.widgets import is_slider, is_wheel
 from models.english.instructions import is_called_app, is_double, repeats, seconds
 from models.english.prompts import EXPANDER
 from models.english.targets import ON_THE_SYSTEM, SETTINGS
 from models.grounder.grounding import Candidate
+from models.grounder.query import query_of
 from models.screen.objects import ScreenObject
 from models.screen.pages import dialog, front_package, has_up_button, is_launcher, title
 from models.step import Step, words
@@ -77,6 +81,7 @@ def _first_tap(search: Search, patience: float | None) -> Moves[_Tapped | None]:
     ):
         search.view = view.of(view.step.aimed_at(_SETTINGS))
         return None
+    yield from _leave_link_to_person(view)
     try:
         found = yield from search.reach()
     except NotFoundError:
@@ -87,9 +92,29 @@ def _first_tap(search: Search, patience: float | None) -> Moves[_Tapped | None]:
         return None
     if not (found.object.touchable and found.named):
         yield from _skip_if_passed(search.view, missing=False)
+    if sentence := sentence_around(search.view, found.object):
+        yield from hand_over_link(search.view, sentence)
+    yield from _spare_control(search.view, found)
     found = yield from cleared_as_hop(search, found)
     yield from search.report_renaming(found)
     return (yield from _touch(search, found, patience))
+
+
+def _leave_link_to_person(view: View) -> Moves[None]:
+    """Unless the page has a button of that name as well."""
+    sentence = None if view.can_tap(view.step) else sentence_around(view)
+    if sentence and not (yield from look_for(view, lambda: view.can_tap(view.step))):
+        yield from _skip_if_passed(view, missing=True)
+        yield from hand_over_link(view, sentence)
+
+
+def _spare_control(view: View, found: Candidate) -> Moves[None]:
+    """A tap sets a slider to wherever the finger lands, and turns a wheel to a line that only seems to be meant."""
+    under = [node for node in view.screen.subtree(found.object.node) if node.bounds.holds(found.point)]
+    is_line = not found.named and any(node.parent and is_wheel(node.parent) for node in under)
+    if (is_line or any(map(is_slider, under))) and query_of(view.step).noun not in ("slider", "field"):
+        yield from hand_over("unclear", f"I can't tell what to set {quoted(view.target)} to. Please set it.")
+        raise Skip(Reason(Cause.DONE_BY_PERSON))
 
 
 def _tap_again(search: Search, patience: float | None) -> Moves[_Tapped]:
@@ -99,7 +124,7 @@ def _tap_again(search: Search, patience: float | None) -> Moves[_Tapped]:
 
 def _touch(search: Search, found: Candidate, patience: float | None) -> Moves[_Tapped]:
     view, thing = search.view, found.object
-    action = Action("LONG_CLICK" if view.step.kind == "hold" else "CLICK", found.point)
+    action = Action("LONG_CLICK" if view.step.kind == "hold" else "CLICK", ticking_point(thing, found.point))
     on_launcher = is_launcher(view.screen)
     result = yield Move(action, thing.label, thing, view.ground().candidates, does=view.step, patience=patience)
     return _Tapped(thing, result, on_launcher)

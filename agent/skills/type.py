@@ -12,6 +12,8 @@ from agent.finding.search import Search
 from agent.finding.sweep import LOAD_TIME
 from agent.runs.questions import Asking
 from agent.safety.secrets import MASK, is_for_secret
+from agent.skills.controls import code
+from agent.skills.controls.search_bar import open_search
 from agent.speech import quoted
 from agent.steps.moves import (
     ON_THE_WAY,
@@ -28,6 +30,7 @@ from agent.steps.moves import (
 from agent.steps.view import View
 from emulator.action import Action
 from emulator.screen import Node
+from models.english.controls.shown import OPENS_SEARCH
 from models.english.guards.secrets import names_secret
 from models.english.instructions import appends, naming_words, reply_in, searches
 from models.grounder.grounding import Candidate
@@ -47,12 +50,22 @@ class _Typed:
 
 
 def type_text(view: View) -> Moves[None]:
+    if code.means_boxes(view):
+        return (yield from code.fill_boxes(view, (yield from attempt(_secret_code, view))))
+    if (yield from attempt(open_search, view)):
+        view = view.of(replace(view.step, target=None, context=None))
     search = Search(view)
     typed = yield from attempt(_fill, search)
     yield from attempt(_read_back, view, typed)
     # Where steps follow, they say how the search is to be sent or which suggestion to take.
     if searches(words(view.step.verb)) and not view.later_steps:
         yield from attempt(_submit, search.view)
+
+
+def _secret_code(view: View) -> Moves[str]:
+    text = words((yield from _with_text(view, code.LABEL, secret=True)).step.argument)
+    yield KeepSecret(text)
+    return text
 
 
 def _fill(search: Search) -> Moves[_Typed]:
@@ -127,11 +140,15 @@ def _focus(view: View, found: Candidate, *, secret: bool) -> Moves[Node]:
         return field
     if thing.role not in ("field", "row") and not opens_field(f"{thing.label} {thing.node.resource_id}"):
         raise StopError(Reason(Cause.NOT_A_FIELD, label=thing.label))
+    known = [node for node in view.screen.nodes if node.editable]
+    is_search = not secret and OPENS_SEARCH.search(f"{thing.label} {thing.identifier}")
     yield Move(Action("CLICK", found.point), thing.label, thing, does=ON_THE_WAY, checked=True)
     deadline = view.now + LOAD_TIME
     while True:
         for field in focused_fields(view.screen):
-            if _is_meant(view, field, thing.node, before, secret=secret):
+            # A search bar may be a dummy that stays in view when the real field appears.
+            stands_in = is_search and not (dialog(view.screen) or any(_same_field(field, old) for old in known))
+            if stands_in or _is_meant(view, field, thing.node, before, secret=secret):
                 return field
         if not (yield from decline_popups(view)) and not (yield from changes_by(deadline)):
             raise StopError(Reason(Cause.NO_FOCUS, label=thing.label))

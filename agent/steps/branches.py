@@ -10,6 +10,8 @@ from agent.meaning.conditions import Conditions
 from agent.meaning.doubts import Doubts, allowing_for_doubt
 from agent.meaning.readings import as_the_screen_reads
 from agent.runs.questions import Asking
+from agent.skills.controls.reading import Settings
+from agent.skills.controls.setting import with_controls
 from agent.speech import listed
 from agent.steps.active import ActiveRun, ActiveStep
 from agent.steps.fallbacks import Fallbacks
@@ -24,6 +26,7 @@ class Branches:
     def __init__(self, run: ActiveRun, skill: Skill) -> None:
         self._run, self._skill = run, skill
         self._fallbacks, self._conditions, self._doubts = Fallbacks(), Conditions(), Doubts()
+        self._settings = Settings()
         self._chosen: dict[int, bool] = {}
         """For each step of the alternatives that have come up."""
         self._admitted: set[int] = set()
@@ -45,10 +48,13 @@ class Branches:
             raise Skip(reason)
         self._admitted.add(step.index)
         yield from self._conditions.admit(step)
-        yield from self._doubts.admit(step)
+        if (yield from self._settings.only_leads_up(step)):
+            return
+        yield from self._doubts.admit(step, sets=self._settings.is_for_control(step))
         # The input may have gone on admitting the step.
         view = replace(step.view, input=step.input)
-        yield from allowing_for_doubt(view.step, as_the_screen_reads(view, self._skill))
+        as_read = allowing_for_doubt(view.step, as_the_screen_reads(view, self._skill))
+        yield from with_controls(*self._settings.of(view), as_read, guided=self._run.control.request.guide)
 
     def _reason_to_skip(self, step: ActiveStep) -> Moves[Reason | None]:
         view, planned = step.view, step.view.step

@@ -44,6 +44,20 @@ _SPELT = (
     }
 )
 _PLACES = _SPELT | {"next": 2, "top": 1, "bottom": -1, "uppermost": 1, "lowest": -1}
+_TEEN_CARDINALS = {word.removesuffix("th"): place for word, place in _SPELT.items() if word.endswith("teenth")}
+_FIGURES = (
+    CARDINALS
+    | _TEEN_CARDINALS
+    | {f"{ten}y": place for ten, place in _TENS.items()}
+    | {
+        f"{ten}y{joint}{word}": place + unit
+        for ten, place in _TENS.items()
+        for unit, word in enumerate(UP_TO_TEN[1:10], 1)
+        for joint in "- "
+    }
+    | {"a hundred": 100, "one hundred": 100}
+)
+CARDINAL = re.compile(rf"\b(?:{'|'.join(sorted(_FIGURES, key=len, reverse=True))})\b")
 _NUMBERED = re.compile(r"(?P<name>item|row|entry|result) (?:number |no\. ?|#)(?P<place>[1-9]\d{0,2})")
 _BACK = r"from (?:the )?(?:last|bottom|end)"
 _COUNTED = re.compile(
@@ -53,6 +67,11 @@ _COUNTED = re.compile(
     rf"(?P<back>[ -](?:to[ -](?:the )?)?last| {_BACK})?)(?: (?P<name>.+?))??(?P<behind> {_BACK})?(?: from the top)?"
 )
 _NOT_COUNTED = re.compile(r"(?:name|aid|seen|used|day|week|month|year|hour|night|\d+ \w+s)\b")
+
+
+def with_figures(text: str) -> str:
+    """A folded text with its cardinals up to a hundred in figures."""
+    return CARDINAL.sub(lambda word: str(_FIGURES[word[0]]), text)
 
 
 def counted(target: str) -> tuple[int, str]:

@@ -1,0 +1,1 @@
+"""A file for each control that takes more than a tap."""

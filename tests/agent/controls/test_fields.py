@@ -1,0 +1,84 @@
+"""Code boxes, search bars and suggestions."""
+
+import re
+
+import pytest
+
+from tests.agent.controls.phones import Drawn, text
+from tests.agent.controls.widgets import CodeBoxes, Field
+from tests.conftest import SUCCEEDED, ending
+
+
+@pytest.mark.parametrize(
+    ("fields", "how_to", "code"),
+    [
+        ({}, "Enter 4821 as the verification code.", "4821"),
+        ({"moves_on": False, "focus": None}, "Type 4821.", "4821"),
+        ({"held": [""] * 6}, "Enter the code 482913.", "482913"),
+    ],
+)
+def test_a_code_goes_into_its_boxes(on_page, fields, how_to, code):
+    t = on_page(boxes := CodeBoxes(**fields))
+    assert (ending(t.do(how_to)), boxes.held) == (SUCCEEDED, list(code))
+
+
+def test_no_digit_of_a_code_is_stored(on_page):
+    t = on_page(boxes := CodeBoxes(), text("Step 2 of 4", 300))
+    run = t.answer(t.do("Enter the code that we sent you."), "4821")
+    assert (ending(run), boxes.held, {action["text"] for action in run["actions"]}) == (SUCCEEDED, [*"4821"], {"•"})
+    for action in run["actions"]:
+        stored = t.http.get(f"/screens/{action['after']}").text
+        assert "Step 2 of 4" in stored
+        assert not re.search(r'text=\\?"\d', stored)
+
+
+@pytest.mark.parametrize("code", ["482913", "4821"])
+def test_a_code_that_does_not_fit_or_is_thrown_out(on_page, code):
+    boxes = CodeBoxes(when_full=lambda _: setattr(boxes, "held", [""] * 4))
+    run = on_page(boxes).do(f"Enter the code {code}.")
+    assert (ending(run), "".join(boxes.held)) == (("failed", "text_mismatch"), "")
+
+
+def test_a_code_that_sends_itself_and_another_field_beside_it(on_page):
+    boxes = CodeBoxes(when_full=lambda phone: setattr(phone, "parts", [text("Welcome", 400)]), focus=None)
+    t = on_page(boxes, postal := Field("Postal code"))
+    assert (ending(t.do("Type 9404 in Postal code.")), postal.value, any(boxes.held)) == (SUCCEEDED, "9404", False)
+    assert (ending(t.do("Enter 4821 as the verification code.")), boxes.held) == (SUCCEEDED, [*"4821"])
+
+
+@pytest.mark.parametrize("how_to", ["Search for pizza.", "Type pizza in the search bar."])
+@pytest.mark.parametrize(
+    "bar",
+    [
+        {"kind": "TextView", "box": (42, 110, 1038, 240), "text": "Search restaurants"},
+        {"kind": "ImageButton", "box": (900, 110, 1038, 240), "desc": "Search"},
+    ],
+)
+def test_a_search_bar_that_becomes_a_field(on_page, bar, how_to):
+    def open_field(_):
+        t.phone.parts, t.phone.focus = [query], "Dish or place"
+
+    query = Field("Dish or place", top=110)
+    t = on_page(Drawn(**bar, tap=open_field), text("Nearby", 400))
+    assert (ending(t.do(how_to)), query.value) == (SUCCEEDED, "pizza")
+
+
+def test_a_dummy_search_field_that_stays_in_view(on_page):
+    def open_field(_):
+        t.phone.parts, t.phone.focus = [query, dummy], query.name
+
+    query = Field("Address", top=110)
+    dummy = Drawn("EditText", (42, 600, 1038, 730), "Search the web", hint="Search the web", tap=open_field)
+    t = on_page(dummy)
+    assert (ending(t.do("Type pizza in the search box.")), query.value) == (SUCCEEDED, "pizza")
+
+
+@pytest.mark.parametrize(
+    ("choice", "value"), [("select Paris, Texas from the suggestions", 1), ("pick the first suggestion", 0)]
+)
+def test_a_suggestion_is_taken(on_page, choice, value):
+    t = on_page(text("Trip", 300), city := Field("City", suggests=("Paris, France", "Paris, Texas")))
+    assert (ending(t.do(f"Type Paris in the City field and {choice}.")), city.value) == (
+        SUCCEEDED,
+        city.suggests[value],
+    )
