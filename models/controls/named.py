@@ -41,6 +41,9 @@ class Control:
         return self.names[0] if self.names else self.sort
 
     def is_called(self, name: str) -> bool:
+        if self.sort == "drop-down" and not self.names and name:
+            # A web page runs the name and the choice together.
+            return fold(self.node.text).startswith(f"{bare_name(name)} ")
         return any(stems_of(own) == stems_of(name) for own in self.names if name)
 
     def counts_in(self, amount: Amount) -> bool:
@@ -103,8 +106,9 @@ def controls_of(screen: Screen) -> list[Control]:
     for node in front_nodes(screen):
         # A Material slider has its thumb inside it, as another slider.
         if (sort := _sort_of(node)) and not (found and found[-1].node.holds(node)):
-            free = free_area(screen, node)
-            if free and free.area > 0.9 * node.bounds.area and 80 * free.height > screen.bounds.width:
+            # A drop-down's arrow may be a button that lies on it.
+            free, least = free_area(screen, node), 0.6 if sort == "drop-down" else 0.9
+            if free and free.area > least * node.bounds.area and 80 * free.height > screen.bounds.width:
                 found.append(Control(screen, node, sort, _names(screen, node, sort)))
     return found
 

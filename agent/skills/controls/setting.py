@@ -15,6 +15,7 @@ from agent.skills.controls.slider import set_slider
 from agent.skills.controls.touching import latest, leave_to_person, not_set, touch
 from agent.skills.controls.wheel import set_wheel
 from agent.skills.tap import tap
+from agent.skills.type import type_text
 from agent.speech import quoted
 from agent.steps.moves import Moves, attempt
 from agent.steps.view import View
@@ -33,8 +34,8 @@ from models.english.controls.settings import (
 )
 from models.english.prompts import ANSWERS_PROMPT
 from models.grounder.query import query_of
-from models.screen.pages import app_objects, dialog
-from models.step import SWITCH_KINDS, Step, words
+from models.screen.pages import app_objects, dialog, focused_field
+from models.step import SWITCH_KINDS, Span, Step, words
 from models.wording import fold
 
 
@@ -42,6 +43,9 @@ def with_controls(view: View, setting: Setting | None, as_read: Moves[None], *, 
     """`guided`: a person who is told where to touch can't be told how far."""
     if setting and (yield from _set(view, setting, guided=guided)):
         return
+    if setting and _is_text_for_field(view, setting):
+        typing = replace(view.step, kind="type", target=None, argument=view.step.target, readings=(), exact=False)
+        return (yield from type_text(view.of(typing)))
     if control := _tapped_by_name(view):
         if control.sort == "drop-down":
             yield from open_drop_down(view, control)
@@ -116,6 +120,18 @@ def _has_opener(view: View, setting: Setting) -> bool:
     if step.context or step.kind not in ("tap", "type") or was_tapped(view, setting.name) or not view.can_tap(name):
         return False
     return not view.ground(name).candidates[0].object.switch and not view.sees(tap_on(setting.value))
+
+
+def _is_text_for_field(view: View, setting: Setting) -> bool:
+    """The "Paris" of "Set City to Paris", where the tap on City has only focused a field. "blank" is no such text."""
+    step, text = view.step, view.target
+    is_literal = step.exact or any(map(str.isdigit, text)) or text[:1].isupper()
+    if step.kind != "tap" or step.needs_input or not is_literal or fold(text) != setting.value or view.sees(step):
+        return False
+    if dialog(view.screen) or not was_tapped(view, setting.name) or not (field := focused_field(view.screen)):
+        return False
+    named = view.ground(Step("type", target=Span(setting.name)))
+    return named.status == "found" and named.candidates[0].object.node is field
 
 
 def _tapped_by_name(view: View) -> Control | None:

@@ -82,3 +82,9 @@ def test_a_suggestion_is_taken(on_page, choice, value):
         SUCCEEDED,
         city.suggests[value],
     )
+
+
+@pytest.mark.parametrize(("value", "held"), [("Paris", "Paris"), ("blank", "Rome")])
+def test_a_field_is_set_to_a_text_but_not_to_a_description(on_page, value, held):
+    t = on_page(text("Trip", 300), city := Field("City", "Rome"))
+    assert (ending(t.do(f"Set City to {value}.")) == SUCCEEDED, city.value) == (held == value, held)

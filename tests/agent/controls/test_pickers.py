@@ -109,6 +109,8 @@ def test_wheels_of_a_time_and_of_a_date(on_page):
         ("android", "Choose 15 March 2027.", date(2027, 3, 15)),
         ("material", "Set the date to September 2nd, 2026.", date(2026, 9, 2)),
         ("android", "Select December 24 in the calendar.", date(2026, 12, 24)),
+        ("compose", "Choose 15 January 2027.", date(2027, 1, 15)),
+        ("flutter", "Tap January 15, 2027.", date(2027, 1, 15)),
         ("android", "Pick 2019-10-05.", date(2019, 10, 5)),
         ("material", "Select 1 November 2035.", date(2035, 11, 1)),
         ("android", "Go to March 2027, then pick the 15th.", date(2027, 3, 15)),
@@ -156,6 +158,13 @@ def test_a_dialog_is_opened_and_confirmed_once(on_page, kind, how_to, pressed):
 def test_a_drop_down(on_page, how_to):
     t = on_page(home := DropDown("Birthplace", top=260), country := DropDown())
     assert (ending(t.do(how_to)), country.value, home.value) == (SUCCEEDED, "Canada", "Austria")
+
+
+@pytest.mark.parametrize("toolkit", ["material", "compose", "flutter", "web"])
+@pytest.mark.parametrize("how_to", ["Set Country to Canada.", "Select Canada from the Country drop-down."])
+def test_the_drop_downs_of_other_toolkits(on_page, toolkit, how_to):
+    t = on_page(country := DropDown(toolkit=toolkit), SAVE)
+    assert (ending(t.do(how_to)), country.value) == (SUCCEEDED, "Canada")
 
 
 @pytest.mark.parametrize(

@@ -163,6 +163,10 @@ class Calendar:
         view.tap, view.flags = lambda _: setattr(self, "date", date), "disabled" * (date > self.latest)
         if self.toolkit == "android":
             view.desc, view.flags = f"{date:%d %B %Y}", view.flags + " checked" * (date == self.date)
+        elif self.toolkit == "compose":
+            view.text, view.desc = f"{date:%A, %B} {date.day}, {date.year}", ""
+        elif self.toolkit == "flutter":
+            view.text, view.desc = "", f"{date.day}, {date:%A, %B} {date.day}, {date.year}"
         return view
 
     def _years(self):
@@ -201,6 +205,7 @@ class DropDown:
     value: str = "Austria"
     top: int = 400
     stuck: bool = False
+    toolkit: str = "android"
 
     def draw(self, phone):
         def row(place, value):
@@ -213,8 +218,21 @@ class DropDown:
         box, menu = (327, self.top, 1036, self.top + 130), Box(327, 540, 1036, 540 + 130 * len(self.values))
         rows = Drawn("ListView", menu, children=[row(*pair) for pair in enumerate(self.values)])
         shown = Drawn("TextView", (327, self.top, 900, self.top + 130), self.value, id="text1")
-        closed = Drawn("Spinner", box, children=[shown], flags="scrollable", tap=lambda _: phone.open(menu, rows))
-        return [text(self.name, self.top + 35, 44, 320), closed]
+        closed = Drawn("Spinner", box, children=[shown], tap=lambda _: phone.open(menu, rows))
+        if self.toolkit == "android":
+            closed.flags = "scrollable"
+            return [text(self.name, self.top + 35, 44, 320), closed]
+        closed.children, closed.text = [], self.value
+        if self.toolkit == "web":
+            closed.text = f"{self.name} {self.value}"
+        elif self.toolkit == "flutter":
+            closed.kind, closed.text, closed.desc = "Button", "", f"{self.name}\n{self.value}"
+        elif self.toolkit == "compose":
+            closed.kind, closed.children = "EditText", [text(self.name, self.top, 350), Drawn("Spinner", box)]
+        else:
+            closed.hint = self.name
+            return [closed, Drawn("ImageButton", (920, *box[1:]), desc="Show dropdown menu", tap=closed.tap)]
+        return [closed]
 
 
 @dataclass
