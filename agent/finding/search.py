@@ -12,6 +12,7 @@ from agent.finding.sweep import LOAD_TIME, OPTIONAL_TIME, SPINNER_TIME, Sweep
 from agent.steps.moves import ON_THE_WAY, Depart, Moves, Settle, changes_by, press
 from agent.steps.view import View
 from emulator.screen import Node, Screen
+from models.controls.widgets import may_be_dummy
 from models.english.prompts import is_main_switch_of
 from models.grounder.grounding import Candidate
 from models.grounder.paraphrases import Paraphrase, likeliest
@@ -185,7 +186,7 @@ class Search:
         elif thing.obstacle or _is_behind_prompt(view.screen, thing.node):
             if not (yield from self._clear_way(best)):
                 raise StopError(Reason(Cause.COVERED, label=name))
-        elif not thing.enabled and not only_seen:
+        elif not (thing.enabled or only_seen or may_be_dummy(thing.node)):
             if not (yield from changes_by(self._start + LOAD_TIME)):
                 raise StopError(Reason(Cause.DISABLED, label=name))
         elif view.holds_still(thing.node):

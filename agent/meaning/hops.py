@@ -31,6 +31,8 @@ def cleared_as_hop(search: Search, found: Candidate) -> Moves[Candidate]:
     in_path = _is_in_path(view, following)
     if not thing.switch or is_split(thing) or not (in_path or _may_be_hop(view, thing, following)):
         return found
+    if in_path and _is_choice(view, thing, following):
+        return found
     is_here = not following.needs_input and (yield from look_for(view, lambda: view.sees(following), taps=False))
     if is_here:
         neighbour = view.ground(following).candidates[0].object
@@ -81,13 +83,21 @@ def _is_in_path(view: View, following: Step) -> bool:
     return PATH_BREAK.search(view.quote) is not None or other.start - own.end == len(" > ")
 
 
+def _is_choice(view: View, thing: ScreenObject, following: Step) -> bool:
+    """As in "Sort by > Year > Descending > OK". No row that led to a page has become an option, nor led to an OK."""
+    is_option = thing.role in ("radio", "checkbox")
+    return (is_option or _confirms(following)) and (thing.role == "radio" or view.sees(following))
+
+
+def _confirms(step: Step) -> bool:
+    return any(ANSWERS_PROMPT.fullmatch(reading.name.plain) for reading in query_of(step).readings)
+
+
 def _may_be_hop(view: View, thing: ScreenObject, following: Step) -> bool:
     """Not if the text calls it a switch, nor if what follows only answers the question that flipping it brings up."""
     if thing.role != "switch" or dialog(view.screen) or following.when == "if_shown":
         return False
-    next_query = query_of(following)
-    confirms = any(ANSWERS_PROMPT.fullmatch(reading.name.plain) for reading in next_query.readings)
-    return not confirms and query_of(view.step).noun not in ("switch", "checkbox", "slider")
+    return not _confirms(following) and query_of(view.step).noun not in ("switch", "checkbox", "slider")
 
 
 def _is_named_after(neighbour: ScreenObject, thing: ScreenObject) -> bool:

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, Skip, StopError
+from agent.finding.blank import blank_point
 from agent.finding.choosing import with_target
 from agent.finding.search import Search
 from agent.finding.sweep import look_for
@@ -19,7 +20,7 @@ from models.controls.switches import ticking_point
 from models.controls.widgets import is_slider, is_wheel
 from models.english.instructions import is_called_app, is_double, repeats, seconds
 from models.english.prompts import EXPANDER
-from models.english.targets import ON_THE_SYSTEM, SETTINGS
+from models.english.targets import BLANK_PLACE, ON_THE_SYSTEM, SETTINGS
 from models.grounder.grounding import Candidate
 from models.grounder.query import query_of
 from models.screen.objects import ScreenObject
@@ -41,6 +42,8 @@ class _Tapped:
 
 
 def tap(view: View) -> Moves[None]:
+    if view.step.kind == "hold" and is_launcher(view.screen) and BLANK_PLACE.fullmatch(fold(view.target)):
+        return (yield from attempt(_hold_blank, view))
     view = yield from with_target(view)
     step, search = view.step, Search(view)
     count = repeats(words(step.argument)) if step.kind == "tap" else 1
@@ -62,11 +65,20 @@ def tap(view: View) -> Moves[None]:
     if last.result.outcome == "unchanged":
         if not last.thing.touchable:
             raise StopError(Reason(Cause.ONLY_A_LABEL, label=last.thing.label))
+        if not last.thing.enabled:
+            raise StopError(Reason(Cause.DISABLED, label=last.thing.label))
         yield Depart(Reason(Cause.NOTHING_CHANGED, label=last.thing.label))
     # An icon brings its app back where it was left, and the next step assumes the main page.
     starts_app = step.kind == "tap" and view.later_steps and first.on_launcher
     if starts_app and has_up_button(view.screen) and view.package():
         yield from to_main_page(Search(_as_open(view)), front_package(view.screen), fresh=False)
+
+
+def _hold_blank(view: View) -> Moves[None]:
+    if dialog(view.screen) or not (point := blank_point(view.screen)):
+        return (yield from hand_over("unclear", "I see no empty place on this page. Please touch and hold one."))
+    if not (yield Move(Action("LONG_CLICK", point), view.target, does=view.step)).changed:
+        yield Depart(Reason(Cause.NOTHING_CHANGED, label=view.target))
 
 
 def _first_tap(search: Search, patience: float | None) -> Moves[_Tapped | None]:

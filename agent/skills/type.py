@@ -151,14 +151,14 @@ def _focus(view: View, found: Candidate, *, secret: bool) -> Moves[Node]:
             if stands_in or _is_meant(view, field, thing.node, before, secret=secret):
                 return field
         if not (yield from decline_popups(view)) and not (yield from changes_by(deadline)):
-            raise StopError(Reason(Cause.NO_FOCUS, label=thing.label))
+            raise StopError(Reason(Cause.NO_FOCUS if thing.enabled else Cause.DISABLED, label=thing.label))
 
 
 def _is_meant(view: View, field: Node, tapped: Node, before: list[Node], *, secret: bool) -> bool:
     twins = [node for node in view.screen.nodes if tapped.editable and node.editable and _same_field(node, tapped)]
     if len(twins) > 1 and view.sees(view.step) and view.ground().status == "found":
         return view.ground().candidates[0].object.node.holds(field)
-    if twins:
+    if twins and tapped.enabled:
         return field in twins and (len(twins) == 1 or field.bounds == tapped.bounds)
     # A search bar opens a page with a field of its own, and a row a dialog with one.
     new = not any(_same_field(field, old) and field.bounds == old.bounds for old in before)

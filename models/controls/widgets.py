@@ -34,6 +34,11 @@ def is_typed_in(node: Node) -> bool:
     return node.editable and not (node.parent and is_wheel(node.parent))
 
 
+def may_be_dummy(node: Node) -> bool:
+    """Compose apps disable a field so that a tap on it opens a search or a picker. It has its words inside it."""
+    return node.editable and node.clickable and bool(node.children)
+
+
 def is_set_by_dragging(node: Node) -> bool:
     """Whether a drag that starts on it changes a value, or leafs through a calendar. No search may make one."""
     return is_wheel(node) or is_slider(node) or kind_of(node) == "RatingBar" or id_of(node) in (*DIALS, *_MONTHS)

@@ -100,6 +100,10 @@ QUALIFIER = re.compile(rf"{SYSTEM}|app(?:lication)?(?:['’]s)?|main", re.I)
 OWNED = re.compile(r"settings|preferences|options|menu", re.I)
 """What every app has one of."""
 SETTINGS = re.compile(rf"(?P<system>(?:{SYSTEM} )+)?(?:main )?settings(?: (?:app|icon|menu|page|screen))*")
+BLANK_PLACE = re.compile(
+    r"(?:(?:an?|any|the) )?(?:(?:(?:empty|blank|free|open|unused) (?:space|area|spot|place|part|section)|anywhere)"
+    r"(?: (?:of|on|in) (?:the|your|a) (?:home ?)?screen)?|(?:your )?home ?screen)"
+)
 ON_THE_SYSTEM = re.compile(rf"(?:on|in|of|from) (?:the |your )?(?:{SYSTEM} ?)+")
 BARE_SWITCH = re.compile(
     rf"(?:(?:the|its|this|that) )?(?:corresponding |main )?(?:(?P<control>{NOUNS['switch']}|{NOUNS['checkbox']})"

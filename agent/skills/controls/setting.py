@@ -102,7 +102,7 @@ def _set_after_all(view: View, cause: Cause, *, guided: bool) -> Moves[bool]:
     """A tap on a field has opened a picker, or what was not found may be in a picker or the page's one drop-down."""
     step = view.step
     is_missing = cause is Cause.NOT_FOUND and step.kind == "tap" and step.when != "if_shown" and not step.needs_input
-    if cause is Cause.NO_FOCUS or is_missing:
+    if (cause in (Cause.NO_FOCUS, Cause.DISABLED) and step.kind == "type") or is_missing:
         picked = Setting("", view.target) if is_missing else Setting(ANY_TIME[0], words(step.argument))
         if has_picker(view, picked):
             return (yield from _set(view, picked, guided=guided))

@@ -63,6 +63,18 @@ def test_a_search_bar_that_becomes_a_field(on_page, bar, how_to):
     assert (ending(t.do(how_to)), query.value) == (SUCCEEDED, "pizza")
 
 
+@pytest.mark.parametrize("how_to", ["Tap the Where to? box. Type pizza.", "Type pizza in the Where to? bar."])
+@pytest.mark.parametrize("opens", [True, False])
+def test_a_compose_field_that_is_disabled_to_act_as_a_button(on_page, how_to, opens):
+    def open_field(_):
+        if opens:
+            t.phone.parts, t.phone.focus = [query], query.name
+
+    query, words = Field("Place", top=110), [text("Where to?", 630, 120)]
+    t = on_page(Drawn("EditText", (42, 600, 1038, 730), children=words, flags="disabled", tap=open_field))
+    assert (ending(t.do(how_to)), query.value) == ((SUCCEEDED, "pizza") if opens else (("failed", "disabled"), ""))
+
+
 def test_a_dummy_search_field_that_stays_in_view(on_page):
     def open_field(_):
         t.phone.parts, t.phone.focus = [query, dummy], query.name

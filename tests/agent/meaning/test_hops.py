@@ -2,7 +2,7 @@
 
 import pytest
 
-from emulator.virtual.pages import Button, Page, Row, Switch, dialog
+from emulator.virtual.pages import Button, Check, Page, Radio, Row, Switch, dialog
 from tests.agent.dumps import NEXT
 from tests.conftest import SUCCEEDED, ending, step
 
@@ -37,6 +37,13 @@ def test_it_is_passed_over_if_its_rows_are_on_this_page(tapwise, how_to, row):
 def test_a_hop_inside_one_target_flips_nothing(tapwise):
     t = tapwise(Page("Options", [Row("Network", tap=internet())]))
     assert (ending(t.do([step("tap", "Network - Wi-Fi - Saved")])), t.taps) == (("waiting", "unclear"), ["Network"])
+
+
+def test_the_options_in_a_path_are_chosen(tapwise):
+    options = [Radio("Title", key="sort"), Radio("Year", key="sort"), Check("Descending"), Switch("Remember")]
+    t = tapwise(Page("Songs", [Button("Sort by", tap=dialog("Sorting", options, Button("OK")))]))
+    path = ["Sort by", "Year", "Descending", "Remember", "OK"]
+    assert (ending(t.do(f"Tap {' > '.join(path)}.")), t.taps) == (SUCCEEDED, path)
 
 
 def test_a_yes_flips_it(tapwise):

@@ -260,3 +260,13 @@ def test_a_step_that_names_no_field_never_overwrites_the_one_just_filled(tapwise
     run = t.do(steps, inputs={"phone number": "555"})
     assert ending(t.answer(run, "Company")) == SUCCEEDED
     assert [t.phone.state[name] for name in ("First name", "Phone number", "Company")] == ["Ada", "555", "Acme"]
+
+
+@pytest.mark.parametrize(
+    "how_to", ["Touch and hold an empty space on the Home screen.", "Long-press a blank area of your home screen."]
+)
+def test_an_empty_place_of_the_home_screen_is_held(tapwise, how_to):
+    t = tapwise()
+    run = t.do(how_to)
+    assert (ending(run), [action["op"] for action in run["actions"]]) == (SUCCEEDED, ["LONG_CLICK"])
+    assert t.taps == [None]
