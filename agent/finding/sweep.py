@@ -54,7 +54,10 @@ class Sweep:
         """It stops, as do its parts, with True as soon as what is sought is in view."""
         view = self._view
         if keyboard_box(view.screen) and not scrollables(view.screen, sideways=False):
-            yield press("back", does=ON_THE_WAY)
+            if (yield from self._await_suggestions()):
+                return True
+            if keyboard_box(view.screen):
+                yield press("back", does=ON_THE_WAY)
             if self._in_view():
                 return True
         strips: set[object] = set()
@@ -74,6 +77,14 @@ class Sweep:
         if (yield from self._expand()):
             return True
         return not (sideways_first and strips) and (yield from self._strips(strips))
+
+    def _await_suggestions(self) -> Moves[bool]:
+        """They come a moment after the typing, and Back would send them away with the keyboard."""
+        before, deadline = self._view.step_before, self._view.now + OPTIONAL_TIME
+        while before and before.kind == "type" and (yield from changes_by(deadline)):
+            if self._in_view():
+                return True
+        return False
 
     def _along(self, scroller: Scroller, towards: Direction, strips: set[object] | None = None) -> Moves[bool]:
         """To the end of a list, and on past a pop-up. With `strips`, also along each sideways list that it passes."""

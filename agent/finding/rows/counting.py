@@ -68,6 +68,7 @@ def count_to(view: View, survey: Survey, name: Name, whole: Name) -> Moves[Scope
             row, doubtful = nth(series(survey.rows, model), name.ordinal), True
     if is_label():
         return Scope()
+    doubtful = doubtful or (not from_end and _may_count_header(series(survey.rows, model), row))
     if row and not doubtful:
         yield from survey.bring(row)
     return Scope(survey.map, (row,) if row else (), name=Span(name.text), doubtful=bool(row and doubtful))
@@ -102,6 +103,13 @@ def likeliest_item(view: View, name: Name) -> ScreenObject | None:
 def _surely(view: View, step: Step) -> ScreenObject | None:
     grounding = view.ground(step)
     return grounding.candidates[0].object if grounding.status == "found" or grounding.blocked else None
+
+
+def _may_count_header(items: Sequence[Row], row: Row | None) -> bool:
+    """A header that takes taps is built like the items, but is one line where each of them says much."""
+    if len(items) < 3 or row not in items or items[0].thing.details:
+        return False
+    return all(len(one.thing.details) > 2 for one in items[1:3])
 
 
 def _build(thing: ScreenObject) -> object:

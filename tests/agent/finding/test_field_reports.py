@@ -18,6 +18,7 @@ from emulator.virtual.pages import (
     Strip,
     Text,
     Tile,
+    When,
     dialog,
 )
 from tests.agent.dumps import NEXT, dump, inputs, view
@@ -214,3 +215,10 @@ def test_a_floating_accessibility_button_is_neither_a_dialog_nor_a_lock(tapwise)
     t = tapwise(Scripted("both", [Frame(f"<hierarchy>{bubble}{page}</hierarchy>")], {go: Replace(NEXT)}))
     assert ending(t.do([step("tap", "Go")])) == SUCCEEDED
     assert not any("dumpsys" in command for command in t.phone.record.shell)
+
+
+def test_suggestions_that_come_late_are_not_sent_away_with_the_keyboard(tapwise):
+    late = When("fetched", True, [Row("Paris, Texas", tap=NEXT)])
+    t = tapwise(Page("Trip", [Field("City"), late], opening=Later(1.2, Set("fetched", True))))
+    assert ending(t.do([step("type", "City", "Paris"), step("tap", "Paris, Texas")])) == SUCCEEDED
+    assert ("KEY", "back") not in inputs(t)

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from emulator.virtual.pages import Button, Field, Header, Page, Row, Set, Strip, Switch, Text, Tile
+from emulator.virtual.pages import Button, Field, Frame, Header, Page, Row, Scripted, Set, Strip, Switch, Text, Tile
+from tests.agent.dumps import dump, label, view
 from tests.conftest import SUCCEEDED, ending, step
 
 NOT_FOUND, AMBIGUOUS = ("failed", "not_found"), ("waiting", "ambiguous")
@@ -208,3 +209,14 @@ def test_any_count_in_any_list_of_few_names(tapwise, seed):
     t = scrolled(tapwise(Page("People", rows)), chance.randint(0, 1))
     run = t.do([step("tap", f"{count}th {labels[place]}")])
     assert (ending(run), changed(t)) == (SUCCEEDED, {"chosen": place + 1})
+
+
+def test_a_header_that_takes_taps_is_not_counted_unasked(tapwise):
+    def item(top, *lines):
+        texts = [label(line, (40, top + 60 * n, 700, top + 60 * n + 55)) for n, line in enumerate(lines)]
+        return view("", (0, top, 1080, top + 300), *texts, kind="LinearLayout", clickable="true")
+
+    places = [item(700 + 300 * n, f"Cafe {n}", f"{n} Mill Lane", "Open late", f"{n} km") for n in range(3)]
+    results = view("", (0, 400, 1080, 2200), item(400, "Around you"), *places, kind="ListView", scrollable="true")
+    t = tapwise(Scripted("Results", [Frame(dump(results))]))
+    assert (ending(t.do("Tap the first result in the list.")), t.taps) == (AMBIGUOUS, [])
