@@ -1,55 +1,19 @@
-"""Vectors of names from the pretrained encoder, cached by string."""
+"""Vectors of English names, for the ranker and the policies."""
 
-import threading
-from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import numpy as np
-from cachetools import LRUCache
-from numpy.typing import NDArray
-
-from models.runtime.batching import Batcher
-from models.runtime.sessions import CUDA, Graph, Provider
-from models.runtime.tokens import WIDTH, Tokens, load_tokens
+from models.runtime.encoding import TextEncoder, first_ids
+from models.runtime.sessions import Provider
+from models.runtime.tokens import Tokens, load_tokens
 
 NAMES_FILE = "names.onnx"
 MOST_TOKENS = 16
 
 
 def token_ids(tokens: Tokens, text: str) -> list[int]:
-    ids: list[int] = tokens.tokenizer.encode(text).ids
-    return ids if len(ids) <= MOST_TOKENS else ids[: MOST_TOKENS - 1] + ids[-1:]
+    return first_ids(tokens, text, MOST_TOKENS)
 
 
-class Names:
+class Names(TextEncoder):
     def __init__(self, folder: Path, provider: Provider = "auto", capacity: int = 8192) -> None:
-        self._tokens = load_tokens(folder)
-        self._graph = Graph(folder / NAMES_FILE, provider)
-        self.encode: Callable[[list[str]], list[NDArray[np.float32]]] = (
-            Batcher(self.encode_together) if self._graph.provider == CUDA else self._encode_apart
-        )
-        self._lock = threading.Lock()
-        self.cache: LRUCache[str, NDArray[np.float32]] = LRUCache(capacity)
-
-    def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """A unit vector for each text, and zeros for an empty one."""
-        known, distinct = {"": np.zeros(WIDTH, np.float32)}, dict.fromkeys(texts)
-        with self._lock:
-            known |= {text: self.cache[text] for text in distinct if text in self.cache}
-        if new := [text for text in distinct if text not in known]:
-            fresh = dict(zip(new, self.encode(new), strict=True))
-            known |= fresh
-            with self._lock:
-                self.cache.update(fresh)
-        return np.array([known[text] for text in texts], np.float32).reshape(-1, WIDTH)
-
-    def encode_together(self, texts: list[str]) -> list[NDArray[np.float32]]:
-        ids = [token_ids(self._tokens, text) for text in texts]
-        mask = np.arange(max(map(len, ids))) < np.array([len(one) for one in ids])[:, None]
-        padded = np.zeros(mask.shape, np.int64)
-        padded[mask] = np.concatenate(ids)
-        return list(map(np.copy, self._graph(vectors=self._tokens.vectors(padded), mask=mask.astype(np.float32))[0]))
-
-    def _encode_apart(self, texts: list[str]) -> list[NDArray[np.float32]]:
-        # In a batch, int8 rounding depends on its size, and an answer would then depend on what was asked before.
-        return [self.encode_together([text])[0] for text in texts]
+        super().__init__(folder / NAMES_FILE, load_tokens(folder), MOST_TOKENS, provider, capacity)
