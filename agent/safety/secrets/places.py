@@ -7,13 +7,17 @@ from functools import lru_cache
 
 from emulator.screen import Node, Screen
 from models.english.guards.ordinary import is_ordinary
-from models.english.guards.secrets import addresses_reader, is_label_of_secret, names_secret, secret_names
+from models.english.guards.secrets import addresses_reader, is_label_of_secret, names_phrase, names_secret, secret_names
 from models.english.guards.statements import Evidence, looks_made_up, statements
 from models.extractor.text.edited import Range
 from models.screen.pages import title
+from models.screen.windows import once_per_screen
 
 _CONTEXT, _LONGEST_SEARCHED, _MOST_LEVELS = 60, 2000, 3
 _SHORTEST_MADE_UP, _SHORTEST_LABELLED = 6, 4
+_IN_GROUPS = re.compile(r"(?=.*\d)(?:[A-Z]-)?(?:[A-Z\d]{3,6}(?: [A-Z\d]{3,6})+|[a-z\d]{4}(?: [a-z\d]{4}){3,})")
+_LISTED_WORD = re.compile(r"(?:\d\d?[.):]?\s*)?([a-z]{3,8})")
+_LISTED_CODE = re.compile(r"(?:\d\d?[.)]\s+)?((?=.*\d)(?:\w{4,6}(?:-\w{4,6})+|\d{3,5}(?: \d{3,5})+|\w{6,16}))", re.A)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,15 +56,42 @@ def found_again(places: Iterable[Place], screen: Screen, node: Node, text: str) 
 
 def labelled_secrets(screen: Screen, node: Node, text: str) -> Iterator[Range]:
     """What the page itself calls a secret, such as a hotspot's password or a code in a message."""
+    if text == node.text and (place := _listed_secrets(screen).get(node.number)):
+        yield place
     if node.editable or not _SHORTEST_LABELLED <= len(text) <= _LONGEST_SEARCHED:
         return
     if " " in text:
         yield from _stated_values(text)
-    elif looks_made_up(text) or (text.islower() and text.isalpha() and not is_ordinary(text)):
+    if _may_be_value(node, text):
         before = (one for one in reversed(screen.nodes[max(0, node.number - 3) : node.number]) if one.text)
         label = next(before, None)
         if label and not label.editable and not label.clickable and is_label_of_secret(label.text):
             yield 0, len(text)
+
+
+def _may_be_value(node: Node, text: str) -> bool:
+    """A word with a capital may be the next row's title."""
+    if " " in text:
+        return _IN_GROUPS.fullmatch(text) is not None
+    is_summary = node.resource_id.endswith("summary") and not text.endswith("ed")
+    return looks_made_up(text) or ((text.islower() or is_summary) and text.isalpha() and not is_ordinary(text))
+
+
+@once_per_screen
+def _listed_secrets(screen: Screen) -> dict[int, Range]:
+    """By view, the words of a recovery phrase or the backup codes of a page that speaks of them."""
+    listed: dict[int, Range] = {}
+    for window in screen.windows:
+        nodes = [node for node in screen.subtree(window) if node.text and len(node.text) <= _LONGEST_SEARCHED]
+        for pattern, fewest, is_name in ((_LISTED_WORD, 6, names_phrase), (_LISTED_CODE, 2, _is_of_several)):
+            found = {node.number: one.span(1) for node in nodes if (one := pattern.fullmatch(node.text))}
+            if len(found) >= fewest and any(is_name(name) for node in nodes for name in secret_names(node.text)):
+                listed |= found
+    return listed
+
+
+def _is_of_several(name: re.Match[str]) -> bool:
+    return not name["vague"] and name[0].casefold().endswith(("codes", "keys"))
 
 
 @lru_cache(maxsize=4096)
@@ -71,7 +102,11 @@ def _stated_values(text: str) -> tuple[Range, ...]:
     ):
         return ()
     stated = ((one.start, one.end) for one in statements(text) if one.evidence is Evidence.STATED)
-    return tuple((start, end) for start, end in stated if " " not in text[start:end] and looks_made_up(text[start:end]))
+    return tuple(
+        (start, end)
+        for start, end in stated
+        if (_IN_GROUPS.fullmatch(text, start, end) if " " in text[start:end] else looks_made_up(text[start:end]))
+    )
 
 
 def _fitting(place: Place, text: str) -> Iterator[Range]:

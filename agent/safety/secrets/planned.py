@@ -99,7 +99,10 @@ class Planned:
 
     def _types_plainly(self, index: int) -> bool:
         step = self._request.steps[index]
-        named = any(map(names_plain_field, [words(step.target)] if step.target else _field_names(self._request, index)))
+        # After one text, the focus may have moved on to the password.
+        goes_on = index > 0 and self._request.steps[index - 1].kind == "type"
+        names = [words(step.target)] if step.target or goes_on else _field_names(self._request, index)
+        named = any(map(names_plain_field, names))
         return index not in self.typing_secrets and (named or searches(words(step.verb)))
 
     def typed(self, index: int) -> Value | None:

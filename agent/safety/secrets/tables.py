@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from agent.safety.secrets.masking import MASK
 from models.english.guards.ordinary import LINKING, STATES, is_ordinary
-from models.english.guards.secrets import heads_secrets
+from models.english.guards.secrets import heads_secrets, is_login
 from models.extractor.document import Block, Document
 from models.extractor.text.edited import Edited
 from models.extractor.text.tables import tables_in
@@ -17,6 +18,7 @@ def secret_cells(blocks: Sequence[Block]) -> Iterator[Edited]:
     """Those below or beside one that names a secret."""
     for rows in tables_in(blocks):
         columns = {column for column, cell in rows[0].items() if _is_heading(cell.text)}
+        columns |= {column for (_, left), (column, cell) in pairwise(rows[0].items()) if is_login(left.text, cell.text)}
         for row in rows:
             for column, cell in row.items():
                 quoted = len(cell.text) > 2 and cell.text[0] == cell.text[-1] == '"'

@@ -11,11 +11,12 @@ def _any_of(languages: Mapping[str, str]) -> str:
     return "|".join(" ".join(languages.values()).split())
 
 
-_SURE = r"""pass[\s_-]?(?:word|phrase|code|key)s? | passwd | pwd? | pswd | psk | m?pins?(?:\ (?:code|number))? | puk
+_PHRASE = r"(?:recovery|seed|secret|backup|mnemonic|wallet)\ (?:phrase|words|seed) | mnemonic"
+_SURE = rf"""pass[\s_-]?(?:word|phrase|code|key)s? | passwd | pwd? | pswd | psk | m?pins?(?:\ (?:code|number))? | puk
     | t?otps? | cv[vcn]2? | csc | ssn
     | (?:card|cc|social\ security)[\s_-]?(?:number|num|no\b\.?|\#) | (?:credit|debit)\ card
     | card\ (?:verification|security)\ (?:value|code|number)
-    | (?:recovery|seed|secret|backup|mnemonic|wallet)\ (?:phrase|words|seed) | mnemonic
+    | {_PHRASE} | (?:encryption|security|unlock|login|access|master)\ (?:phrase|pattern)
     | (?:security|secret)\ (?:answer|question|word) | memorable\ (?:word|information) | maiden\ name
     | client[\s_-]?secret | digits\ on\ the\ back
     | (?:api|access|secret|private|licen[cs]e|product|recovery|network|security|encryption|activation|auth|setup|ssh
@@ -73,6 +74,11 @@ def is_label_of_secret(label: str) -> bool:
     return len(label.split()) <= 3 and bool(last) and not label.endswith("s")
 
 
+def names_phrase(name: re.Match[str]) -> bool:
+    """Whether a secret of this name is a list of words."""
+    return re.fullmatch(_PHRASE, name[0], re.I | re.X) is not None
+
+
 def addresses_reader(before: str) -> bool:
     """As "Your bank" does before "code"."""
     return "your" in before.casefold().split()[-3:]
@@ -81,6 +87,13 @@ def addresses_reader(before: str) -> bool:
 def heads_secrets(heading: str) -> bool:
     """As `names_secret`, but a column of keys is nearly always one of settings or of a keyboard."""
     return names_secret(heading) and heading.strip().casefold() not in ("key", "keys", "pass")
+
+
+def is_login(first: str, second: str) -> bool:
+    """Whether two columns' headings are those of an account and its password: "User" and "Pass"."""
+    return re.fullmatch(r"user ?(name|id)?|login|e-?mail|account|ssid|network", first.strip(), re.I) is not None and (
+        names_secret(second)
+    )
 
 
 def names_plain_field(label: str) -> bool:

@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from models.english.guards.ordinary import LINKING, STATES, is_ordinary
 from models.english.guards.secrets import secret_names
+from models.english.numbers import UP_TO_TEN
 from models.english.verbs import LABEL_VERBS, TYPING, TYPING_LOOSELY
 
 
@@ -87,7 +88,13 @@ _PRODUCT = re.compile(r"[a-z,] [A-Z][a-z]+ $")
 _IT_IS = re.compile(r"[.!?,;]\s(?:(?:it|mine|ours|yours|that|this|the default)(?: is|['’]s)|use|try) ", re.I)
 _IN_ADDRESS = re.compile(
     r"://[^\s/:@]{1,99}:([^\s/]{1,99})@|[?&#]\w{0,30}(?:pass|pwd|token|key|secret)\w{0,9}=([^\s&)>\"]+)"
+    r"|\bWIFI:(?:[A-Z]:[^;\n]{0,99};){0,4}P:((?:\\.|[^;\n\\]){1,99})"
 )
+_DIGIT = rf"(?:\d|oh|{'|'.join(UP_TO_TEN[:10])})"
+_DICTATED = re.compile(rf"(?<![\w.-]){_DIGIT}(?:(?:,? |-){_DIGIT}){{3,}}(?![\w-])", re.I)
+"""A number that is given digit by digit."""
+_KEYED_IN = re.compile(r"\b(?:punch|key|tap|bang) in (\d{4,})\b", re.I)
+_ON_ITS_OWN_LINE = re.compile(r"[:.]?\n+(\S{4,99}?)\.?$", re.M)
 _SHOWS = re.compile(rf"(?:[:=：]|\bis now|\b(?:{_GIVING}|entered|typed))\s*[\"“']?$", re.I)
 _AFTER_VALUE = re.compile(r"[\"”']?(?:$|[.,;!)\n]| (?:in|into|as|and)\b)")
 _NEVER_ALONE = STATES | LINKING | LABEL_VERBS
@@ -113,6 +120,10 @@ def stands_as_value(text: str, start: int, end: int) -> bool:
 def statements(text: str) -> Iterator[Statement]:
     for found in _IN_ADDRESS.finditer(text):
         yield Statement(*found.span(found.lastindex or 0), Evidence.STATED)
+    yield from (Statement(*found.span(1), Evidence.BESIDE) for found in _KEYED_IN.finditer(text))
+    for name in secret_names(text):
+        if _is_one(name) and (line := _ON_ITS_OWN_LINE.match(text, name.end())) and looks_made_up(line[1]):
+            yield Statement(*line.span(1), Evidence.BESIDE)
     for sentence in _SENTENCE.finditer(text):
         for one in _in_sentence(sentence[0]):
             yield Statement(sentence.start() + one.start, sentence.start() + one.end, one.evidence)
@@ -174,6 +185,7 @@ def _in_sentence(sentence: str) -> Iterator[Statement]:
             if " " not in said and said.islower() and not _is_prose(said):
                 yield Statement(quote.start() + 1, quote.end() - 1, Evidence.NEARBY)
     if names or signs_in:
+        yield from (Statement(*number.span(), Evidence.BESIDE) for number in _DICTATED.finditer(sentence))
         for token in _TOKEN.finditer(sentence):
             word = token[0].strip(_EDGES)
             if not names and re.fullmatch(r"\d{3}", word) and _PRODUCT.search(sentence[: token.start()][-40:]):

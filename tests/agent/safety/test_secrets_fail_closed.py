@@ -51,6 +51,15 @@ STATED = {
     "The licence is ABCD-EFGH-IJKL-MNOP. Tap Activate.": "ABCD MNOP",
     "Authorization: Bearer abc123def456. Tap Send.": "abc123def456",
     'Type Fluffy in "What was your first pet called?".': "Fluffy",
+    "Type ann in Email. Type heron then tap Next.": "heron",
+    "Tap Next. If it asks for a PIN, it is 8-2-6-4.": "8-2 6-4",
+    "Tap Next. The PIN is four seven one nine.": "four seven nine",
+    "Tap Unlock. Punch in 6120.": "6120",
+    "Password\n\n    Kestrel#19\n\nTap Next.": "Kestrel",
+    "**API key**\n\n```\nKestrel19\n```\n\nTap Next.": "Kestrel",
+    "Tap Next. Scan WIFI:T:WPA;S:Cafe;P:mochalatte;; first.": "mochalatte",
+    "Tap Next.\n\n| User | Pass |\n|---|---|\n| eve | raincoat |": "raincoat",
+    'Type lapwing in "Encryption phrase".': "lapwing",
 }
 
 
@@ -229,6 +238,31 @@ def test_a_secret_that_only_the_page_knows(tapwise, caplog):
     assert ending(t.do("Tap Show.")) == SUCCEEDED
     stored = all_that_left(t, caplog)
     assert [word for word in (b"marigold", b"482913", b"attic5", b"level3") if word in stored] == [b"attic5", b"level3"]
+
+
+@pytest.mark.parametrize(
+    ("items", "secrets"),
+    [
+        (
+            [
+                Text("Save your recovery phrase"),
+                *(Text(f"{n}. {w}") for n, w in enumerate(PHRASE.split()[:6], 1)),
+            ],
+            ["witch", "collapse", "shame"],
+        ),
+        ([Text("Backup codes"), Text("4821-9930"), Text("7712 0458")], ["4821-9930", "7712 0458"]),
+        (
+            [Row("Setup key", "JBSW Y3DP EHPK 3PXP"), Row("Hotspot password", "Sunflower")],
+            ["JBSW", "3PXP", "Sunflower"],
+        ),
+        ([Text("G-771 205 is your Acme code"), Text("Your code is 553 901.")], ["771 205", "553 901"]),
+    ],
+)
+def test_a_page_may_show_a_secret_in_parts(tapwise, caplog, items, secrets):
+    t = tapwise(Page("Account", [*items, Button("Help", tap=Page("Help"))]))
+    assert ending(t.do("Tap Help.")) == SUCCEEDED
+    stored = all_that_left(t, caplog)
+    assert [secret for secret in secrets if secret.encode() in stored] == []
 
 
 def test_a_report_does_not_quote_the_digits_of_a_pin(shipped_models):
