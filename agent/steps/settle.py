@@ -14,6 +14,7 @@ from emulator.geometry import Box
 from emulator.screen import Node, Screen
 from emulator.screenshots import BadScreenshotError, decode
 from models.icons.sights import Glimpse, wordless_places
+from models.risk.prices import has_price
 from models.screen.layers import app_windows, is_list, keyboard_box
 from models.screen.pages import title
 from models.screen.stacking import takes_touches
@@ -24,10 +25,15 @@ SLOWEST_POLL = 0.1
 RESTLESS_LIMIT = 3.0
 BLANK_LIMIT = 10.0
 
-_TIME = re.compile(r"\d+(?:[:.]\d\d)+|\d+ ?%")
+_TIME = re.compile(r"(?<!\d)\d+(?:(?:[:.]\d\d)+| ?%)")
 _NUMBER = re.compile(r"\d+")
 
 Looks = list[tuple[str, str, str, Box | None, tuple[bool, ...]]]
+
+
+def _timeless(words: str) -> str:
+    """A price is written like a time, and an approval must not outlast a change of it."""
+    return words if (bare := _TIME.sub("#", words)) == words or has_price(words) else bare
 
 
 def looks(screen: Screen) -> Looks:
@@ -36,7 +42,7 @@ def looks(screen: Screen) -> Looks:
         (
             node.class_name,
             node.resource_id,
-            text := _TIME.sub("#", words) if (words := node.text + node.description) and not node.editable else words,
+            text := _timeless(words) if (words := node.text + node.description) and not node.editable else words,
             # A running clock changes width with its digits.
             node.bounds if text == words else None,
             (node.checked, node.enabled, node.focused, node.selected, node.editable),

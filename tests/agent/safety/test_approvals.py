@@ -2,7 +2,7 @@
 
 import pytest
 
-from emulator.virtual.pages import Button, Page, Row, Switch
+from emulator.virtual.pages import Button, Page, Row, Switch, Text
 from tests.conftest import SUCCEEDED, ending, step
 
 RISKY = ("waiting", "risky")
@@ -36,3 +36,10 @@ def test_a_yes_that_could_not_choose_an_alternative_does_not_approve_it(tapwise)
     steps = [step("tap", name, option={"text": name}) for name in ("Delete", "Battery")]
     run = t.do(steps, inputs={"0": "yes", "1": "yes"})
     assert (ending(t.answer(run, "Delete")), t.taps) == (RISKY, [])
+
+
+def test_a_yes_does_not_outlast_a_change_of_price(tapwise):
+    t = tapwise(Page("Basket", [lambda state: [Text(f"Total: ${state.get('sum', 5)}.00")], Button("Pay", tap=SECOND)]))
+    run = t.do("Tap Pay.")
+    t.phone.state["sum"] = 500
+    assert (ending(t.answer(run, "yes")), t.taps) == (RISKY, [])
