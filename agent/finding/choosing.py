@@ -1,5 +1,6 @@
 """Questions about which object is meant, with options taken from the screen."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -17,10 +18,11 @@ from models.english.instructions import parts_of
 from models.grounder.grounding import Candidate, Grounding
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects
-from models.wording import wording
+from models.wording import fold, wording
 
 _MOST_OPTIONS = 30
 _MOST_SPOKEN = 6
+_MARK = re.compile(r"(?<=\d)[a-z]\b|(?<=\w)[+#]+(?!\w)")
 
 
 def with_target(view: View) -> Moves[View]:
@@ -96,6 +98,12 @@ def confirm_label(view: View, label: str) -> Moves[str]:
 
 def _doubt(name: str, label: str) -> str:
     return f"I am not sure that {name} means {quoted(label)}. Say yes, or name another."
+
+
+def is_other_model(view: View, found: Candidate) -> bool:
+    """Whether the label differs only in a mark that makes another thing of it, as in "Pixel 8a" or "C#"."""
+    ours, theirs = fold(view.target), fold(found.object.label)
+    return ours != theirs and _MARK.sub("", ours) == _MARK.sub("", theirs)
 
 
 def is_part(view: View, found: Candidate) -> bool:

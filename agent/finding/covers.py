@@ -1,5 +1,6 @@
 """What comes between a step and the app for a while: a notification, a system alert, a video or a snackbar."""
 
+import re
 from collections.abc import Callable
 
 from agent.codes import Cause, Reason
@@ -12,6 +13,7 @@ from agent.steps.view import View
 from emulator.action import Action
 from emulator.screen import Node, Screen
 from models.english.prompts import SYSTEM_TROUBLE
+from models.screen.layers import app_windows
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, system_alert, texts_in
 from models.screen.windows import SYSTEM_UI, windows_of
@@ -21,6 +23,15 @@ from models.wording import fold
 _PASSING_TIME = 10.0
 """A heads-up notification stays for 5 s, and a long snackbar for 10."""
 _GLANCE = 0.25
+_PANEL_ID = re.compile(r":id/(?:global_)?(volume(?=_dialog)|screenshot(?=_static|_preview|_actions)|clipboard(?=_ui))")
+_CALLER = re.compile(r"\.(dialer|incallui)$")
+_TOPICS = {
+    "volume": re.compile(r"volume|sound|side (key|button)"),
+    "screenshot": re.compile(r"screen ?(shot|grab)|capture|power"),
+    "clipboard": re.compile(r"clipboard|\bcopy|\bcopie|\bcut\b"),
+    "call": re.compile(r"\bcall|\bring|\bdial"),
+}
+"""For each of the phone's passing panels, the words of a text that means to work it."""
 
 
 def wait_out_alert(view: View) -> Moves[bool]:
@@ -35,6 +46,31 @@ def wait_out_alert(view: View) -> Moves[bool]:
     if not (yield from _wait_while(view, is_alerting)):
         yield from refer_dialog(view)
     return True
+
+
+def wait_out_panel(view: View) -> Moves[bool]:
+    """Tells whether there was one that the text says nothing of: the volume panel, a preview or a call."""
+
+    def stray() -> Node | None:
+        windows = app_windows(view.screen)
+        for window in windows[:-1]:
+            if window.package != windows[-1].package and (topic := _topic_of(view.screen, window)):
+                return None if topic.search(fold(view.text_so_far())) else window
+        return None
+
+    if not stray():
+        return False
+    if not (yield from _wait_while(view, stray)) and (window := stray()):
+        message = "One of the phone's own windows lies over the app. Move it away, and say done."
+        yield from ask(Asking("manual", "unexpected_dialog", message, about=window.package, foreseen=False))
+    return True
+
+
+def _topic_of(screen: Screen, window: Node) -> re.Pattern[str] | None:
+    if _CALLER.search(window.package) and window.bounds.area < screen.bounds.area / 3:
+        return _TOPICS["call"]
+    nodes = screen.subtree(window) if window.package == SYSTEM_UI else []
+    return next((_TOPICS[found[1]] for node in nodes if (found := _PANEL_ID.search(node.resource_id))), None)
 
 
 def wait_out_notice(view: View) -> Moves[bool]:

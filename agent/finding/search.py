@@ -2,8 +2,15 @@
 
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, StopError
-from agent.finding.choosing import choose_among_equals, choose_part, confirm_label, is_part, leave_counting
-from agent.finding.covers import outlast_cover, wait_out_alert, wait_out_notice
+from agent.finding.choosing import (
+    choose_among_equals,
+    choose_part,
+    confirm_label,
+    is_other_model,
+    is_part,
+    leave_counting,
+)
+from agent.finding.covers import outlast_cover, wait_out_alert, wait_out_notice, wait_out_panel
 from agent.finding.popups import decline_popups, is_nagging, prompt_in_front, refer_dialog
 from agent.finding.rows.deciding import decide, settle_doubt
 from agent.finding.rows.namesakes import Signs
@@ -90,7 +97,7 @@ class Search:
 
     def _wait_out_system(self) -> Moves[bool]:
         """Tells whether one of Android's own windows was in the way. Its time is not the target's."""
-        if not (yield from wait_out_alert(self.view)):
+        if not ((yield from wait_out_alert(self.view)) or (yield from wait_out_panel(self.view))):
             if self._noticed or not (yield from wait_out_notice(self.view)):
                 return False
             self._noticed = True
@@ -175,6 +182,8 @@ class Search:
                 yield from self._adopt(paraphrase)
                 return None
             best = yield from choose_among_equals(view, grounding)
+        elif is_other_model(view, grounding.candidates[0]):
+            best = yield from confirm_label(view, grounding.candidates[0].object.label)
         if isinstance(best, str):
             self._aim(view.step.aimed_at(best))
             return None

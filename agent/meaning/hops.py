@@ -1,5 +1,7 @@
 """Taps that are only the way to the next step. Where such a row has become a switch, a tap would flip it."""
 
+import re
+
 from agent.codes import Cause, Reason
 from agent.errors import Skip
 from agent.finding.search import Search
@@ -20,16 +22,25 @@ from models.step import SWITCH_KINDS, Step, words
 from models.wording import fold
 
 _ON_A_PAGE = ("tap", "hold", "find", *SWITCH_KINDS)
+_OPENS_PAGE = re.compile(
+    r"^(open|(go|navigate|head|browse) (back |over )?(in)?to|visit)\b|\bit\"? (page|screen|menu|submenu)\b"
+    r"|\bto (open|see|view|show) (its|the|more) (\w+ )?(settings|options|page|details|menu)"
+)
+"""A step that expects a page, with "it" in place of its row's label."""
 
 
 def cleared_as_hop(search: Search, found: Candidate) -> Moves[Candidate]:
     """The object to tap. A hop that would flip a switch is passed over if it leads nowhere new, or else asked about."""
     view, thing = search.view, found.object
-    following = next(iter(view.later_steps), None)
-    if view.step.kind != "tap" or not following or following.kind not in _ON_A_PAGE or not following.target:
+    if view.step.kind not in ("tap", "open") or not thing.switch or is_split(thing):
         return found
-    in_path = _is_in_path(view, following)
-    if not thing.switch or is_split(thing) or not (in_path or _may_be_hop(view, thing, following)):
+    following = next((later for later in view.later_steps if later.kind not in ("swipe", "wait")), None)
+    if not following or following.kind not in _ON_A_PAGE or not following.target:
+        if _says_page(view, thing):
+            yield from _ask_to_flip(view, thing, "")
+        return found
+    in_path = _is_in_path(view, following) or _says_page(view, thing)
+    if not (in_path or _may_be_hop(view, thing, following)):
         return found
     if in_path and _is_choice(view, thing, following):
         return found
@@ -40,14 +51,24 @@ def cleared_as_hop(search: Search, found: Candidate) -> Moves[Candidate]:
             yield from _pass_over(Reason(Cause.MISSING_ROW, target=view.target))
     found = yield from search.reach()
     if not is_here or _leads_deeper(view, neighbour, thing):
-        state, goal = "off" if thing.switch.checked else "on", quoted(words(following.target))
-        name = quoted(thing.label) + gloss(view, thing.label, view.target)
-        message = (
-            f"The text seems to open {name} on the way to {goal}, but here it is a switch. "
-            f"A tap would turn it {state}. Shall I? Say yes, or skip."
-        )
-        yield from ask(Asking("approve", "unclear", message, about=(thing.label, state), lasting=True))
+        yield from _ask_to_flip(view, thing, f" on the way to {quoted(words(following.target))}")
     return found
+
+
+def _ask_to_flip(view: View, thing: ScreenObject, way: str) -> Moves[None]:
+    state = "off" if thing.switch and thing.switch.checked else "on"
+    name = quoted(thing.label) + gloss(view, thing.label, view.target)
+    message = (
+        f"The text seems to open {name}{way}, but here it is a switch. "
+        f"A tap would turn it {state}. Shall I? Say yes, or skip."
+    )
+    yield from ask(Asking("approve", "unclear", message, about=(thing.label, state), lasting=True))
+
+
+def _says_page(view: View, thing: ScreenObject) -> bool:
+    """As "Go to Location" and "Tap Location to open its settings" do."""
+    said = fold(view.quote).replace(fold(thing.label), "it", 1)
+    return thing.role == "switch" and (view.step.kind == "open" or _OPENS_PAGE.search(said) is not None)
 
 
 def pass_over_heading(view: View) -> Moves[None]:

@@ -12,6 +12,7 @@ from agent.finding.popups import decline_popups, gist, refer_dialog, refer_permi
 from agent.finding.search import Search
 from agent.finding.splash import START_TIME, has_started
 from agent.finding.sweep import look_for
+from agent.meaning.hops import cleared_as_hop
 from agent.runs.questions import Asking
 from agent.safety.rules import asks_permission
 from agent.speech import LONG_QUOTE, quoted
@@ -176,7 +177,8 @@ def _tap_icon(search: Search) -> Moves[None]:
 
 
 def _tap_target(search: Search) -> Moves[None]:
-    found = yield from search.locate()
+    found = yield from cleared_as_hop(search, (yield from search.reach()))
+    yield from search.report_renaming(found)
     view, thing = search.view, found.object
     yield Move(Action("CLICK", found.point), thing.label, thing, view.ground().candidates, does=view.step)
 

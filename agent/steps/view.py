@@ -38,6 +38,8 @@ class View:
     """The step in the text's own words."""
     clause: str = field(repr=False)
     """All the words around it, up to the neighbouring steps."""
+    text_so_far: Callable[[], str] = field(repr=False)
+    """The words of the last few steps, and of this one."""
     step_before: Step | None
     later_steps: tuple[Step, ...]
     """The next few, in the order of doing."""

@@ -1,11 +1,13 @@
 """Looks further along a list for a second row of the target's name, where the list gives reason to expect one."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
 from agent.finding.rows.aim import Name
 from agent.finding.rows.row_map import Row
 from agent.finding.rows.scope import Scope
+from agent.finding.rows.sections import heading_over
 from agent.finding.rows.survey import Survey
 from agent.steps.moves import Moves
 from emulator.screen import Screen
@@ -14,9 +16,16 @@ from models.english.lists import ONE_OF_SEVERAL, PERSONAL_NAME
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, is_heading
 from models.step import Span
+from models.wording import wording
 
 _MOST_PAGES = 10
 _FEWEST_SORTED = 5
+_ONE_CASE = re.compile(
+    r"(Private|Business|Billing|Shipping|Incoming|Outgoing|Primary|Secondary|Front|Rear|Left|Right|Outbound|Indoor"
+    r"|Outdoor|Morning|Weekdays?|Weekends?|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)( \w+)?"
+    r"|(When|While) .+|(\w+ )?([Mm]essages?|[Gg]roups?|[Cc]alls?|[Cc]hats?)( notifications)?"
+)
+"""A heading whose rows are likely to recur for another case."""
 
 
 @dataclass(slots=True)
@@ -32,7 +41,8 @@ class Signs:
         headings = [thing.label for thing in things if is_heading(thing)]
         rows = Counter(thing.label for thing in things if thing.role in ("row", "switch") and thing.source == "text")
         self.headings |= bool(headings)
-        self.repeats |= any(count > 1 for count in rows.values()) or any(map(ONE_OF_SEVERAL.fullmatch, headings))
+        has_sibling = any(ONE_OF_SEVERAL.fullmatch(label) or _ONE_CASE.fullmatch(label) for label in headings)
+        self.repeats |= has_sibling or any(count > 1 for count in rows.values())
 
 
 def among_namesakes(survey: Survey, name: Name, signs: Signs) -> Moves[Scope | None]:
@@ -43,9 +53,7 @@ def among_namesakes(survey: Survey, name: Name, signs: Signs) -> Moves[Scope | N
     first = bearers[0]
     peers = [row for row in survey.rows if row.thing.role == first.thing.role and row.thing.label]
     labels = [row.thing.label.casefold() for row in peers]
-    # A setting of one word, such as "Vibrate", takes its meaning from its heading.
-    is_setting = first.thing.role in ("switch", "checkbox", "field") and " " not in first.thing.label
-    repeats = signs.repeats or (is_setting and signs.headings)
+    repeats = signs.repeats or (signs.headings and _leans_on_heading(first, survey.rows))
     if not repeats and len(peers) >= _FEWEST_SORTED and labels == sorted(labels):
         if bearers[-1] is not peers[-1]:
             return None
@@ -64,6 +72,17 @@ def among_namesakes(survey: Survey, name: Name, signs: Signs) -> Moves[Scope | N
     yield from survey.bring(first)
     yield from survey.bring(bearers[-1])
     return Scope(survey.map, (first,), name=Span(name.text)) if len(bearers) == 1 else Scope()
+
+
+def _leans_on_heading(row: Row, rows: list[Row]) -> bool:
+    """A setting such as "Vibrate" or "Show previews" may recur under the next heading, unless it names its own."""
+    thing = row.thing
+    if thing.role not in ("switch", "checkbox", "field"):
+        return False
+    if " " not in thing.label:
+        return True
+    heading = heading_over(row, rows)
+    return heading is not None and set(wording(heading.label).stems).isdisjoint(wording(thing.label).stems)
 
 
 def _is_a_persons(label: str) -> bool:

@@ -55,6 +55,28 @@ def test_a_window_that_stays_is_the_persons_to_move(tapwise, window, name, box):
     assert (ending(t.answer(run, "done")), t.phone.page) == (SUCCEEDED, "Next page")
 
 
+def panel(package, name=""):
+    box = (600, 1000, 1080, 1400)
+    inside = view("", box, view("Save", (620, 1200, 1060, 1380), package=package), kind="FrameLayout", package=package)
+    window = view("", box, inside, kind="FrameLayout", package=package, **{"resource-id": f"{package}:id/{name}"})
+    under = screens.screen_of(APP).xml
+    frames = [Frame(under.replace("</hierarchy>", f"{window}</hierarchy>"), seconds=5), Frame(under)]
+    return Scripted("Inbox", frames, {SAVE: Replace(NEXT), Box(*box): Replace(Page("Panel"))})
+
+
+@pytest.mark.parametrize(
+    ("page", "how_to", "reached"),
+    [
+        (panel(SYSTEM_UI, "volume_dialog"), "Tap Save.", "Next page"),
+        (panel(SYSTEM_UI, "screenshot_static"), "Tap Save.", "Next page"),
+        (panel(SYSTEM_UI, "screenshot_static"), "Tap Save to keep the screenshot.", "Panel"),
+    ],
+)
+def test_a_passing_panel_is_worked_only_if_the_text_speaks_of_it(tapwise, page, how_to, reached):
+    t = tapwise(page)
+    assert (ending(t.do(how_to)), t.phone.page) == (SUCCEEDED, reached)
+
+
 def not_responding(title="Notes isn't responding", close="Close app"):
     buttons = [Button(close, id="android:id/aerr_close"), Button("Wait", id="android:id/aerr_wait")]
     return dialog(title, [], *buttons, package="android")

@@ -30,6 +30,10 @@ def sounds():
     return Page("Sounds", [*first, Header("Calls"), Switch("Vibrate", key="two")])
 
 
+def twice(first, item, second):
+    return Page("Alerts", [Header(first), item("one"), *filler(14), Header(second), item("two")])
+
+
 def changed(t):
     return {key: value for key, value in t.phone.state.items() if value and key in ("one", "two", "chosen", "held")}
 
@@ -178,6 +182,18 @@ def test_a_label_that_begins_with_an_ordinal_is_no_count(tapwise):
         (sims(), "Turn on Roaming.", "Roaming (SIM 2)", {"two": True}),
         (sounds(), "Turn on Vibrate.", "Vibrate (Messages)", {"one": True}),
         (people(2, 25), "Tap John Smith.", "John Smith, number 2", {"chosen": 26}),
+        (
+            twice("Cars", lambda key: Switch("Show price drops", key=key), "Boats"),
+            "Turn on Show price drops.",
+            "Show price drops (Boats)",
+            {"two": True},
+        ),
+        (
+            twice("Messages", lambda key: row("Alert tone", key), "Groups"),
+            "Tap Alert tone.",
+            "Alert tone (Groups)",
+            {"chosen": "two"},
+        ),
     ],
 )
 def test_a_namesake_further_down_is_asked_about(tapwise, page, how_to, answer, result):
@@ -185,6 +201,12 @@ def test_a_namesake_further_down_is_asked_about(tapwise, page, how_to, answer, r
     run = t.do(how_to)
     assert (ending(run), t.taps) == (AMBIGUOUS, [])
     assert (ending(t.answer(run, answer)), changed(t)) == (SUCCEEDED, result)
+
+
+@pytest.mark.parametrize(("target", "shown"), [("Pixel 8", "Pixel 8a"), ("C++", "C#")])
+def test_a_label_with_another_mark_is_not_taken_unasked(tapwise, target, shown):
+    t = tapwise(Page("Options", [row(shown, 1), Row("Help")]))
+    assert (t.do(f"Tap {target}.")["status"] in ("waiting", "failed"), t.taps) == (True, [])
 
 
 def test_a_plain_row_in_view_is_tapped_without_scrolling(tapwise):

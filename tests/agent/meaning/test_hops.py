@@ -18,6 +18,10 @@ def internet(*rows, on=True):
         'Tap "Wi-Fi". Tap "Saved networks".',
         "Tap Wi-Fi > Saved networks.",
         [step("tap", "Wi-Fi"), step("on", "Notify")],
+        "Tap Wi-Fi. Scroll down. Tap Saved networks.",
+        "Open Wi-Fi, then Saved networks.",
+        "Go to Wi-Fi.",
+        "Tap Wi-Fi to open its settings.",
     ],
 )
 def test_a_hop_that_is_a_switch_is_asked_about(tapwise, how_to, on):
