@@ -30,6 +30,8 @@ _NUDGE = 0.045
 _NUDGES_IN_A_SWIPE = 8
 _MOST_STROKES_BACK = 6
 _LOADING_TIME = 5.0
+_LONG_LIST = 0.5
+"""Of its own height, to scroll."""
 
 
 def stroke(screen: Screen, area: Box, finger: Direction, share: float = STRIDE) -> tuple[Point, Point]:
@@ -164,6 +166,8 @@ class Scroller:
 
     def _advance(self, towards: Direction) -> Moves[_Drag]:
         before, at_end = _landmarks(self._rows()), self._last == (towards, "short")
+        # A feed that has come this far may fetch more rows without a sign, and add them out of view.
+        at_end = at_end and not (towards == "down" and self._room > _LONG_LIST * self.node.bounds.height)
         drag = yield from self._drag(towards)
         # A map or a slider may have taken the drag, or the list may be fetching more rows.
         if not drag.moved and self._current():

@@ -24,6 +24,7 @@ _BAR = re.compile(r"bar|banner|nav", re.I)
 _BLOCKS = re.compile(r"scrim|overlay|mask|block|outside|shade|dim|backdrop|loading|progress", re.I)
 _WIDEST_PADDING = 0.06
 _BAR_BACKGROUNDS = ("android:id/statusBarBackground", "android:id/navigationBarBackground")
+_WEB_DIALOGS = ("android.app.Dialog", "android.app.AlertDialog")
 _LISTS = ("RecyclerView", "ListView", "GridView", "ScrollView")
 
 
@@ -175,7 +176,8 @@ class Visibility:
                 self._covers.append(_Cover(node.bounds, node))
             elif self._is_panel(node, content):
                 self._covers.append(_Cover(self._filled(node, content), node))
-            return node.bounds if node.text or node.description or node.clickable else content
+            shows = node.text or node.description or node.clickable or node.class_name.endswith("ProgressBar")
+            return node.bounds if shows else content
 
         add(window, False)
         if windows.hides[window].area:
@@ -184,7 +186,7 @@ class Visibility:
     def _filled(self, panel: Node, content: Box) -> Box:
         """A bar's view may reach well past what it draws. A sheet is opaque all over."""
         box, padding = panel.bounds, _WIDEST_PADDING * self._unit
-        if "sheet" in f"{panel.resource_id} {panel.class_name}".lower() or panel.parent is None:
+        if "sheet" in f"{panel.resource_id} {panel.class_name}".lower() or panel.parent is None or _floats(panel):
             return box
         if box.bottom < panel.parent.bounds.bottom and box.bottom - content.bottom > padding:
             return box._replace(bottom=content.bottom)
@@ -195,6 +197,8 @@ class Visibility:
     def _is_panel(self, node: Node, content: Box) -> bool:
         """Whether it is a bar or sheet, which hides what is beneath even between its buttons."""
         box, display = node.bounds, self._display
+        if content.area and _floats(node) and not fills(node, display):
+            return True
         if not content.area or node.parent is None or box.width < 0.9 * display.width or self._list[node.number]:
             return False
         name = f"{node.resource_id} {node.class_name}"
@@ -204,6 +208,13 @@ class Visibility:
         if box.height < 0.1 * display.height:
             return docked or bool(_BAR.search(name))
         return docked and box.height < 0.6 * display.height and content.height > box.height / 2
+
+
+def _floats(node: Node) -> bool:
+    """A web page's dialog and a snackbar take every touch on them, and neither says that it is clickable."""
+    if node.parent and node.class_name in _WEB_DIALOGS:
+        return True
+    return any(child.resource_id.endswith("/snackbar_text") for child in node.children[:2])
 
 
 def _is_face_of(node: Node, inner: Node) -> bool:

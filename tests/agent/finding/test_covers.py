@@ -146,3 +146,26 @@ def test_labels_joined_by_newlines(tapwise, target, place):
     views = [screens.view(box, desc=name, clickable=True) for name, box in zip(names, boxes, strict=True)]
     t = tapwise(Scripted("Chats", [Frame(screens.page(*views).xml)], {boxes[place]: Replace(NEXT)}))
     assert (ending(t.do(f"Tap {target}.")), t.phone.page) == (SUCCEEDED, "Next page")
+
+
+OVER_SAVE = Box(21, 1860, 1059, 2080)
+MESSAGE = view("Message archived", Box(40, 1900, 380, 1990), kind="TextView", **{"resource-id": "app:id/snackbar_text"})
+SPINNER = view("", Box(480, 1140, 600, 1260), kind="ProgressBar")
+
+
+@pytest.mark.parametrize(
+    "cover",
+    [
+        view("", OVER_SAVE, MESSAGE, kind="FrameLayout"),
+        view("", OVER_SAVE, label("We use cookies", Box(40, 1870, 900, 1900)), kind="X").replace(
+            "widget.X", "app.Dialog"
+        ),
+        view("", Box(0, 0, 1080, 2400), SPINNER, kind="FrameLayout", clickable="true"),
+    ],
+    ids=["snackbar", "web dialog", "scrim with a spinner"],
+)
+def test_a_cover_that_says_little_of_itself(tapwise, cover):
+    frames = [Frame(dump(view("Save", SAVE), cover), seconds=4), Frame(dump(view("Save", SAVE)))]
+    t = tapwise(Scripted("Inbox", frames, {SAVE: Replace(NEXT)}))
+    began = t.phone.clock.monotonic()
+    assert (ending(t.do("Tap Save.")), len(inputs(t)), t.phone.clock.monotonic() - began > 3.9) == (SUCCEEDED, 1, True)
