@@ -1,4 +1,4 @@
-"""Steps that the text may not ask for: none is done unasked, and none is dropped in silence."""
+"""Steps that the text may not ask for: none is done on a guess, and none is dropped in silence."""
 
 from agent.codes import Cause, Reason
 from agent.errors import Skip, StopError
@@ -9,7 +9,10 @@ from agent.speech import LONG_QUOTE, quoted, shall_i
 from agent.steps.active import ActiveStep
 from agent.steps.moves import Moves, attempt, reply_to
 from agent.steps.view import View
+from models.controls.values import is_definite
+from models.english.controls.answers import WHEN_ASKED
 from models.english.instructions import scrolls
+from models.screen.pages import dialog
 from models.step import Step, words
 from models.wording import fold
 
@@ -26,6 +29,8 @@ class Doubts:
             return
         if step.index not in self._wanted:
             if not sets and (_only_looks(planned) or planned.kind in ("manual", "check")):
+                return
+            if not step.input and (_ends_sure_setting(step) if sets else _answers_prompt(step.view)):
                 return
             self._wanted |= yield from _settle(step, sets=sets)
         if not self._wanted[step.index]:
@@ -44,6 +49,23 @@ def allowing_for_doubt(step: Step, moves: Moves[None]) -> Moves[None]:
 
 def _only_looks(step: Step) -> bool:
     return step.kind in ("find", "wait") or (step.kind == "swipe" and scrolls(fold(words(step.verb))))
+
+
+def _ends_sure_setting(step: ActiveStep) -> bool:
+    """Whether it is the "80%" of a bare "Set Zoom to 80%", where there is no doubt about "Set Zoom"."""
+    view, before = step.view, step.view.step_before
+    if not before or before.unsure or before.when != "always" or not before.verb or before.verb != view.step.verb:
+        return False
+    said = fold(step.run.control.request.quotes.of_clauses([step.index])).strip(" .!")
+    is_bare = said.startswith(fold(before.verb.text)) and said.endswith(f" to {fold(view.target)}")
+    return is_bare and is_definite(view.target) and not is_definite(words(before.target))
+
+
+def _answers_prompt(view: View) -> bool:
+    """Whether the text foretells a question, and the dialog in front has the very answer that it commands."""
+    said = WHEN_ASKED.fullmatch(fold(view.clause).strip(" .!"))
+    is_command = said and view.step.kind == "tap" and said["command"] == fold(view.quote).strip(" .!")
+    return bool(is_command and dialog(view.screen) and view.can_tap(view.step))
 
 
 def _settle(step: ActiveStep, *, sets: bool) -> Moves[dict[int, bool]]:

@@ -9,9 +9,11 @@ from agent.finding.popups import is_nagging, prompt_in_front, refer_dialog
 from agent.finding.search import Search
 from agent.finding.sweep import LOAD_TIME
 from agent.meaning.claims import Verdict, glance, judge
+from agent.skills.switch import worded_switch
 from agent.speech import LONG_QUOTE, quoted
 from agent.steps.moves import Moves, Settle, attempt, changes_by, hand_over
 from agent.steps.view import View
+from models.controls.switches import is_on, is_summarised
 from models.english.expectations import Claim, awaited_name, claim_of, is_awaited_state
 from models.english.instructions import is_bare_wait, seconds
 from models.english.targets import INSIDE
@@ -34,7 +36,9 @@ def manual(view: View) -> Moves[None]:
 
 def check(view: View) -> Moves[None]:
     claim = _claim(view, words(view.step.argument))
-    verdict = (yield from attempt(_judge_past_dialogs, view, claim, LOAD_TIME)) if claim else Verdict(None)
+    verdict = _by_worded_switch(view, claim) if claim else Verdict(None)
+    if claim and not verdict.seen:
+        verdict = yield from attempt(_judge_past_dialogs, view, claim, LOAD_TIME)
     if claim and verdict.holds is False and not view.step.unsure:
         raise _failure(view, claim, verdict)
     if not verdict.passes:
@@ -60,6 +64,15 @@ def _claim(view: View, argument: str) -> Claim | None:
         return None
     clause = view.clause.replace(words(step.context), "", 1).replace(words(step.condition), "", 1)
     return claim_of(clause, view.target, argument, step.expect)
+
+
+def _by_worded_switch(view: View, claim: Claim) -> Verdict:
+    """A row's summary is read like any other value."""
+    thing = None if claim.on is None or view.step.context else worded_switch(view)
+    if not thing or not thing.switch or (is_summarised(thing) and thing.details):
+        return Verdict(None)
+    state = is_on(thing.switch)
+    return Verdict(None) if state is None else Verdict(state == claim.on, seen=True)
 
 
 def _leave_to_person(view: View) -> Moves[None]:

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, StopError
@@ -15,9 +15,10 @@ from agent.finding.sweep import look_for
 from agent.meaning.hops import cleared_as_hop
 from agent.runs.questions import Asking
 from agent.safety.rules import asks_permission
-from agent.speech import LONG_QUOTE, quoted
+from agent.speech import LONG_QUOTE, describe_step, quoted
 from agent.steps.moves import (
     ON_THE_WAY,
+    Depart,
     LearnApp,
     LearnMainPage,
     Move,
@@ -50,6 +51,7 @@ from models.screen.pages import (
 )
 from models.screen.windows import SYSTEM_UI
 from models.step import Step
+from models.wording import fold
 
 _MOST_BACKS = 20
 _LEAVE = "leave"
@@ -68,6 +70,7 @@ class _Start:
 def open_app(view: View) -> Moves[None]:
     search = Search((yield from with_target(view)))
     name = app_name(search.view.target)
+    owner = _owner_of_settings(search.view)
     start = yield from attempt(_start, search)
     if start.was_row:
         return
@@ -76,6 +79,30 @@ def open_app(view: View) -> Moves[None]:
         package = yield from attempt(_app_in_front, search.view)
         yield LearnApp(name, package)
     yield from to_main_page(search, package, fresh=start.fresh)
+    if owner and not (yield from attempt(_has_next_target, search.view)):
+        yield from attempt(_return_to, search.view, owner)
+        yield Depart(Reason(Cause.REREAD, target=view.target, detail=describe_step(replace(view.step, kind="tap"))))
+        yield from attempt(_tap_target, Search(view.of(replace(view.step, kind="tap"))))
+
+
+def _owner_of_settings(view: View) -> str | None:
+    """The app in front, if it has settings of its own that a first "Go to Settings > X" may mean."""
+    following, package = next(iter(view.later_steps), None), front_package(view.screen)
+    if fold(view.target) != "settings" or not may_be_row(view) or package in (view.package(), SYSTEM_UI):
+        return None
+    goes_on = following and following.target and following.when == "always" and not following.needs_input
+    is_placed = view.step.context or any(later.unless for later in view.later_steps[:2])
+    return package if goes_on and not is_placed and view.can_tap(replace(view.step, kind="tap")) else None
+
+
+def _has_next_target(view: View) -> Moves[bool]:
+    return (yield from look_for(view, lambda: view.may_see(view.later_steps[0]), taps=False))
+
+
+def _return_to(view: View, package: str) -> Moves[None]:
+    yield from _launch(view, package, does=ON_THE_WAY)
+    if not shows_package(view.screen, package):
+        raise StopError(Reason(Cause.APP_NOT_OPENED, target=view.target))
 
 
 def _start(search: Search) -> Moves[_Start]:

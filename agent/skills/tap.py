@@ -18,15 +18,18 @@ from agent.steps.view import View
 from emulator.action import Action
 from models.controls.switches import ticking_point
 from models.controls.widgets import is_slider, is_wheel
+from models.english.controls.settings import HALF_SAID, SETTING_VERB, setting_in
+from models.english.controls.shown import WITH_ADVICE
+from models.english.expectations import names_of
 from models.english.instructions import is_called_app, is_double, repeats, seconds
 from models.english.prompts import EXPANDER
 from models.english.targets import BLANK_PLACE, ON_THE_SYSTEM, SETTINGS
 from models.grounder.grounding import Candidate
 from models.grounder.query import query_of
 from models.screen.objects import ScreenObject
-from models.screen.pages import dialog, front_package, has_up_button, is_launcher, title
+from models.screen.pages import app_objects, dialog, front_package, has_up_button, is_launcher, title
 from models.step import Step, words
-from models.wording import fold
+from models.wording import fold, wording
 
 _BETWEEN_REPEATS = 0.5
 """The wait between repeated taps once a whole one has shown that they change nothing."""
@@ -45,7 +48,7 @@ def tap(view: View) -> Moves[None]:
     if view.step.kind == "hold" and is_launcher(view.screen) and BLANK_PLACE.fullmatch(fold(view.target)):
         return (yield from attempt(_hold_blank, view))
     view = yield from with_target(view)
-    step, search = view.step, Search(view)
+    step, search = view.step, Search(_without_setting_verb(view))
     count = repeats(words(step.argument)) if step.kind == "tap" else 1
     if count is None or (seconds(words(step.argument)) or 0) > _LONGEST_HOLD:
         if _means_app(view):
@@ -74,6 +77,15 @@ def tap(view: View) -> Moves[None]:
         yield from to_main_page(Search(_as_open(view)), front_package(view.screen), fresh=False)
 
 
+def _without_setting_verb(view: View) -> View:
+    """The "Set" of "Set Font to Serif" says nothing of either row, and would make a Save button pass for both."""
+    step, before = view.step, view.step_before
+    is_half = HALF_SAID.search(fold(view.clause)) or (before and before.verb == step.verb) or setting_in(view.clause)
+    if not (is_half and SETTING_VERB.fullmatch(fold(words(step.verb)))) or view.can_tap(step):
+        return view
+    return replace(view, step=replace(step, verb=None))
+
+
 def _hold_blank(view: View) -> Moves[None]:
     if dialog(view.screen) or not (point := blank_point(view.screen)):
         return (yield from hand_over("unclear", "I see no empty place on this page. Please touch and hold one."))
@@ -93,6 +105,8 @@ def _first_tap(search: Search, patience: float | None) -> Moves[_Tapped | None]:
     ):
         search.view = view.of(view.step.aimed_at(_SETTINGS))
         return None
+    if (bar := _named_with_advice(view)) and not view.can_tap(view.step):
+        view = search.view = view.of(view.step.aimed_at(bar))
     yield from _leave_link_to_person(view)
     try:
         found = yield from search.reach()
@@ -110,6 +124,17 @@ def _first_tap(search: Search, patience: float | None) -> Moves[_Tapped | None]:
     found = yield from cleared_as_hop(search, found)
     yield from search.report_renaming(found)
     return (yield from _touch(search, found, patience))
+
+
+def _named_with_advice(view: View) -> str | None:
+    """The label of the one button whose description is the target, and then what a double tap does."""
+    names = {wording(name).key for name in names_of(view.target, exact=view.step.exact)}
+    labels = [
+        thing.label
+        for thing in app_objects(view.screen)
+        if thing.touchable and (said := WITH_ADVICE.fullmatch(thing.node.description)) and wording(said[1]).key in names
+    ]
+    return labels[0] if len(labels) == 1 and not view.step.context else None
 
 
 def _leave_link_to_person(view: View) -> Moves[None]:

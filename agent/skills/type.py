@@ -13,6 +13,7 @@ from agent.finding.sweep import LOAD_TIME
 from agent.runs.questions import Asking
 from agent.safety.secrets import MASK, is_for_secret
 from agent.skills.controls import code
+from agent.skills.controls.results import await_results, offered
 from agent.skills.controls.search_bar import open_search
 from agent.speech import quoted
 from agent.steps.moves import (
@@ -47,6 +48,8 @@ class _Typed:
     field: Node
     text: str = dataclasses.field(repr=False)
     result: Result
+    page: frozenset[str]
+    """The labels that were there before the text."""
 
 
 def type_text(view: View) -> Moves[None]:
@@ -57,8 +60,9 @@ def type_text(view: View) -> Moves[None]:
     search = Search(view)
     typed = yield from attempt(_fill, search)
     yield from attempt(_read_back, view, typed)
-    # Where steps follow, they say how the search is to be sent or which suggestion to take.
-    if searches(words(view.step.verb)) and not view.later_steps:
+    if view.later_steps:
+        yield from await_results(search.view, typed.page, typed.text)
+    elif searches(words(view.step.verb)):
         yield from attempt(_submit, search.view)
 
 
@@ -85,9 +89,9 @@ def _fill(search: Search) -> Moves[_Typed]:
         if field.password:
             raise StopError(Reason(Cause.PASSWORD_UNREADABLE))
         text = (view.focused_text() or field.content) + text
-    action = Action("TEXT", field.bounds.centre, text=text)
+    action, page = Action("TEXT", field.bounds.centre, text=text), offered(view)
     result = yield Move(action, thing.label, thing, candidates, does=view.step, checked=True, patience=_TYPING_PATIENCE)
-    return _Typed(thing.label, field, text, result)
+    return _Typed(thing.label, field, text, result, page)
 
 
 def _read_back(view: View, typed: _Typed) -> Moves[None]:
@@ -177,6 +181,10 @@ def _same_field(one: Node, other: Node) -> bool:
 
 def _reads_back(view: View, field: Node, text: str, last: Result) -> bool:
     focused = [node for node in focused_fields(view.screen) if _same_field(node, field)]
+    # A box that is full may have passed the focus on to its neighbour.
+    in_place = (node for node in view.screen.nodes if node.bounds == field.bounds and _same_field(node, field))
+    if any(node.content == text for node in in_place):
+        return True
     if now := max(focused, key=lambda node: node.bounds.overlap(field.bounds).area, default=None):
         if field.password:
             return len(now.content) in (len(text), len(text.encode("utf-16-le")) // 2) or (

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from emulator.screen import Node, Screen
-from models.controls.values import Amount, amount_of, amounts_in
+from models.controls.values import Amount, amount_of, amounts_in, total_of
 from models.controls.widgets import (
+    caption_under,
     captions_of,
     front_nodes,
     is_slider,
@@ -93,7 +94,7 @@ class Control:
         ]
         own = [text for one in screen.subtree(node) for text in (one.text, one.description)]
         own = [text for text in own if not (bare := amount_of(text)) or bare.unit]
-        return [amount for text in (*own, *near) for amount in amounts_in(text)[-1:]]
+        return [amount for text in (*own, *near) if (amount := total_of(amounts_in(text)))]
 
 
 def stems_of(name: str) -> frozenset[str]:
@@ -113,6 +114,17 @@ def controls_of(screen: Screen) -> list[Control]:
     return found
 
 
+def plain_drop_down(screen: Screen, name: str) -> Node | None:
+    """The one view that takes a tap and shows a choice under that label, though it is not marked as a drop-down."""
+    found = [
+        node
+        for node in front_nodes(screen)
+        if node.clickable and not (node.editable or node.checkable or _sort_of(node) or kind_of(node) == "Button")
+        if stems_of(name) in map(stems_of, filter(None, (node.hint, *map(said_by, captions_of(screen, node)))))
+    ]
+    return found[0] if len(found) == 1 and stems_of(name) else None
+
+
 def _sort_of(node: Node) -> Sort | None:
     if kind_of(node).endswith("Spinner"):
         return "drop-down"
@@ -125,6 +137,8 @@ def _names(screen: Screen, node: Node, sort: Sort) -> tuple[str, ...]:
         # A wheel's unit follows it, so the words on its left may be those of the wheel before.
         after = text_beside(screen, node, right=True)
         captions = [after, *texts_above(screen, node)] if after else captions
+    if sort != "drop-down" and (under := caption_under(screen, node)):
+        captions = [under]
     inner = [one.text for one in screen.subtree(node)[1:] if node.text and sort == "drop-down"]
     own = node.text if sort == "slider" or node.text.endswith(":") else ""
     said = [node.description, node.hint, *inner, *map(said_by, captions), own]

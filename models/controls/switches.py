@@ -7,7 +7,7 @@ from emulator.geometry import Point
 from emulator.screen import Node, Screen
 from models.controls.widgets import is_level_with
 from models.english.controls.links import is_agreement
-from models.english.controls.shown import bare_state, named_state
+from models.english.controls.shown import bare_state, named_state, state_by_offer
 from models.screen.grouping import LETTERS, kind_of
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects
@@ -60,7 +60,7 @@ def _by_its_words(thing: ScreenObject, keys: set[str]) -> ScreenObject | None:
 
 
 def _beside(title: ScreenObject, things: list[ScreenObject]) -> ScreenObject | None:
-    """The control in the title's line that is checked, or says only "On" or "Off"."""
+    """The control in the title's line that is checked, or says only "On", "Off" or "Turn off"."""
     if title.switch:
         return title
     if title.touchable and title.node.checked:
@@ -70,6 +70,7 @@ def _beside(title: ScreenObject, things: list[ScreenObject]) -> ScreenObject | N
         if in_line and thing is not title and thing.touchable and thing.role != "field" and not thing.switch:
             said = thing.label if thing.source in ("text", "description") else ""
             state = True if thing.node.checked and not LETTERS.search(said) else bare_state(said)
+            state = state_by_offer(said) if state is None else state
             if state is not None:
                 return _as_switch(title, title.label, thing, on=state)
     return None

@@ -1,10 +1,11 @@
 """Amounts, times and dates, as a step or a control writes them."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from models.english.controls.settings import in_figures
-from models.english.controls.shown import BESIDE_DATE, HALVES, MONTHS, SHORT_UNITS
+from models.english.controls.shown import BESIDE_DATE, HALVES, MONTHS, SCALES, SHORT_UNITS, TIME_UNITS
 from models.wording import fold, wording
 
 _AMOUNT = re.compile(r"(?<![\w.:])([$€£]?)([-+]?\d{1,9}(?:,\d{3})*(?:\.\d+)?) ?(%|°?[^\W\d_]*)(?![\w:])")
@@ -22,6 +23,15 @@ class Amount(NamedTuple):
         short, long = sorted((self.unit.removesuffix("s") or self.unit, unit.removesuffix("s") or unit), key=len)
         return not self.unit or short == long or _is_short_for(short, long)
 
+    def as_many(self, unit: str) -> float | None:
+        """Its number in that unit: 90 for "1.5 h" in minutes. None if the two do not compare."""
+        if not unit or (self.unit and self.is_in(unit)):
+            return self.number
+        for scale in SCALES:
+            if (own := _size(self.unit, scale)) and (other := _size(unit, scale)):
+                return round(self.number * own / other, 6)
+        return None
+
 
 class Time(NamedTuple):
     hour: int
@@ -34,6 +44,26 @@ class Date(NamedTuple):
     year: int | None
     month: int
     day: int | None
+
+
+def _size(unit: str, scale: dict[str, int]) -> int | None:
+    return next((size for name, size in scale.items() if unit and Amount(1, unit).is_in(name)), None)
+
+
+def seconds_in(unit: str) -> int | None:
+    return _size(unit, TIME_UNITS)
+
+
+def total_of(amounts: list[Amount]) -> Amount | None:
+    """90 min for 1 h and 30 min. Of amounts that are no such parts, the last."""
+    if len(amounts) < 2:
+        return next(iter(amounts), None)
+    # "1h 30m" is short for minutes, and not for metres.
+    units = ["minute" if one.unit == "m" else one.unit for one in amounts]
+    sizes = [seconds_in(unit) or 0 for unit in units]
+    if not all(larger > smaller > 0 for larger, smaller in pairwise(sizes)):
+        return amounts[-1]
+    return Amount(sum(one.number * size for one, size in zip(amounts, sizes, strict=True)) / sizes[-1], units[-1])
 
 
 def _is_short_for(short: str, long: str) -> bool:

@@ -129,6 +129,34 @@ def texts_above(screen: Screen, control: Node) -> list[Node]:
     return [*titles, over[0]]
 
 
+def caption_under(screen: Screen, control: Node) -> Node | None:
+    """Where such controls have their names beneath them, so that the text above one is the name of another."""
+    alike = [node for node in front_nodes(screen) if node.class_name == control.class_name]
+    hugging = {node: text for node in alike[:_NEIGHBOURS] if (text := _text_under(screen, node))}
+    if control not in hugging or len(hugging) < max(len(alike), 2) or text_beside(screen, control):
+        return None
+    claims = (
+        other.bounds.top - text.bounds.bottom > 2 * (text.bounds.top - node.bounds.bottom) + screen.bounds.width // 30
+        for node, text in hugging.items()
+        for other in alike
+        if text in texts_above(screen, other)
+    )
+    side_by_side = all(is_level_with(node.bounds, control.bounds) for node in alike)
+    shares_title = side_by_side and len({tuple(texts_above(screen, node)) for node in alike}) < len(alike)
+    return hugging[control] if shares_title or any(claims) else None
+
+
+def _text_under(screen: Screen, control: Node) -> Node | None:
+    """Two texts there mark the ends of a scale."""
+    box = control.bounds
+    under = [
+        one
+        for one in _captions(screen, control)
+        if 0 <= one.bounds.top - box.bottom < screen.bounds.width // 30 and one.bounds.overlap(box).width > 0
+    ]
+    return under[0] if len(under) == 1 else None
+
+
 def captions_of(screen: Screen, control: Node) -> list[Node]:
     return [beside] if (beside := text_beside(screen, control)) else texts_above(screen, control)
 

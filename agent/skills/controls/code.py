@@ -33,17 +33,25 @@ def means_boxes(view: View) -> bool:
 
 def fill_boxes(view: View, text: str) -> Moves[None]:
     """Box by box, which suits those that spread a longer text too. A card's number goes in by groups."""
-    code, count = re.sub(r"[\s-]", "", text), len(code_boxes(view.screen))
-    if not count or not code or len(code) % count:
-        raise StopError(Reason(Cause.TEXT_MISMATCH, label=LABEL))
-    size = len(code) // count
-    parts = [code[start : start + size] for start in range(0, len(code), size)]
+    parts = _parts(text, len(code_boxes(view.screen)))
     for place, part in enumerate(parts):
         result = yield from attempt(_fill, view, place, part)
     deadline = view.now + LOAD_TIME
     while not _holds(view, parts, result):
         if not (yield from changes_by(deadline)):
             raise StopError(Reason(Cause.TEXT_MISMATCH, label=LABEL))
+
+
+def _parts(text: str, count: int) -> list[str]:
+    """As the text groups it, if it has a group for each box, or else in equal parts."""
+    groups = re.findall(r"[^\s.:/-]+", text)
+    if groups and len(groups) == count:
+        return groups
+    code = "".join(groups)
+    if not count or not code or len(code) % count:
+        raise StopError(Reason(Cause.TEXT_MISMATCH, label=LABEL))
+    size = len(code) // count
+    return [code[start : start + size] for start in range(0, len(code), size)]
 
 
 def _fill(view: View, place: int, part: str) -> Moves[Result]:

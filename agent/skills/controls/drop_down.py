@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from agent.errors import NotFoundError
-from agent.finding.sweep import LOAD_TIME
+from agent.finding.sweep import LOAD_TIME, look_for
 from agent.skills.controls.touching import already, latest, not_set, touch
 from agent.skills.tap import tap
 from agent.steps.moves import ON_THE_WAY, Moves, attempt, changes_by, press
 from agent.steps.view import View
-from models.controls.named import Control
-from models.screen.pages import front_window
+from emulator.screen import Node
+from models.controls.named import Control, plain_drop_down
+from models.screen.pages import dialog, front_window
 from models.wording import wording
 
 
@@ -33,6 +34,20 @@ def choose(view: View, control: Control, value: str) -> Moves[None]:
             return
         if not (yield from changes_by(deadline)):
             raise not_set(control.label, now.shows)
+
+
+def choose_in_plain(view: View, name: str) -> Moves[bool]:
+    """Where only the text calls it a drop-down: those of React Native and many web pages are plain buttons."""
+
+    def opener() -> Node | None:
+        return plain_drop_down(view.screen, name)
+
+    if dialog(view.screen) or not (yield from look_for(view, lambda: opener() is not None, taps=False)):
+        return False
+    if not (yield from touch(view, name, opener)).changed:
+        return False
+    yield from tap(view.of(view.step.aimed_at(view.target)))
+    return True
 
 
 def _close(view: View, control: Control) -> Moves[None]:

@@ -12,7 +12,7 @@ from models.controls.values import is_definite
 from models.controls.widgets import is_typed_in
 from models.english.controls.settings import HALF_SAID, PRONOUN, Setting, bare_name, setting_in
 from models.screen.pages import app_objects
-from models.step import Step, words
+from models.step import SWITCH_KINDS, Step, words
 from models.wording import fold
 
 _KINDS = ("tap", "hold", "type", "swipe", "find", "manual", "on", "off", "toggle")
@@ -28,6 +28,8 @@ class Settings:
     def only_leads_up(self, step: ActiveStep) -> Moves[bool]:
         """Whether the step only names a control that needs no tap, and a later one of its clause does it all."""
         view, request = step.view, step.run.control.request
+        if _says_nothing_new(view):
+            return True
         if step.index in self._leading or step.index in self._said or self.is_for_control(step):
             return step.index in self._leading
         clause = request.quotes.clause_of(step.index)
@@ -61,6 +63,15 @@ class Settings:
         if not setting or view.index in self._said:
             return setting is not None
         return has_picker(view, setting) or bool(wheels_for(view, setting) or candidates_in_view(view, setting))
+
+
+def _says_nothing_new(view: View) -> bool:
+    """ "Drag the Bass slider to the left" may be read as a drag, and then as switching that same slider."""
+    step, before = view.step, view.step_before
+    if not before or before.kind != "swipe" or step.kind not in SWITCH_KINDS:
+        return False
+    is_slider = any(one.sort == "slider" and one.is_called(view.target) for one in controls_of(view.screen))
+    return is_slider and (before.verb, before.target) == (step.verb, step.target)
 
 
 def _goes_on(view: View) -> bool:

@@ -8,6 +8,7 @@ from emulator.action import Action
 from models.english.controls.settings import SEARCH_BAR
 from models.english.controls.shown import OPENS_SEARCH
 from models.english.instructions import searches
+from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, focused_field
 from models.step import Span, Step, words
 from models.wording import fold
@@ -22,6 +23,7 @@ def open_search(view: View) -> Moves[bool]:
     if focused_field(view.screen) or any(OPENS_SEARCH.search(f"{one.label} {one.identifier}") for one in fields):
         return False
     bars = [one for one in things if one.touchable and not one.switch and OPENS_SEARCH.match(one.label)]
+    bars = bars or [one for one in things if not fields and _asks_at_the_top(view, one)]
     # Below a field, "Search" is the button that sends it.
     bars = [one for one in bars if all(one.bounds.bottom <= field.bounds.top for field in fields)]
     if not bars or fold(bars[0].label) in view.touched:
@@ -32,3 +34,11 @@ def open_search(view: View) -> Moves[bool]:
     while not any(node.editable for node in view.screen.nodes) and (yield from changes_by(deadline)):
         pass
     return focused_field(view.screen) is not None
+
+
+def _asks_at_the_top(view: View, thing: ScreenObject) -> bool:
+    """As a bar that says "Where to?" does."""
+    box, display = thing.bounds, view.screen.bounds
+    is_bar = 2 * box.width > display.width and box.bottom < display.height // 4 and not (thing.switch or thing.listed)
+    says_search = thing.label.endswith("?") or OPENS_SEARCH.search(thing.identifier)
+    return bool(thing.touchable and thing.label and is_bar and says_search)

@@ -8,9 +8,11 @@ from agent.speech import listed, quoted
 from agent.steps.moves import Depart, Moves, ask_for_value
 from agent.steps.view import View
 from models.controls.named import Control, controls_of, stems_of
-from models.controls.values import amount_of, rank_of, several_in
+from models.controls.pickers import date_wheels
+from models.controls.values import Amount, amount_of, is_definite, rank_of, seconds_in, several_in
 from models.controls.widgets import captions_of
 from models.english.controls.settings import Setting, change_in, in_figures, push_in
+from models.english.controls.shown import TIME_UNITS
 from models.screen.pages import dialog, texts_in, title
 from models.step import Span, Step, words
 
@@ -20,7 +22,7 @@ def control_for(view: View, setting: Setting) -> Moves[Control | None]:
     if not (found := (yield from candidates(view, setting))):
         return None
     control, name = found[0], stems_of(setting.name)
-    is_named = not name or control.is_called(setting.name) or _is_heading(view, setting.name)
+    is_named = not name or _bears(view, control, setting.name) or _is_heading(view, setting.name)
     may_be_namesake = setting.place and not (_is_heading(view, setting.place) or control.is_called(setting.place))
     if (
         len(found) > 1
@@ -66,17 +68,31 @@ def candidates_in_view(view: View, setting: Setting) -> list[Control]:
     here = _fitting(view, setting)
     if not stems_of(setting.name):
         return [one for one in here if one.sort != "drop-down" and not _is_as_read(view, setting)]
-    exact = [one for one in here if one.is_called(setting.name)]
+    exact = [one for one in here if _bears(view, one, setting.name)]
     return exact or (here if len(here) == 1 and _is_heading(view, setting.name) else [])
 
 
 def wheels_for(view: View, setting: Setting) -> list[tuple[Control, str]]:
-    """A wheel for each part of "1 hour 30 minutes", with its value. None of them unless each part has just one."""
-    wheels = [one for one in controls_of(view.screen) if one.sort == "wheel"]
-    fits = {amount: [one for one in wheels if one.counts_in(amount)] for amount in several_in(setting.value)}
-    if any(len(own) != 1 for own in fits.values()) or is_elsewhere(view, setting.name):
+    """A wheel for each part of "1 hour 30 minutes", with its value. None of them unless each part has just one.
+
+    "Set the timer to 5 minutes" is all of a duration, so the wheels for hours and seconds go to 0.
+    """
+    wheels, amounts = [one for one in controls_of(view.screen) if one.sort == "wheel"], several_in(setting.value)
+    timing = [one for one in wheels if any(one.counts_in(Amount(0, unit)) for unit in TIME_UNITS)]
+    in_parts = any(other and is_definite(words(other.target)) for other in (view.step_before, *view.later_steps[:1]))
+    if not amounts and len(wheels) == len(timing) > 1 and not (in_parts or seconds_in(setting.name)):
+        amounts = list(filter(None, [amount_of(in_figures(setting.value))]))
+    fits = {amount: [one for one in wheels if one.counts_in(amount)] for amount in amounts}
+    if not fits or any(len(own) != 1 for own in fits.values()) or is_elsewhere(view, setting.name):
         return []
-    return [(own[0], f"{amount.number:g}") for amount, own in fits.items()]
+    said = [(own[0], f"{amount.number:g}") for amount, own in fits.items()]
+    unsaid = [one for one in timing if all(one is not wheel for wheel, _ in said)]
+    return [*said, *((one, "0") for one in unsaid if len(unsaid) < len(timing))]
+
+
+def _bears(view: View, control: Control, name: str) -> bool:
+    """The wheels of a date have no names but what they show."""
+    return control.is_called(name) or date_wheels(view.screen).get(name) == control
 
 
 def _fitting(view: View, setting: Setting) -> list[Control]:

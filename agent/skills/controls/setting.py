@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from agent.codes import Cause
 from agent.errors import NotFoundError, StopError
-from agent.skills.controls.drop_down import choose, open_drop_down
+from agent.skills.controls.drop_down import choose, choose_in_plain, open_drop_down
 from agent.skills.controls.pickers import has_picker, is_whole, set_picker
 from agent.skills.controls.seeking import control_for, is_elsewhere, tap_on, was_tapped, wheels_for
 from agent.skills.controls.slider import set_slider
@@ -33,6 +33,7 @@ from models.english.controls.settings import (
     setting_in,
 )
 from models.english.prompts import ANSWERS_PROMPT
+from models.english.targets import INSIDE
 from models.grounder.query import query_of
 from models.screen.pages import app_objects, dialog, focused_field
 from models.step import SWITCH_KINDS, Span, Step, words
@@ -111,6 +112,8 @@ def _set_after_all(view: View, cause: Cause, *, guided: bool) -> Moves[bool]:
         with suppress(NotFoundError):
             yield from choose(view, closed[0], view.target)
             return True
+    if is_missing and (place := INSIDE.fullmatch(words(step.context))) and DROP_DOWN.search(place["place"]):
+        return (yield from choose_in_plain(view, place["place"].strip('",')))
     return False
 
 

@@ -6,7 +6,7 @@ from agent.steps.moves import Moves
 from agent.steps.view import View
 from emulator.geometry import Point
 from models.controls.named import Control
-from models.controls.values import Amount, amount_of
+from models.controls.values import Amount, amount_of, several_in, total_of
 from models.controls.widgets import is_slider
 from models.english.controls.settings import in_figures, push_in
 
@@ -18,14 +18,15 @@ _MOST_TOUCHES, _NEAR_PERCENT = 9, 3
 
 
 def set_slider(view: View, control: Control, value: str) -> Moves[None]:
-    amount, push, box = amount_of(in_figures(value)), push_in(value), control.node.bounds
+    amount = amount_of(in_figures(value)) or total_of(several_in(value))
+    push, box = push_in(value), control.node.bounds
     is_percent = amount is not None and amount.unit == "%" and 0 <= amount.number <= 100
-    shown = [one for one in control.readouts if not amount or amount.is_in(one.unit)]
+    shown = [one for one in control.readouts if not amount or one.as_many(amount.unit) is not None]
     readable = shown or (control.level is not None and (push or is_percent or (amount and not amount.unit)))
     thumbs = sum(map(is_slider, view.screen.subtree(control.node)[1:]))
     if not (amount or push) or not readable or thumbs > 1 or box.width < 2 * box.height:
         yield from leave_to_person(view, f"I can't set {quoted(control.label)} to that and read it back.")
-    if amount and shown and {one.number for one in control.readouts} == {amount.number}:
+    if amount and shown and {one.as_many(amount.unit) for one in control.readouts} == {amount.number}:
         raise already(control.label, value)
     slider = _Slider(view, control, amount or Amount(0, ""))
     if push:
@@ -123,14 +124,18 @@ class _Slider:
         """Which of the amounts around it are in the step's unit and have changed with it."""
         before = self._first.readouts
         later = [one.readouts for one in self._tried.values() if len(one.readouts) == len(before)]
-        fitting = (place for place, amount in enumerate(before) if self._wanted.is_in(amount.unit))
+        fitting = (place for place, amount in enumerate(before) if amount.as_many(self._wanted.unit) is not None)
         return [place for place in fitting if any(amounts[place] != before[place] for amounts in later)]
 
     def _read(self, control: Control) -> float | None:
         live, amounts = self._live(), control.readouts
         if not live:
             return control.level
-        return amounts[live[0]].number if len(amounts) == len(self._first.readouts) else None
+        if len(amounts) != len(self._first.readouts):
+            return None
+        # "900 m" may become "1 km".
+        now = amounts[live[0]]
+        return now.as_many(self._wanted.unit or self._first.readouts[live[0]].unit) if now.unit else now.number
 
     def _samples(self) -> list[tuple[float, float]]:
         return sorted((at, reading) for at, one in self._tried.items() if (reading := self._read(one)) is not None)

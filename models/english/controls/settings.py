@@ -31,6 +31,8 @@ _OPENING = re.compile(
 _CLOSING = re.compile(
     rf"(?: (?:using|with|by (?:dragging|moving)) (?P<tool>the (?:\w+ )?(?:{_SORT})))?(?:,? {_AIM}(?P<aim>.*))?$"
 )
+_OTHER_WAY = re.compile(rf"(?:\b(?:or|and)|[,;]) (?:(?:{_SETS})(?: it)? )?{_WAY} to\b|\bor (?:{_UP}|{_DOWN})\b")
+"""As in "right to raise it, or left to lower it", which leaves the way to the person."""
 _NEXT_BEGINS = re.compile(r",?(?: and)? (?:the|your)$")
 _HOLDS = r"(?:tap|touch|press|click|long.press)(?: and hold)?|hold|grab"
 _REWORDINGS = [
@@ -94,6 +96,7 @@ _TIMES = {
 
 HALF_SAID = re.compile(r"\b(?:to|at|for)(?: the| its| about)?$")
 """How the words of "Set X to" end, where the value has become a step of its own."""
+SETTING_VERB = re.compile(_SETS)
 PRONOUN = re.compile("it|this|that")
 DROP_DOWN = re.compile(rf"\b(?:{_LIST})\b", re.I)
 CODE = re.compile(r"\b(?:code|passcode|pin|otp|digits?|boxes|one.time password)\b", re.I)
@@ -124,6 +127,8 @@ def setting_in(clause: str, *, goes_on: bool = False) -> Setting | None:
     assert opening
     closing = _CLOSING.search(said, opening.end())
     assert closing
+    if _OTHER_WAY.search(closing["aim"] or ""):
+        return None
     core = said[opening.end() : closing.start()]
     for earlier in _EARLIER if goes_on else ():
         core = earlier.sub(r"\1 ", core)

@@ -1,10 +1,12 @@
 """Code boxes, search bars and suggestions."""
 
 import re
+from dataclasses import dataclass, replace
+from math import inf
 
 import pytest
 
-from tests.agent.controls.phones import Drawn, text
+from tests.agent.controls.phones import Button, Drawn, text
 from tests.agent.controls.widgets import CodeBoxes, Field
 from tests.conftest import SUCCEEDED, ending
 
@@ -52,6 +54,7 @@ def test_a_code_that_sends_itself_and_another_field_beside_it(on_page):
     [
         {"kind": "TextView", "box": (42, 110, 1038, 240), "text": "Search restaurants"},
         {"kind": "ImageButton", "box": (900, 110, 1038, 240), "desc": "Search"},
+        {"kind": "TextView", "box": (42, 110, 1038, 240), "text": "What are you craving?"},
     ],
 )
 def test_a_search_bar_that_becomes_a_field(on_page, bar, how_to):
@@ -100,3 +103,60 @@ def test_a_suggestion_is_taken(on_page, choice, value):
 def test_a_field_is_set_to_a_text_but_not_to_a_description(on_page, value, held):
     t = on_page(text("Trip", 300), city := Field("City", "Rome"))
     assert (ending(t.do(f"Set City to {value}.")) == SUCCEEDED, city.value) == (held == value, held)
+
+
+def test_a_text_is_split_among_boxes_as_it_is_grouped(on_page):
+    class Groups(CodeBoxes):
+        def draw(self, phone):
+            views = super().draw(phone)
+            for place, view in enumerate(views[1:]):
+                view.write = lambda typed, place=place: self.held.__setitem__(place, typed)
+            return views
+
+    t = on_page(boxes := Groups())
+    assert (ending(t.do("Enter 192.168.1.10.")), boxes.held) == (SUCCEEDED, ["192", "168", "1", "10"])
+
+
+def test_one_box_that_passes_the_focus_on(on_page):
+    class Nameless(CodeBoxes):
+        def draw(self, phone):
+            return [replace(view, id="") for view in super().draw(phone)]
+
+    t = on_page(boxes := Nameless())
+    assert (ending(t.do("Type 4.")), boxes.held) == (SUCCEEDED, ["4", "", "", ""])
+
+
+@dataclass
+class Results:
+    """The recent searches, until enough dumps have been taken with a text in the field, or Enter has been pressed."""
+
+    query: Field
+    dumps: float
+
+    def draw(self, phone):
+        self.dumps -= bool(self.query.value)
+        has_come = self.dumps < 0 or any(action.text == "enter" for action in phone.actions)
+        names = ["Paris, Texas", "Paris, France"] if has_come else ["Berlin", "Madrid"]
+        rows = [Button(name, (0, 400 + 170 * place, 1080, 560 + 170 * place)) for place, name in enumerate(names)]
+        return [Drawn("ListView", (0, 400, 1080, 2274), children=phone.drawn(rows))]
+
+
+@pytest.mark.parametrize(
+    ("dumps", "how_to", "expected", "pressed"),
+    [
+        (8, "Type Paris in the search bar and pick the first suggestion.", SUCCEEDED, ["Paris, Texas"]),
+        (inf, "Type Paris in the search bar and pick the first suggestion.", ("waiting", "unclear"), []),
+        (inf, "Search for Paris and tap the second result.", SUCCEEDED, ["Paris, France"]),
+        (inf, 'Search for Paris, then tap "Paris, France".', SUCCEEDED, ["Paris, France"]),
+    ],
+)
+def test_a_recent_search_is_not_taken_for_a_result(on_page, dumps, how_to, expected, pressed):
+    t = on_page(query := Field("Search", top=110), Results(query, dumps))
+    assert (ending(t.do(how_to)), t.phone.pressed) == (expected, pressed)
+
+
+def test_a_bar_that_has_the_words_of_the_title(on_page):
+    bar = Drawn("android.view.ViewGroup", (42, 250, 1038, 380), children=[text("The Grove", 280)])
+    bar.desc, bar.tap = "Where to?,Double tap to search", lambda _: t.phone.pressed.append("bar")
+    t = on_page(Drawn("LinearLayout", (0, 84, 1080, 420), children=[text("Where to?", 150), bar], id="app_bar"))
+    assert (ending(t.do('Tap the "Where to?" bar.')), t.phone.pressed) == (SUCCEEDED, ["bar"])

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from tests.agent.controls.phones import Button, Scrolling, text
+from tests.agent.controls.phones import Button, Drawn, Scrolling, text
 from tests.agent.controls.widgets import Calendar, Dial, DropDown, Field, Opener, Wheel
 from tests.conftest import SUCCEEDED, ending
 
@@ -195,3 +195,27 @@ def test_a_field_comes_before_a_drop_down_of_its_name(on_page):
 def test_in_guide_mode_a_wheel_is_the_persons(on_page):
     t = on_page(minutes())
     assert (ending(t.do("Set Minutes to 15.", guide=True)), t.phone.actions) == (("waiting", "manual_step"), [])
+
+
+@pytest.mark.parametrize(
+    ("how_to", "hour"),
+    [("Set the timer to 5 minutes.", 0), ("Set Minutes to 5.", 1), ("Select 2 hours. Select 5 minutes.", 2)],
+)
+def test_a_whole_duration_leaves_no_hour_standing(on_page, how_to, hour):
+    t = on_page(hours := Wheel(list(range(24)), 1, "Hours", 140), wheel := minutes(), SAVE)
+    assert (ending(t.do(how_to)), hours.value, wheel.value) == (SUCCEEDED, hour, 5)
+
+
+def test_one_wheel_of_a_date(on_page):
+    wheels = Wheel(MONTHS, "Nov", left=140), Wheel([*range(1, 32)], 13), Wheel([*range(1900, 2100)], 2026, left=740)
+    assert ending(on_page(*wheels).do("Set the year to 2020.")) == SUCCEEDED
+    assert [wheel.value for wheel in wheels] == ["Nov", 13, 2020]
+
+
+def test_a_drop_down_that_is_a_plain_button(on_page):
+    def open_list(_):
+        t.phone.open((42, 540, 1038, 800), Button("Canada", (42, 540, 1038, 670), lambda phone: phone.close()))
+
+    shown = Drawn("android.view.ViewGroup", (42, 400, 1038, 530), children=[text("Select", 430)], tap=open_list)
+    t = on_page(text("Country", 330), shown, SAVE)
+    assert (ending(t.do("From the Country dropdown, pick Canada.")), t.phone.pressed) == (SUCCEEDED, ["Canada"])

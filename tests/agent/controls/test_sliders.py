@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.agent.controls.phones import Button, Scrolling, text
+from tests.agent.controls.phones import Button, Drawn, Scrolling, text
 from tests.agent.controls.widgets import Opener, Slider
 from tests.conftest import SUCCEEDED, ending
 
@@ -19,6 +19,7 @@ ASKS = ("waiting", "manual_step")
         ("Move the media volume slider to the maximum.", 100, 100),
         ("Turn Media volume all the way down.", 0, 0),
         ("Turn up Media volume.", 71, 95),
+        ("Drag the Media volume slider from right to left.", 45, 69),
         ("Decrease the media volume using the slider.", 45, 69),
         ("Lower the Media volume to 30 percent.", 30, 30),
         ("Under Media volume, drag the slider to the left.", 45, 69),
@@ -76,6 +77,7 @@ def test_a_value_that_it_will_not_take_leaves_it_as_it_was(on_page, fields, valu
         ("own", "Set Media volume to Loud."),
         ("own", "Increase Media volume by 10%."),
         ("own", "Turn Media volume off."),
+        ("own", "Drag the Media volume slider right to increase the volume, or left to decrease it."),
         ("own", "Long press Media volume."),
         ("own", "Drag the slider to the right until you can hear it."),
     ],
@@ -133,3 +135,36 @@ def test_the_guard_judges_a_slider_too(on_page):
 def test_a_check_reads_it(on_page, form, value, expected):
     t = on_page(Slider(form=form))
     assert (ending(t.do(f"Make sure Media volume is at {value}.")), t.phone.actions) == (expected, [])
+
+
+class Labelled(Slider):
+    def __init__(self, says, **fields):
+        super().__init__("Limit", **fields)
+        self.says = says
+
+    def draw(self, phone):
+        return [*super().draw(phone), text(self.says(self.value), self.top, 800, 1030)]
+
+
+@pytest.mark.parametrize(
+    ("says", "value", "reached"),
+    [
+        (lambda n: f"{n // 60} h {n % 60} min" if n >= 60 else f"{n} min", "10 minutes", 10),
+        (lambda n: f"{n // 60} h {n % 60} min" if n >= 60 else f"{n} min", "1.5 hours", 90),
+        (lambda n: f"{n / 10:g} km" if n >= 10 else f"{n * 100} m", "500 m", 5),
+    ],
+)
+def test_a_label_whose_unit_changes_on_the_way(on_page, says, value, reached):
+    t = on_page(slider := Labelled(says, step=5))
+    assert (ending(t.do(f"Set Limit to {value}.")), slider.value) == (SUCCEEDED, reached)
+
+
+def test_sliders_with_their_names_beneath_them(on_page):
+    bass, treble = Slider("", top=290), Slider("", top=560)
+    t = on_page(bass, text("Bass", 447, 150), treble, text("Treble", 717, 150))
+    assert (ending(t.do("Set Bass to 40%.")), bass.value, treble.value) == (SUCCEEDED, 40, 70)
+
+
+def test_a_setting_that_the_page_lacks_is_not_its_save_button(on_page):
+    t = on_page(text("Sound", 130), Drawn("RatingBar", (150, 390, 750, 500)), Button("Save"))
+    assert (ending(t.do("Set Font to Serif.")), t.phone.pressed) == (("failed", "not_found"), [])

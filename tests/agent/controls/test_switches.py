@@ -13,6 +13,7 @@ FORMS = {
     "described": lambda on: {"desc": f"Dark theme, {'On' if on else 'Off'}"},
     "state first": lambda on: {"desc": f"{'On' if on else 'Off'}, Dark theme, switch"},
     "offering": lambda on: {"desc": f"Turn {'off' if on else 'on'} Dark theme"},
+    "bare offer": lambda on: {"kind": "Button", "text": "Turn off" if on else "Turn on"},
     "button": lambda on: {"kind": "Button", "text": "ON" if on else "OFF"},
     "worded switch": lambda on: {"kind": "Switch", "text": "ON" if on else "OFF"},
     "merged": lambda on: {"desc": f"Dark theme\n{'On' if on else 'Off'}"},
@@ -41,6 +42,7 @@ def test_a_state_in_words_is_read_before_and_after(on_page, form):
     t = on_page(switch := Switch(FORMS[form]))
     assert (ending(t.do("Turn on Dark theme.")), t.phone.actions) == (SUCCEEDED, [])
     assert (ending(t.do("Turn off Dark theme.")), len(t.phone.actions), switch.on) == (SUCCEEDED, 1, False)
+    assert ending(t.do("Make sure Dark theme is off.")) == SUCCEEDED
     assert (ending(t.do("Enable Dark theme.")), len(t.phone.actions), switch.on) == (SUCCEEDED, 2, True)
 
 

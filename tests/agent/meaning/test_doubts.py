@@ -2,7 +2,7 @@
 
 import pytest
 
-from emulator.virtual.pages import Page, Row, Switch
+from emulator.virtual.pages import Back, Page, Row, Switch, dialog
 from tests.conftest import SUCCEEDED, ending, step
 
 ASKS = ("waiting", "unsure")
@@ -61,3 +61,13 @@ def test_steps_that_touch_nothing(tapwise, planned, outcome, status):
 def test_a_fallback_is_no_sign_that_its_step_is_needless(tapwise):
     fallback = step("on", "Sync", when="if_shown", unless={"text": "Zebra"})
     assert ending(tapwise(PAGE).do([step("tap", "Zebra", unsure=True), fallback])) == ASKS
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [("When asked how to save it, choose Favorite.", SUCCEEDED), ("When asked, you could choose Favorite.", ASKS)],
+)
+def test_an_answer_to_the_dialog_that_the_text_foretells(tapwise, read_as, text, outcome):
+    t = tapwise(PAGE)
+    t.phone.pop_up(dialog("Save as", [Row("Home"), Row("Favorite", tap=Back())]))
+    assert ending(t.do(read_as(text, step("tap", "Favorite", verb="choose", unsure=True)))) == outcome

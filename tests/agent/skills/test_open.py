@@ -137,3 +137,15 @@ def test_two_apps_in_one_package_are_opened_by_their_icons(tapwise, monkeypatch)
     for _ in range(2):
         assert ending(t.do([step("open", "Contacts app")])) == SUCCEEDED
     assert "LAUNCH" not in dict(inputs(t))
+
+
+@pytest.mark.parametrize(("row", "app"), [("Theme", "org.recorder"), ("Display", "com.android.settings")])
+def test_a_first_step_to_settings_may_mean_those_of_the_app_in_front(tapwise, row, app):
+    gear = view("", A, kind="ImageButton", clickable="true", **{"content-desc": "Settings"})
+    xml = dump(gear).replace("test.app", "org.recorder")
+    own = Page("Recorder settings", [Row("Theme", tap=Page("Theme"))])
+    system = App("com.android.settings", "Settings", Page("Settings", [Row("Display", tap=Page("Display"))]))
+    t = tapwise(
+        [App("org.recorder", "Recorder", Scripted("Start", [Frame(xml)], {A: own})), system], start="org.recorder"
+    )
+    assert (ending(t.do(f"Go to Settings > {row}.")), t.phone.app, t.phone.page) == (SUCCEEDED, app, row)
