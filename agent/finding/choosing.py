@@ -22,7 +22,7 @@ from models.wording import fold, wording
 
 _MOST_OPTIONS = 30
 _MOST_SPOKEN = 6
-_MARK = re.compile(r"(?<=\d)[a-z]\b|(?<=\w)[+#]+(?!\w)")
+_MARK = re.compile(r"(?<=\d)[a-z]\b|(?<=\b[a-z])\d\b|(?<=\w)[+#♯♭]+(?!\w)")
 
 
 def with_target(view: View) -> Moves[View]:

@@ -39,3 +39,10 @@ class Request:
     def quote(self, index: int) -> str:
         """The step in the text's own words. A manual step has only a verb, so it takes all its clause."""
         return self.quotes.around(index) if self.steps[index].kind == "manual" else self.quotes.of_step(index)
+
+    def remark(self, index: int) -> str:
+        """The first clause that was passed over between the step and the next."""
+        end = max((span.end for span in self.steps[index].spans), default=0)
+        following = (span.start for step in self.steps[index + 1 : index + 2] for span in step.spans)
+        limit = min(following, default=MAX_CHARACTERS)
+        return next((one.span.text for one in self.passed_over if 0 < end <= one.span.start < limit), "")

@@ -141,6 +141,7 @@ class ActiveStep:
             index=index,
             quote=request.quote(index),
             clause=request.quotes.around(index),
+            remark=request.remark(index),
             text_so_far=lambda: request.quotes.of_clauses(range(max(0, index - _STEPS_IN_SIGHT), index + 1)),
             step_before=request.steps[index - 1] if index else None,
             later_steps=tuple(request.steps[later] for later in following),

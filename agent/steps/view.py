@@ -38,6 +38,8 @@ class View:
     """The step in the text's own words."""
     clause: str = field(repr=False)
     """All the words around it, up to the neighbouring steps."""
+    remark: str = field(repr=False)
+    """The clause after it, if that gave no step: "It is the last one"."""
     text_so_far: Callable[[], str] = field(repr=False)
     """The words of the last few steps, and of this one."""
     step_before: Step | None

@@ -1,5 +1,6 @@
 """What a step says of which row it means: a name, a count, and the heading or row that it belongs to."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -14,7 +15,7 @@ from models.english.lists import (
     PLACE_AS_CONDITION,
     UNDER_HEADING,
 )
-from models.english.numbers import FROM_THE_END, counted
+from models.english.numbers import FROM_THE_END, ORDINAL, counted
 from models.english.sentences import LEADING_DETERMINER
 from models.english.targets import CALLED, NOUN, RELATION, SECTION_NOUN
 from models.grounder.query import Query, query_of
@@ -26,6 +27,13 @@ from models.wording import Wording, fold, wording
 
 _CONTROLS = ("switch", "checkbox", "radio", "field", "slider")
 _TICKED = ("switch", "checkbox")
+_SINGLES_OUT = re.compile(
+    rf"(?i:\bthe (?:{ORDINAL.pattern}|lower|upper|other|end)\b(?! (?:time|step|screen|page)))"
+    r"|#\d|\b(?:that|which) (?:says|shows|reads|has)\b|\bdated\b|\([A-Z\d][^()]{1,30}\)"
+)
+_OF_THE_REMARK = re.compile(r"(?:It|That|This)(?: is|['’]s) ")
+_ONE_OF = re.compile(r"(?P<nth>\S+) (?:one )?of (?:the|your) (?:two |three )?(?P<name>.+?)(?: rows| items| entries)?")
+_HIGH_OR_LOW = re.compile(r'(?:(?P<high>upper|higher)|lower|lowest) (?P<name>["A-Z].*)')
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,13 +104,17 @@ def aim_of(view: View) -> Aim:
     target, place = fold(written), words(step.context) or _dropped_place(view)
     whole = Name(target, query, 0, written[:1].isupper(), view.translation)
     if (end := AT_AN_END.search(fold(f"{written} {place}"))) and not (step.exact or query.ordinal):
-        target, place = f"{'first' if end['top'] else 'last'} {target[: end.start()].strip()}", ""
+        said = f"{written} {place}".strip()
+        target = f"{'first' if end['top'] else 'last'} {target[: end.start()].strip()}"
+        whole = replace(_name(view, step, fold(said), said, may_count=False), is_label=False) if place else whole
         return Aim(_name(view, step, target, written, may_count=True), whole)
+    if not (place or step.exact) and (count := _as_count(written)):
+        return Aim(_name(view, step, fold(count), written, may_count=True), whole)
     if not place and not step.exact and query.anchor:
         splits = [found for found in RELATION.finditer(target) if found.start()]
         if split := next((one for one in reversed(splits) if query.anchor.plain in target[one.end() :]), None):
             target, place = target[: split.start()], written[split.start() - len(target) :].strip()
-    from_end = bool(FROM_THE_END.search(fold(place)))
+    from_end = bool(FROM_THE_END.search(fold(place or view.quote.partition(written)[2])))
     name = _name(view, step, target, written, may_count=not step.exact, from_end=from_end)
     if not name.ordinal and (ordinal := _dropped_ordinal(view)):
         name = replace(name, ordinal=-abs(ordinal) if from_end else ordinal)
@@ -122,6 +134,13 @@ def aim_of(view: View) -> Aim:
     if placed.relation == "beside":
         return Aim(name, whole)
     return Aim(name, whole, placed.anchor, fold(place), firm, faint=not (firm or _is_label(placed.anchor.plain, place)))
+
+
+def singles_out(view: View) -> bool:
+    """Whether the text takes it for one of several, as in "Invoice (June)" or "It is the last one"."""
+    remark = view.remark if _OF_THE_REMARK.match(view.remark) else ""
+    labels = [thing.label for thing in app_objects(view.screen) if thing.label and thing.label in view.clause]
+    return _SINGLES_OUT.search(f"{view.clause.replace(max(labels, key=len, default='it'), 'it')} {remark}") is not None
 
 
 def outermost(rows: list[Row]) -> list[Row]:
@@ -146,6 +165,14 @@ def _name(view: View, step: Step, target: str, written: str, *, may_count: bool,
     text = text.strip('"') if text.count('"') == 2 and text[0] == text[-1] == '"' else text
     query = query_of(Step(step.kind, target=Span(text.replace('"', ""))))
     return Name(text, query, -ordinal if from_end and ordinal > 0 else ordinal, is_label, view.translation)
+
+
+def _as_count(written: str) -> str:
+    """ "The last of the Invoice rows" and "the lower Invoice" are both the last Invoice."""
+    if found := _HIGH_OR_LOW.fullmatch(written):
+        return f"{'first' if found['high'] else 'last'} {found['name']}"
+    found = _ONE_OF.fullmatch(written)
+    return f"{found['nth']} {found['name']}" if found and counted(f"{found['nth']} one")[0] else ""
 
 
 def _is_label(folded: str, written: str) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from agent.finding.choosing import choose_row
 from agent.finding.popups import prompt_in_front
-from agent.finding.rows.aim import Aim, Name, aim_of
+from agent.finding.rows.aim import Aim, Name, aim_of, singles_out
 from agent.finding.rows.counting import count_to, likeliest_item
 from agent.finding.rows.namesakes import Signs, among_namesakes
 from agent.finding.rows.row_map import Row
@@ -15,10 +15,11 @@ from agent.finding.scrolling import Scroller, is_sideways, scrollables
 from agent.steps.moves import Moves, changes_by
 from agent.steps.view import View
 from emulator.screen import Node
+from models.english.lists import NAMES_SECTION
 from models.screen.layers import visibility_of
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, dialog, front_window, is_heading, is_loading, title
-from models.step import SWITCH_KINDS, Span
+from models.step import SWITCH_KINDS, Span, words
 from models.wording import wording
 
 _ACTING = ("tap", "hold", "type", *SWITCH_KINDS)
@@ -83,13 +84,20 @@ def settle_doubt(view: View, scope: Scope) -> Moves[str | None]:
 
 
 def _scope(view: View, survey: Survey, aim: Aim, signs: Signs) -> Moves[Scope | None]:
+    if aim.row and aim.row.is_any_row and NAMES_SECTION.search(words(view.step.context)):
+        # Sections are not counted, so the person chooses if several have the row.
+        return (yield from among_namesakes(survey, aim.name, replace(signs, repeats=True)))
     if aim.row:
         return (yield from _in_row(view, survey, aim, aim.row))
     if aim.heading and (scope := (yield from in_section(survey, aim))):
         return scope
     if aim.name.ordinal:
         return (yield from count_to(view, survey, aim.name, aim.whole))
-    if view.step.kind in _ACTING and not (aim.whole.query.anchor or aim.whole.query.sides):
+    if view.step.kind not in _ACTING or aim.whole.query.anchor:
+        return None
+    if singles_out(view):
+        return (yield from among_namesakes(survey, aim.name, replace(signs, repeats=True)))
+    if not aim.whole.query.sides:
         return (yield from among_namesakes(survey, aim.name, signs))
     return None
 

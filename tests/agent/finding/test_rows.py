@@ -203,10 +203,28 @@ def test_a_namesake_further_down_is_asked_about(tapwise, page, how_to, answer, r
     assert (ending(t.answer(run, answer)), changed(t)) == (SUCCEEDED, result)
 
 
-@pytest.mark.parametrize(("target", "shown"), [("Pixel 8", "Pixel 8a"), ("C++", "C#")])
+@pytest.mark.parametrize(("target", "shown"), [("Pixel 8", "Pixel 8a"), ("C++", "C#"), ("Plan B", "Plan B2")])
 def test_a_label_with_another_mark_is_not_taken_unasked(tapwise, target, shown):
     t = tapwise(Page("Options", [row(shown, 1), Row("Help")]))
     assert (t.do(f"Tap {target}.")["status"] in ("waiting", "failed"), t.taps) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("how_to", "place"),
+    [
+        ("Tap the Invoice at the bottom of the list.", 17),
+        ("Tap the last of the Invoice rows.", 17),
+        ("Tap the lower Invoice.", 17),
+        ("Tap the third item from the end.", 16),
+        ("Tap Invoice (the second one).", None),
+        ("Tap the Invoice that says June.", None),
+        ("Tap Invoice. It is the last one.", None),
+        ("In the second section, tap Invoice.", None),
+    ],
+)
+def test_words_that_single_a_row_out_are_followed_or_asked_about(tapwise, how_to, place):
+    t = tapwise(Page("Bills", [row("Invoice" if n in (1, 17) else f"Topic {n * 7 % 31}", n) for n in range(1, 19)]))
+    assert (ending(t.do(how_to)), changed(t)) == ((SUCCEEDED, {"chosen": place}) if place else (AMBIGUOUS, {}))
 
 
 def test_a_plain_row_in_view_is_tapped_without_scrolling(tapwise):
