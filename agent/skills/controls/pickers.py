@@ -3,12 +3,15 @@
 from agent.skills.controls.date import set_date
 from agent.skills.controls.seeking import tap_on
 from agent.skills.controls.time import set_part_of_time, set_time
+from agent.skills.controls.touching import leave_to_person
+from agent.speech import quoted
 from agent.steps.moves import Moves
 from agent.steps.view import View
 from emulator.screen import Screen
 from models.controls.pickers import calendar_of, date_wheels, dial_of, part, time_wheels
 from models.controls.values import Date, date_of, number_of, time_of
-from models.english.controls.settings import ANY_TIME, PARTS, Setting, in_figures
+from models.english.controls.settings import ANY_TIME, PARTS, Setting, in_figures, is_other_end
+from models.screen.pages import dialog, texts_in
 
 
 def has_picker(view: View, setting: Setting) -> bool:
@@ -24,7 +27,10 @@ def has_picker(view: View, setting: Setting) -> bool:
 
 
 def set_picker(view: View, setting: Setting) -> Moves[None]:
-    value = in_figures(setting.value)
+    value, holder = in_figures(setting.value), dialog(view.screen)
+    for heading in texts_in(view.screen, holder)[:1] if holder else ():
+        if is_other_end(setting.name, heading):
+            yield from leave_to_person(view, f"The picker that is open is for {quoted(heading)}.")
     if half_said := _part_of_time(view.screen, setting):
         yield from set_part_of_time(view, *half_said)
     elif time := time_of(value):

@@ -85,6 +85,10 @@ _MOST = r"max(?:imum|imi[sz]e)?|full|highest|largest|biggest|loudest|brightest|r
 _LEAST = r"min(?:imum|imi[sz]e)?|lowest|smallest|quietest|dimmest|leftmost|start|beginning"
 _END = re.compile(rf"(?:(?P<most>{_MOST})|{_LEAST})(?: (?:value|level|setting|position|size|volume|brightness))?")
 _PUSH = re.compile(rf"(?:(?:{_FULLY}) )?(?:{_WAY}|{_UP}|{_DOWN})(?: (?:{_FULLY}|end))?")
+_ENDS_OF_SPAN = (
+    re.compile(r"\b(?:start|begin|check.?in|pick.?up|depart|from\b)"),
+    re.compile(r"\b(?:end(?:s|ing)?\b|finish|check.?out|drop.?off|return|until\b)"),
+)
 _SHARES = {r"half(?: ?way)?|middle|cent(?:er|re)|midpoint": "50%", r"(?:a|1) quarter": "25%", "3 quarters": "75%"}
 _TIMES = {
     r"^(?:noon|midday)$": "12 pm",
@@ -142,6 +146,14 @@ def setting_in(clause: str, *, goes_on: bool = False) -> Setting | None:
     calls_slider, calls_list = (bool(re.search(sort, said)) for sort in (_SLIDER, _LIST))
     aim = bare_name(closing["aim"] or opening["aim"] or "")
     return Setting(name, value, calls_slider, calls_list, "" if place == name else place, aim)
+
+
+def is_other_end(name: str, heading: str) -> bool:
+    """As "End time" is to "Select start time"."""
+    own, other = (
+        {end for end, said in enumerate(_ENDS_OF_SPAN) if said.search(fold(text))} for text in (name, heading)
+    )
+    return len(own) == len(other) == 1 and own != other
 
 
 def bare_name(name: str) -> str:

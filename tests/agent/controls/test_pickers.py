@@ -219,3 +219,9 @@ def test_a_drop_down_that_is_a_plain_button(on_page):
     shown = Drawn("android.view.ViewGroup", (42, 400, 1038, 530), children=[text("Select", 430)], tap=open_list)
     t = on_page(text("Country", 330), shown, SAVE)
     assert (ending(t.do("From the Country dropdown, pick Canada.")), t.phone.pressed) == (SUCCEEDED, ["Canada"])
+
+
+def test_the_picker_of_the_start_is_not_given_the_end(on_page):
+    t = on_page()
+    t.phone.open((60, 400, 1020, 1900), text("Start time", 420, 100), dial := Dial())
+    assert (ending(t.do("Set End time to 5 PM.")), dial.hour) == (("waiting", "manual_step"), 13)
