@@ -36,18 +36,15 @@ def choose(view: View, control: Control, value: str) -> Moves[None]:
             raise not_set(control.label, now.shows)
 
 
-def choose_in_plain(view: View, name: str) -> Moves[bool]:
-    """Where only the text calls it a drop-down: those of React Native and many web pages are plain buttons."""
+def open_plain(view: View, name: str) -> Moves[bool]:
+    """Tells whether it has. The drop-downs of React Native and of many web pages are plain views under a label."""
 
     def opener() -> Node | None:
         return plain_drop_down(view.screen, name)
 
     if dialog(view.screen) or not (yield from look_for(view, lambda: opener() is not None, taps=False)):
         return False
-    if not (yield from touch(view, name, opener)).changed:
-        return False
-    yield from tap(view.of(view.step.aimed_at(view.target)))
-    return True
+    return (yield from touch(view, name, opener)).changed
 
 
 def _close(view: View, control: Control) -> Moves[None]:

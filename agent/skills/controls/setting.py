@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from agent.codes import Cause
 from agent.errors import NotFoundError, StopError
-from agent.skills.controls.drop_down import choose, choose_in_plain, open_drop_down
+from agent.skills.controls.drop_down import choose, open_drop_down, open_plain
 from agent.skills.controls.pickers import has_picker, is_whole, set_picker
 from agent.skills.controls.seeking import control_for, is_elsewhere, tap_on, was_tapped, wheels_for
 from agent.skills.controls.slider import set_slider
@@ -20,13 +20,14 @@ from agent.speech import quoted
 from agent.steps.moves import Moves, attempt
 from agent.steps.view import View
 from models.controls.claims import number_in
-from models.controls.named import Control, controls_of, stems_of
+from models.controls.named import Control, controls_of, plain_drop_down, stems_of
 from models.controls.pickers import part
 from models.controls.values import amount_of, date_of, is_same, rank_of, time_of
 from models.controls.widgets import is_typed_in, said_by
 from models.english.controls.settings import (
     ANY_TIME,
     DROP_DOWN,
+    HALF_SAID,
     Setting,
     change_in,
     in_figures,
@@ -113,8 +114,13 @@ def _set_after_all(view: View, cause: Cause, *, guided: bool) -> Moves[bool]:
             yield from choose(view, closed[0], view.target)
             return True
     if is_missing and (place := INSIDE.fullmatch(words(step.context))) and DROP_DOWN.search(place["place"]):
-        return (yield from choose_in_plain(view, place["place"].strip('",')))
-    return False
+        if opened := (yield from open_plain(view, place["place"].strip('",'))):
+            yield from tap(view.of(step.aimed_at(view.target)))
+        return opened
+    # Of "Set Country to Canada", the next step takes the choice.
+    is_caption = (is_missing or cause is Cause.ONLY_A_LABEL) and not step.context
+    names_it = is_caption and view.later_steps and HALF_SAID.search(fold(view.clause))
+    return bool(names_it and plain_drop_down(view.screen, view.target) and (yield from open_plain(view, view.target)))
 
 
 def _has_opener(view: View, setting: Setting) -> bool:

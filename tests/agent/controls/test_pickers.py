@@ -212,13 +212,14 @@ def test_one_wheel_of_a_date(on_page):
     assert [wheel.value for wheel in wheels] == ["Nov", 13, 2020]
 
 
-def test_a_drop_down_that_is_a_plain_button(on_page):
+@pytest.mark.parametrize("how_to", ["From the Country dropdown, pick Canada.", "Change Country to Canada."])
+def test_a_drop_down_that_is_a_plain_button(on_page, how_to):
     def open_list(_):
         t.phone.open((42, 540, 1038, 800), Button("Canada", (42, 540, 1038, 670), lambda phone: phone.close()))
 
     shown = Drawn("android.view.ViewGroup", (42, 400, 1038, 530), children=[text("Select", 430)], tap=open_list)
     t = on_page(text("Country", 330), shown, SAVE)
-    assert (ending(t.do("From the Country dropdown, pick Canada.")), t.phone.pressed) == (SUCCEEDED, ["Canada"])
+    assert (ending(t.do(how_to)), t.phone.pressed) == (SUCCEEDED, ["Canada"])
 
 
 def test_the_picker_of_the_start_is_not_given_the_end(on_page):
