@@ -15,6 +15,7 @@ from models.grounder.query import query_of
 from models.grounder.translation import Translation
 from models.grounder.verdict import Thresholds, verdict
 from models.icons.sights import Glimpse, Screenshot
+from models.languages.judge import load_judge
 from models.runtime.sessions import SHIPPED_WEIGHTS, Graph, Provider
 from models.screen.language import is_foreign
 from models.screen.objects import objects_of
@@ -29,6 +30,7 @@ class Grounder:
         self._names = Names(folder, provider)
         self._graph = Graph(folder / GROUNDER_FILE, provider)
         self.provider = self._graph.provider
+        self._judge = load_judge(folder, provider)
         self.pictures = Pictures(folder, provider)
 
     def ground(self, step: Step, screen: Screen, screenshot: Screenshot | None = None) -> Grounding:
@@ -37,7 +39,7 @@ class Grounder:
         return self.pictures.ground(step, grounding, Glimpse(screen, screenshot)) if screenshot else grounding
 
     def translation(self, screen: Screen) -> Translation:
-        return Translation(is_foreign(screen))
+        return Translation(is_foreign(screen), self._judge)
 
     def _probabilities(self, features: Features) -> Floats:
         probabilities: Floats = self._graph(**features.inputs(self._names.vectors))[0][0]

@@ -14,6 +14,7 @@ from emulator.errors import TapwiseError
 from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.training import extraction, grounding, released
 from models.training.encoder import write_tokens
+from models.training.multilingual import recipe as multilingual_recipe
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -46,6 +47,21 @@ def fine_tune(tasks: File, screens: File, out: Out = Path("build/weights"), seed
     grounding.fine_tune(tasks, screens, out, seed)
     with tempfile.TemporaryDirectory() as checkpoints:
         extraction.fine_tune(tasks, out, seed, checkpoints=Path(checkpoints))
+
+
+@app.command()
+def multilingual(
+    data: Data,
+    catalogues: Annotated[
+        list[Path] | None, Option(exists=True, file_okay=False, help="A folder with .mo or .pak translations.")
+    ] = None,
+    out: Out = Path("build/weights"),
+    steps: int = multilingual_recipe.STEPS,
+    batch: int = multilingual_recipe.BATCH,
+    seed: int = 0,
+) -> None:
+    """Train the multilingual encoder, on a GPU if torch has one, and fit its judge."""
+    multilingual_recipe.train(data, catalogues or (), out, steps, batch, seed)
 
 
 @app.command()

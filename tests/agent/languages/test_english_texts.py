@@ -77,7 +77,7 @@ def test_a_question_has_the_phones_word_and_the_texts(tapwise, language, label):
         # The phone may have a word for it that the model does not know.
         ('"Weather" is not shown', "waiting"),
         ("Font size is not Small", "waiting"),
-        ("Screen timeout is 30 seconds", "waiting"),
+        ("Screen timeout is 30 seconds", "succeeded"),
         ("Screen timeout is 15 seconds", "failed"),
         ('"Töne" is not shown', "succeeded"),
     ],
