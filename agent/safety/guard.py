@@ -28,7 +28,7 @@ def _question(step: ActiveStep, move: Move) -> Asking | None:
     if move.allowed or confirm == "none":
         return None
     target, quote = (words(move.does.target), view.quote) if move.does else ("", "")
-    risk = risk_of(target, quote, move, screen, wireless=control.phone.wireless)
+    risk = risk_of(step.run.grounder.risk, target, quote, move, screen, wireless=control.phone.wireless)
     repeats = step.last_move and step.last_move.does and words(step.last_move.does.target) == target
     if not risk and (confirm == "risky" or move.on_the_way or repeats):
         return None

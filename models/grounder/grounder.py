@@ -16,6 +16,7 @@ from models.grounder.translation import Translation
 from models.grounder.verdict import Thresholds, verdict
 from models.icons.sights import Glimpse, Screenshot
 from models.languages.judge import load_judge
+from models.risk.judge import RiskJudge
 from models.runtime.sessions import SHIPPED_WEIGHTS, Graph, Provider
 from models.screen.language import is_foreign
 from models.screen.objects import objects_of
@@ -32,6 +33,7 @@ class Grounder:
         self.provider = self._graph.provider
         self._judge = load_judge(folder, provider)
         self.pictures = Pictures(folder, provider)
+        self.risk = RiskJudge(folder, provider)
 
     def ground(self, step: Step, screen: Screen, screenshot: Screenshot | None = None) -> Grounding:
         ground = partial(ground_with, self._probabilities, self._names.vectors, Thresholds(), screen=screen)

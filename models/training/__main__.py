@@ -12,9 +12,10 @@ from typer import Argument, Option
 
 from emulator.errors import TapwiseError
 from models.runtime.sessions import SHIPPED_WEIGHTS
-from models.training import extraction, grounding, released
+from models.training import extraction, grounding, released, risk
 from models.training.encoder import write_tokens
 from models.training.multilingual import recipe as multilingual_recipe
+from models.training.risk.sources import gather
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -38,6 +39,15 @@ def train_all(data: Data, out: Out = Path("build/weights"), seed: int = 0, check
     write_tokens(out)
     extraction.train(data, out, seed, checkpoints=checkpoints)
     grounding.train(data, out, seed, checkpoints=checkpoints)
+
+
+@app.command("risk")
+def train_risk(data: Data, out: Out = Path("build/weights"), seed: int = 0) -> None:
+    """Train the guard's networks over the folder's multilingual encoder. A new folder gets the shipped weights."""
+    corpus = gather(data, "train")
+    if not out.exists() or not any(out.iterdir()):
+        shutil.copytree(SHIPPED_WEIGHTS, out, dirs_exist_ok=True)
+    risk.train(corpus, out, seed)
 
 
 @app.command()

@@ -13,7 +13,7 @@ def _patterns(**reasons: str) -> dict[str, re.Pattern[str]]:
 # A label that commands an act. One that only leads to a page about it ("Reset options", "Call history") is left out.
 _TOPIC = re.compile(
     r"""\w+\ (history|settings|options|methods?|details|limits?|status|policy|preferences|protection|quality|summary
-        |fees|period|stubs?|activity|info(rmation)?)$""",
+        |fees|period|stubs?|activity|receipts|summaries|templates|instructions|info(rmation)?)$""",
     re.X,
 )
 _COMMANDS = _patterns(
@@ -27,7 +27,8 @@ _COMMANDS = _patterns(
     pay=r"""(pay|buy|purchase|donate|subscribe|renew|rent|transfer|withdraw|top\ up|pre-?order)\b
         | (place|confirm|complete|submit)\ (your\ |my\ |the\ )?(order|payment|purchase|booking|transfer|bid)
         | (order|book|upgrade)\ now | (?!ways|how|where).*\b(to|and|&)\ (pay|buy)$
-        | start\ (my\ |your\ )?(free\ )?(trial|subscription) | 1-tap\ buy""",
+        | start\ (my\ |your\ )?(free\ )?(trial|subscription) | 1-tap\ buy
+        | unlock\ (all|everything|unlimited|premium|pro|(the\ )?full)\b | (get|go|unlock|try)\ ad-free""",
     send=r"""(re)?send\b(?!\ (and|&)\ receive) | (post|publish|tweet|invite|report|block)(\ now)?$ | submit\b
         | paper\ (air)?plane""",
     call=r"""((video|voice|audio|emergency|start|make\ a|place)\ )?(call|dial|redial)\b

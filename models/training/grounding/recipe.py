@@ -13,6 +13,7 @@ from models.extractor import EXTRACTOR_FILE, Extractor
 from models.grounder.grounder import GROUNDER_FILE, ground_with
 from models.grounder.names import NAMES_FILE, Names
 from models.grounder.verdict import Thresholds
+from models.risk.judge import GUARD_FILES
 from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.runtime.tokens import TABLE_FILE, TOKENIZER_FILE, load_tokens
 from models.training.encoder import pretrained_encoder
@@ -53,7 +54,7 @@ FINE_TUNING = Effort(name_epochs=0, commands_per_screen=12, epochs=12, rate=1e-3
 def train(data: Path, out: Path, seed: int, *, checkpoints: Path, effort: Effort = FULL) -> None:
     """Train the name encoder and the grounding network on the `train` rows of `data`, and write both to `out`."""
     torch.manual_seed(seed)
-    _supply(out, SHIPPED_WEIGHTS, TOKENIZER_FILE, TABLE_FILE)
+    _supply(out, SHIPPED_WEIGHTS, TOKENIZER_FILE, TABLE_FILE, *GUARD_FILES)
     corpus = Corpus.in_folder(data)
     screens = _training_screens(corpus)
     vocabulary = LabelVocabulary(corpus, screens)
@@ -85,7 +86,7 @@ def fine_tune(
     names, network = Names(start, "cpu", capacity=10**7), GroundingNetwork(effort.members)
     restore(network, start / GROUNDER_FILE)
     examples = _examples(corpus, cases, shown, LabelVocabulary(corpus, shown), names, effort, seed)
-    _supply(out, start, TOKENIZER_FILE, TABLE_FILE)
+    _supply(out, start, TOKENIZER_FILE, TABLE_FILE, *GUARD_FILES)
     if out.resolve() != start.resolve():
         shutil.copyfile(start / NAMES_FILE, out / NAMES_FILE)
     _fit_and_export(network, examples, names, effort, seed, out)

@@ -1,27 +1,44 @@
-"""Examples for the risk head: a pair of strings, and an index in `models.risk.KINDS`."""
+"""Trains the networks that judge a touch's risk, over the multilingual encoder, which stays as it is."""
 
-import random
+import logging
+from collections.abc import Sequence
 from pathlib import Path
+from random import Random
 
-from models.risk import KINDS
-from models.risk.touch import pair
-from models.training.risk.composing import Composer
-from models.training.risk.sources import gather
+import numpy as np
+import torch
+from torch import Tensor
 
-Example = tuple[str, str, int]
+from models.languages.encoder import MultilingualEncoder, load_encoder
+from models.risk.judge import RISK_FILE, piece_ids
+from models.risk.language import LANGUAGE_FILE
+from models.training.risk.corpus import Corpus
+from models.training.risk.examples import examples_of
+from models.training.risk.language import train_language
+from models.training.risk.network import MEMBERS, RiskNetwork, export_risk, fit_member
 
-_HELD_OUT = 6000
+DRAWS = 500_000
+_BATCH = 32
+
+log = logging.getLogger(__name__)
 
 
-def examples(data: Path, count: int, seed: int) -> list[Example]:
-    return _composed(data, "train", count, seed)
+def train(corpus: Corpus, out: Path, seed: int, draws: int = DRAWS, members: int = MEMBERS) -> None:
+    """`out` holds the multilingual encoder already."""
+    torch.manual_seed(seed)
+    random, examples, encoder = Random(seed), examples_of(corpus, seed), load_encoder(out, "cpu")
+    log.info("Encoding %d texts", len(examples))
+    names = name_vectors(encoder, [example.text for example in examples])
+    log.info("Training the risk network")
+    fitted = [fit_member(examples, names, encoder.tokens, draws, random) for _ in range(members)]
+    export_risk(RiskNetwork(fitted), out / RISK_FILE)
+    log.info("Training the language network")
+    train_language(corpus, out / LANGUAGE_FILE, 2 * draws, Random(seed))
 
 
-def held_out(data: Path) -> list[Example]:
-    """From `dev`, and from the written and catalogued texts that `examples` never uses."""
-    return _composed(data, "dev", _HELD_OUT, 0)
-
-
-def _composed(data: Path, split: str, count: int, seed: int) -> list[Example]:
-    composer = Composer(gather(data, split), random.Random(seed))
-    return [(*pair(touch), KINDS.index(kind)) for touch, kind in (composer.draw() for _ in range(count))]
+def name_vectors(encoder: MultilingualEncoder, texts: Sequence[str]) -> Tensor:
+    """From the encoder that is served, in batches of like length."""
+    ordered = sorted(texts, key=lambda text: len(piece_ids(encoder.tokens, text)))
+    batches = (ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH))
+    found = dict(zip(ordered, (vector for batch in batches for vector in encoder.encode_together(batch)), strict=True))
+    return torch.from_numpy(np.stack([found[text] for text in texts]))

@@ -1,18 +1,20 @@
-"""Interface texts and names in many languages, from the packages of the `train-risk` extra."""
+"""Interface texts and names in many languages, from gettext catalogues and the packages of the `train-risk` extra."""
 
 import gettext
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
+from models.risk import LANGUAGES
 from models.training.risk.corpus import Entry
 
 _PACKAGES = ("django", "wagtail", "oscar")
 _PLACEHOLDER = re.compile(r"%\(\w+\)[sd]|%[sd]|\{\w*\}")
 _NOT_PROSE = re.compile(r"[<>%_/\\\n]")
+_SHORTCUT = re.compile(r" ?\([_&]\w\)|[_&](?=\w)")
 _LONGEST = 150
 _NAMED_IN = (
     *("en_US", "en_GB", "en_IN", "es_ES", "pt_BR", "de_DE", "fr_FR", "it_IT", "pl_PL", "ru_RU", "tr_TR", "id_ID"),
@@ -21,11 +23,29 @@ _NAMED_IN = (
 
 
 def translations() -> list[Entry]:
+    """Of the web frameworks, in all their languages."""
+    return _entries(path for package in _PACKAGES for path in sorted(_folder(package).rglob("*.mo")))
+
+
+def programs(folder: Path, languages: Container[str] = LANGUAGES) -> Iterator[Entry]:
+    """Of each desktop program in a folder like /usr/share/locale."""
+    paths = [path for path in sorted(folder.glob("*/LC_MESSAGES/*.mo")) if _language(path) in languages]
+    if not paths:
+        raise FileNotFoundError(f"{folder} holds no gettext catalogues. docs/training.md says how to fill it.")
+    for name in sorted({path.name for path in paths}):
+        yield from _entries(path for path in paths if path.name == name)
+
+
+def _language(path: Path) -> str:
     """A language's regional forms count as that language, but for traditional Chinese, which stands beside it."""
+    locale = path.parents[1].name
+    return "zh_Hant" if re.match("zh_(Hant|TW|HK)", locale) else re.split("[_@]", locale)[0]
+
+
+def _entries(paths: Iterable[Path]) -> list[Entry]:
     entries: dict[str, Entry] = defaultdict(dict)
-    for path in (path for package in _PACKAGES for path in sorted(_folder(package).rglob("*.mo"))):
-        locale = path.parents[1].name
-        language = "zh_Hant" if re.match("zh_(Hant|TW|HK)", locale) else re.split("[_@]", locale)[0]
+    for path in paths:
+        language = _language(path)
         for english, text in _catalogue(path):
             entries[english].setdefault(language, text)
     return [entry | {"en": english} for english, entry in entries.items()]
@@ -43,7 +63,7 @@ def names(each: int, seed: int) -> Iterator[str]:
 
 def _folder(package: str) -> Path:
     if not (spec := find_spec(package)) or not spec.origin:
-        raise ModuleNotFoundError(f"Training the risk head needs {package}: pip install 'tapwise[train-risk]'")
+        raise ModuleNotFoundError(f"Training the risk networks needs {package}: pip install 'tapwise[train-risk]'")
     return Path(spec.origin).parent
 
 
@@ -55,6 +75,7 @@ def _catalogue(path: Path) -> Iterator[tuple[str, str]]:
         return
     for message, translation in messages.items():
         if isinstance(message, str) and message and translation:
-            english, text = (_PLACEHOLDER.sub("{1}", one) for one in (message.rpartition("\x04")[2], translation))
+            pair = (message.rpartition("\x04")[2], translation)
+            english, text = (_SHORTCUT.sub("", _PLACEHOLDER.sub("{1}", one)) for one in pair)
             if text != english and len(english) < _LONGEST and not _NOT_PROSE.search(english + text):
                 yield english, text

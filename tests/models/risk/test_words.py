@@ -2,8 +2,8 @@
 
 import pytest
 
+from models.risk.language import in_unknown_script
 from models.risk.prices import has_price
-from models.risk.touch import in_unknown_script
 
 
 @pytest.mark.parametrize(

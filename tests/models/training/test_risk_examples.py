@@ -1,13 +1,16 @@
-"""The risk head's examples, from the written texts and a few entries that stand in for the catalogues."""
+"""The risk network's examples and training, from the written texts and a few entries of a catalogue."""
 
-import random
+import struct
 
 import pytest
 
-from models.risk import KINDS
-from models.risk.touch import pair
-from models.training.risk.composing import Composer
-from models.training.risk.corpus import key, written
+from models.languages.encoder import ENCODER_FILE, TABLE_FILE, TOKENIZER_FILE
+from models.risk import CLASSES
+from models.risk.judge import RiskJudge
+from models.runtime.sessions import SHIPPED_WEIGHTS
+from models.training.risk import catalogues, train
+from models.training.risk.corpus import Corpus, key, written
+from models.training.risk.examples import examples_of
 from models.training.risk.sources import Labeller, add_catalogues, settle_conflicts
 
 CATALOGUE = [
@@ -27,27 +30,47 @@ def corpus():
 
 
 @pytest.fixture(scope="module")
-def drawn(corpus):
-    composer = Composer(corpus, random.Random(0))
-    return [composer.draw() for _ in range(4000)]
+def classes(corpus):
+    return {example.text: example.classes for example in examples_of(corpus, 0)}
 
 
-def test_every_kind_is_drawn_and_every_filler_filled(drawn):
-    assert {kind for _, kind in drawn} == set(KINDS)
-    assert not [touch for touch, _ in drawn if "{" in "".join(pair(touch))]
+def test_every_class_has_examples_and_every_filler_is_filled(classes):
+    assert {name for one in classes.values() for name in one.values()} == set(CLASSES)
+    assert not [text for text in classes if "{" in text]
 
 
-def test_a_label_keeps_its_meaning_wherever_it_stands(drawn):
-    def kinds(*labels):
-        return {kind for touch, kind in drawn if touch.label in labels and touch.act == "tap" and not touch.purpose}
+def test_a_text_has_a_class_for_each_use(classes):
+    assert classes["abbrechen"]["label"] == "refuses"
+    assert (classes["talkback"]["label"], classes["talkback"]["off"]) == ("harmless", "reader")
+    assert (classes["reply"]["label"], classes["reply"]["draft"]) == ("harmless", "send")
+    assert "pagina verwijderen" not in classes
 
-    assert kinds("Cancel", "No", "Abbrechen", "取消") == {"harmless"}
-    assert kinds("Pagina verwijderen") == {"unknown"}
-    assert kinds("OK") > {"harmless", "erase", "pay", "unknown"}
+
+def test_training_gives_networks_that_serving_loads(tmp_path):
+    corpus = Corpus({})
+    for section, texts in (("tap pay", "Water the plants | Feed the cat"), ("tap harmless", "Pay now | Buy it")):
+        for text in texts.split(" | "):
+            corpus.add(section, "screens", {"en": text})
+    corpus.add("foreign", "catalogues", {"nl": "Verwijderen"})
+    for name in (ENCODER_FILE, TABLE_FILE, TOKENIZER_FILE):
+        (tmp_path / name).symlink_to(SHIPPED_WEIGHTS / name)
+    train(corpus, tmp_path, 0, draws=3000, members=1)
+    judge = RiskJudge(tmp_path, "cpu")
+    assert (judge.risk("Feed the cat", "label"), judge.risk("Pay now", "label")) == ("pay", None)
 
 
 def test_a_translation_takes_the_risk_of_its_english_and_risk_wins_a_conflict(corpus):
     assert {"seite löschen", "eliminar cuenta"} <= corpus.texts("tap erase") - corpus.texts("tap harmless")
+
+
+def test_a_desktop_programs_catalogue_loses_its_shortcuts(tmp_path):
+    with pytest.raises(FileNotFoundError, match="no gettext catalogues"):
+        list(catalogues.programs(tmp_path))
+    for locale, text in (("de", b"Ver_werfen"), ("pt_BR", b"Descartar (&D)"), ("nl", b"Weggooien")):
+        (folder := tmp_path / locale / "LC_MESSAGES").mkdir(parents=True)
+        header = struct.pack("<9I", 0x950412DE, 0, 1, 20, 28, 8, 36, len(text), 45)
+        (folder / "mail.mo").write_bytes(header + b"_Discard\0" + text + b"\0")
+    assert list(catalogues.programs(tmp_path)) == [{"en": "Discard", "de": "Verwerfen", "pt": "Descartar"}]
 
 
 def test_texts_that_are_kept_aside_are_not_trained_on():
