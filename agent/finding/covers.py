@@ -12,7 +12,7 @@ from agent.steps.moves import ON_THE_WAY, Depart, Move, Moves, ask, changes_by
 from agent.steps.view import View
 from emulator.action import Action
 from emulator.screen import Node, Screen
-from models.english.prompts import SYSTEM_TROUBLE
+from models.english.prompts import PANEL_TOPICS, SYSTEM_TROUBLE
 from models.screen.layers import app_windows
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, system_alert, texts_in
@@ -25,13 +25,6 @@ _PASSING_TIME = 10.0
 _GLANCE = 0.25
 _PANEL_ID = re.compile(r":id/(?:global_)?(volume(?=_dialog)|screenshot(?=_static|_preview|_actions)|clipboard(?=_ui))")
 _CALLER = re.compile(r"\.(dialer|incallui)$")
-_TOPICS = {
-    "volume": re.compile(r"volume|sound|side (key|button)"),
-    "screenshot": re.compile(r"screen ?(shot|grab)|capture|power"),
-    "clipboard": re.compile(r"clipboard|\bcopy|\bcopie|\bcut\b"),
-    "call": re.compile(r"\bcall|\bring|\bdial"),
-}
-"""For each of the phone's passing panels, the words of a text that means to work it."""
 
 
 def wait_out_alert(view: View) -> Moves[bool]:
@@ -68,9 +61,9 @@ def wait_out_panel(view: View) -> Moves[bool]:
 
 def _topic_of(screen: Screen, window: Node) -> re.Pattern[str] | None:
     if _CALLER.search(window.package) and window.bounds.area < screen.bounds.area / 3:
-        return _TOPICS["call"]
+        return PANEL_TOPICS["call"]
     nodes = screen.subtree(window) if window.package == SYSTEM_UI else []
-    return next((_TOPICS[found[1]] for node in nodes if (found := _PANEL_ID.search(node.resource_id))), None)
+    return next((PANEL_TOPICS[found[1]] for node in nodes if (found := _PANEL_ID.search(node.resource_id))), None)
 
 
 def wait_out_notice(view: View) -> Moves[bool]:

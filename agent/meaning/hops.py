@@ -1,7 +1,5 @@
 """Taps that are only the way to the next step. Where such a row has become a switch, a tap would flip it."""
 
-import re
-
 from agent.codes import Cause, Reason
 from agent.errors import Skip
 from agent.finding.search import Search
@@ -13,7 +11,7 @@ from agent.steps.glosses import gloss
 from agent.steps.moves import Depart, Moves, ask
 from agent.steps.view import View
 from models.english.prompts import ANSWERS_PROMPT
-from models.english.targets import PATH_BREAK
+from models.english.targets import OPENS_PAGE, PATH_BREAK
 from models.grounder.grounding import Candidate
 from models.grounder.query import query_of
 from models.screen.objects import ScreenObject
@@ -22,11 +20,6 @@ from models.step import SWITCH_KINDS, Step, words
 from models.wording import fold
 
 _ON_A_PAGE = ("tap", "hold", "find", *SWITCH_KINDS)
-_OPENS_PAGE = re.compile(
-    r"^(open|(go|navigate|head|browse) (back |over )?(in)?to|visit)\b|\bit\"? (page|screen|menu|submenu)\b"
-    r"|\bto (open|see|view|show) (its|the|more) (\w+ )?(settings|options|page|details|menu)"
-)
-"""A step that expects a page, with "it" in place of its row's label."""
 
 
 def cleared_as_hop(search: Search, found: Candidate) -> Moves[Candidate]:
@@ -68,7 +61,7 @@ def _ask_to_flip(view: View, thing: ScreenObject, way: str) -> Moves[None]:
 def _says_page(view: View, thing: ScreenObject) -> bool:
     """As "Go to Location" and "Tap Location to open its settings" do."""
     said = fold(view.quote).replace(fold(thing.label), "it", 1)
-    return thing.role == "switch" and (view.step.kind == "open" or _OPENS_PAGE.search(said) is not None)
+    return thing.role == "switch" and (view.step.kind == "open" or OPENS_PAGE.search(said) is not None)
 
 
 def pass_over_heading(view: View) -> Moves[None]:

@@ -20,6 +20,7 @@ from agent.steps.moves import Depart, Moves, attempt
 from agent.steps.view import Skill, View
 from models.english.instructions import parts_of
 from models.english.numbers import counted
+from models.english.targets import NOUN
 from models.grounder.query import query_of
 from models.screen.objects import ScreenObject
 from models.step import Kind, Reading, Step, words
@@ -162,12 +163,13 @@ def _runs_into_next_step(view: View, rival: Step) -> bool:
 
 
 def _is_borne_out(view: View, rival: Step) -> bool:
-    """A placeholder gives way only to the very same words: "your account" is not "Account"."""
+    """A placeholder gives way only to the very same words: "your account" is not "Account", but "Account field" is."""
     rival = replace(rival, kind=_on_page(rival))
     if not view.bears_out(rival):
         return False
     label = view.ground(rival).candidates[0].object.label
-    return not _leaves_target_open(view.step) or wording(label).key == wording(_name(rival)).key
+    names = (_name(rival), NOUN.sub("", _name(rival)) if words(rival.target).startswith(label) else "")
+    return not _leaves_target_open(view.step) or wording(label).key in (wording(name).key for name in names if name)
 
 
 def _is_app(view: View, rival: Step) -> bool:

@@ -22,6 +22,7 @@ from emulator.virtual import AdbServer, VirtualPhone
 from models.extractor import EXTRACTOR_FILE, Extractor
 from models.grounder.grounder import GROUNDER_FILE, Grounder
 from models.grounder.names import NAMES_FILE
+from models.grounder.second_look import SECOND_LOOK_FILE
 from models.runtime.sessions import SHIPPED_WEIGHTS, Provider
 from models.screen.objects import objects_of
 from models.step import Step
@@ -31,6 +32,7 @@ from models.training.extraction.network import LAYERS, Network
 from models.training.extraction.recipe import PRETRAINED
 from models.training.grounding.network import GroundingNetwork, NameEncoder
 from models.training.grounding.recipe import FULL
+from models.training.grounding.second_look import SecondLookNetwork
 from models.training.rows import read_file
 
 COUNT = 100
@@ -57,6 +59,7 @@ def eager_models(device: str) -> tuple[Extractor, Grounder]:
     extractor._graph = Eager(Network(Encoder(LAYERS)), EXTRACTOR_FILE, device)
     grounder._graph = Eager(GroundingNetwork(FULL.members), GROUNDER_FILE, device)
     grounder._names._graph = Eager(NameEncoder(Encoder()), NAMES_FILE, device)
+    grounder._second_look._graph = Eager(SecondLookNetwork(Encoder()), SECOND_LOOK_FILE, device)
     grounder._names.encode = grounder._names.encode_together
     return extractor, grounder
 

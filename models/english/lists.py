@@ -2,6 +2,8 @@
 
 import re
 
+from models.english.numbers import ORDINAL
+
 ANY_ROW = re.compile(r"(list |menu )?(item|row|entry|option|one|element|line)")
 FOUND_BY_TYPING = re.compile(r"result|suggestion|match|hit")
 AT_AN_END = re.compile(r"(?:at|on) the (?:very )?(?:(?P<top>top|start|beginning)|bottom|end) of the (?:\w+ )?list")
@@ -23,3 +25,16 @@ SERVES_THE_LIST = re.compile(
     r"|.* (settings|preferences|options)|advanced|more|refresh|help|learn more"
 )
 """A row that stands among a list's items, and is none."""
+SINGLES_OUT = re.compile(
+    rf"(?i:\bthe (?:{ORDINAL.pattern}|lower|upper|other|end)\b(?! (?:time|step|screen|page)))"
+    r"|#\d|\b(?:that|which) (?:says|shows|reads|has)\b|\bdated\b|\([A-Z\d][^()]{1,30}\)"
+)
+OF_THE_REMARK = re.compile(r"(?:It|That|This)(?: is|['’]s) ")
+ONE_OF = re.compile(r"(?P<nth>\S+) (?:one )?of (?:the|your) (?:two |three )?(?P<name>.+?)(?: rows| items| entries)?")
+HIGH_OR_LOW = re.compile(r'(?:(?P<high>upper|higher)|lower|lowest) (?P<name>["A-Z].*)')
+ONE_CASE = re.compile(
+    r"(Private|Business|Billing|Shipping|Incoming|Outgoing|Primary|Secondary|Front|Rear|Left|Right|Outbound|Indoor"
+    r"|Outdoor|Morning|Weekdays?|Weekends?|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)( \w+)?"
+    r"|(When|While) .+|(\w+ )?([Mm]essages?|[Gg]roups?|[Cc]alls?|[Cc]hats?)( notifications)?"
+)
+"""A heading whose rows are likely to recur for another case."""

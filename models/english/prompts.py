@@ -41,3 +41,12 @@ NAMES_NOTHING = re.compile(r"(not )?selected|unread|avatar|image|icon|logo|profi
 def is_main_switch_of(label: str, page: str) -> bool:
     """Android words the main switch of a page as "Use" and the page's name."""
     return label == f"use {page}"
+
+
+PANEL_TOPICS = {
+    "volume": re.compile(r"volume|sound|side (key|button)"),
+    "screenshot": re.compile(r"screen ?(shot|grab)|capture|power"),
+    "clipboard": re.compile(r"clipboard|\bcopy|\bcopie|\bcut\b"),
+    "call": re.compile(r"\bcall|\bring|\bdial"),
+}
+"""For each of the phone's passing panels, the words of a text that means to work it."""

@@ -40,7 +40,7 @@ LOOKS = re.compile(
     r"|red|green|blue|yellow|orange|purple|pink|gr[ae]y|white|black) "
 )
 UNNAMED = word_set("option item icon button box field one symbol")
-ANYWHERE = re.compile(r"(?:(?:web ?)?page|screen|app|display|window|phone|device|corner|side)?$")
+ANYWHERE = re.compile(r"(?:(?:web ?)?page|web|screen|app|display|window|phone|device|corner|side)?$")
 FIRST_THING = re.compile(r"(?:top|lead|main) (?:\w+ )?(?P<thing>\w+)$")
 OR = re.compile(r",? or ")
 
@@ -67,6 +67,13 @@ RELATIONS: dict[Relation, str] = {
 }
 RELATION = re.compile("(?:^| )(?:" + "|".join(f"(?P<{name}>{pattern})" for name, pattern in RELATIONS.items()) + ") ")
 WHICH_IS = re.compile(r" (?:(?:which|that) is|located|present)(?: (?:located|present|just))?(?= )| just(?= (?:ab|be))")
+NEIGHBOUR = re.compile(
+    r" (?:(?:which|that) is )?(?:just )?(?:(?:(?:to|on|at) )?(?:the )?(?:left|right)(?: side)? (?:of|to)"
+    r"|next to|besides?|above|below|under(?:neath)?|beneath)"
+    r"(?: (?!(?:and|then|to|or|if|when|until)\b)[\w@&'+-]+(?:[.:]\w+)*){1,12}",
+    re.I,
+)
+"""Where a target lies to another object, said just after it."""
 ON_THE_SCREEN = re.compile(r" (?:on|of|in) (?:the )?(?:web ?)?(?:page|screen)$")
 SECTION_NOUN = re.compile(r" (?:section|card|heading|list|page|screen|group|category)$")
 ON_KEYBOARD = re.compile(
@@ -145,3 +152,8 @@ INSIDE = re.compile(
     r"(?:in|from|under|within|inside|via) (?:the (?:same )?|your )?(?P<place>[^>]{2,60}?)(?: (?:in|on|at) .*)?", re.I
 )
 """A context that puts the target inside something, as against beside it."""
+OPENS_PAGE = re.compile(
+    r"^(open|(go|navigate|head|browse) (back |over )?(in)?to|visit)\b|\bit\"? (page|screen|menu|submenu)\b"
+    r"|\bto (open|see|view|show) (its|the|more) (\w+ )?(settings|options|page|details|menu)"
+)
+"""A step that expects a page, with "it" in place of its row's label."""

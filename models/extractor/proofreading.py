@@ -1,5 +1,6 @@
 """Caution that is added to the network's steps, whatever it says."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,6 +16,7 @@ from models.english.meaning import (
     STATE_AS_HOP,
     STATE_OF_VERB,
 )
+from models.english.targets import NEIGHBOUR
 from models.extractor.document import NAMELESS, UnreadableError
 from models.extractor.text.cleaning import Plain
 from models.step import SWITCH_KINDS, Reading, Step, words
@@ -29,6 +31,7 @@ def proofread(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     kept = [part for step in steps if not _is_forbidden(plain, step) for part in _asked_apart(plain, step)]
     kept = _once_each(_state_at_end(plain, kept))
     kept = [_with_target(plain, _with_state(plain, step)) for step in _switch_last(plain, kept)]
+    kept = _with_neighbours(plain, kept)
     clauses = [plain.clause_at(step.place) for step in kept]
     if max(Counter(clauses).values(), default=0) > _MOST_IN_A_CLAUSE:
         raise UnreadableError(f"A sentence may have at most {_MOST_IN_A_CLAUSE} steps. Split it.")
@@ -126,6 +129,22 @@ def _with_target(plain: Plain, step: Step) -> Step:
     if step.needs_input and step.kind != "type" and NAMES_WHICH.search(words(target)):
         step = replace(step, needs_input=False, readings=(Reading(step.kind, target, needs_input=True),))
     return replace(step, exact=bool(target and plain.quote_at(target.start)))
+
+
+def _with_neighbours(plain: Plain, steps: Sequence[Step]) -> list[Step]:
+    """Without the "next to Bob" that follows it, a target might be found in Alice's row."""
+    starts = [*sorted(span.start for step in steps for span in step.spans), len(plain.text)]
+    mended = []
+    for step in steps:
+        target = step.target if step.kind in (*_TAPS, "hold") and not (step.context or step.exact) else None
+        # The network may end a target in the middle of "left of".
+        for end in (target.end, plain.text.rfind(" ", target.start, target.end)) if target else ():
+            limit = starts[bisect_right(starts, end, hi=len(starts) - 1)]
+            if target and end > 0 and (said := NEIGHBOUR.match(plain.text, end, limit)) and said.end() > target.end:
+                step = replace(step, target=plain.span(target.start, end), context=plain.span(end + 1, said.end()))
+                break
+        mended.append(step)
+    return mended
 
 
 def _with_condition(plain: Plain, step: Step, *, first: bool) -> Step:

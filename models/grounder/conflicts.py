@@ -12,8 +12,10 @@ from models.wording import Wording, wording
 class Conflict(IntEnum):
     NONE = 0
     RELATED = 1
-    """One name adds a telling word to the other ("Wi-Fi", "Wi-Fi calling"), or they differ in brackets."""
-    CONTRARY = 2
+    """One name adds a telling word to the other. That may make a fuller name, or another thing: the networks say."""
+    NARROWED = 2
+    """What is added surely makes another thing: a scope ("Reply all"), a number, or other words in brackets."""
+    CONTRARY = 3
     """A negation, an opposite or another number."""
 
 
@@ -42,11 +44,11 @@ def _conflict(name_text: str, label_text: str) -> Conflict:
         return Conflict.CONTRARY
     (head, bracket, _), (its_head, its_bracket, _) = name.plain.partition("("), label.plain.partition("(")
     if bracket and its_bracket and head == its_head and only_ours and only_theirs:
-        return Conflict.RELATED
-    if not only_ours and only_theirs and _narrows(label, name, verbs_take_objects=len(name.stems) > 1):
-        return Conflict.RELATED
-    if not only_theirs and only_ours and (only_ours & name.numbers or _narrows(name, label, verbs_take_objects=True)):
-        return Conflict.RELATED
+        return Conflict.NARROWED
+    if not only_ours and only_theirs:
+        return _of_added_words(label, name, verbs_take_objects=len(name.stems) > 1)
+    if not only_theirs and only_ours:
+        return Conflict.NARROWED if only_ours & name.numbers else _of_added_words(name, label, verbs_take_objects=True)
     return Conflict.NONE
 
 
@@ -72,18 +74,18 @@ def _negates(name: Wording, label: Wording) -> bool:
     return False
 
 
-def _narrows(longer: Wording, shorter: Wording, verbs_take_objects: bool) -> bool:
+def _of_added_words(longer: Wording, shorter: Wording, verbs_take_objects: bool) -> Conflict:
     """Whether the words that one adds make a different thing of it, as against a fuller name for the same."""
     added = set(longer.stems) - set(shorter.stems)
     if shorter.stems[0] in LABEL_VERBS and (added & SCOPES or longer.stems[-1] == "as" != shorter.stems[-1]):
-        return True
+        return Conflict.NARROWED
     if len(shorter.stems) > 2 and longer.stems[0] == shorter.stems[0] and longer.stems[-1] == shorter.stems[-1]:
-        return False
+        return Conflict.NONE
     if (verbs_take_objects and shorter.stems[0] in LABEL_VERBS) or len(shorter.stems) > 3:
-        return False
+        return Conflict.NONE
     for part in PART_BREAK.split(longer.plain):
         stems = wording(part).stems
         extra = [word for word in stems if word not in shorter.stems and not word[-1].isdigit()]
         if set(shorter.stems) <= set(stems) and FILLERS.issuperset(extra):
-            return False
-    return True
+            return Conflict.NONE
+    return Conflict.RELATED

@@ -210,7 +210,7 @@ def _traits(query: Query, found: ScreenObject, matched: WordMatch) -> list[float
         bool(found.caption),
         found.role == "field" and bool(node.content),
         min(len(label.words), 12) / 6,
-        matched.conflict is Conflict.RELATED,
+        matched.conflict in (Conflict.RELATED, Conflict.NARROWED),
         matched.conflict is Conflict.CONTRARY,
         matched.typed,
         share(query.verb.stems, label.stems),

@@ -11,7 +11,8 @@ from models.grounder.names import Names
 from models.grounder.other_languages import in_its_language
 from models.grounder.pictures import Pictures
 from models.grounder.placement import Floats
-from models.grounder.query import query_of
+from models.grounder.query import Query, query_of
+from models.grounder.second_look import SecondLook
 from models.grounder.translation import Translation
 from models.grounder.verdict import Thresholds, verdict
 from models.icons.sights import Glimpse, Screenshot
@@ -25,11 +26,15 @@ from models.step import Step
 
 GROUNDER_FILE = "grounder.onnx"
 
+Network = Callable[[Query, Features], Floats]
+"""Gives the probabilities of "not on this screen" and of each object."""
+
 
 class Grounder:
     def __init__(self, folder: Path = SHIPPED_WEIGHTS, provider: Provider = "auto") -> None:
         self._names = Names(folder, provider)
         self._graph = Graph(folder / GROUNDER_FILE, provider)
+        self._second_look = SecondLook(folder, provider)
         self.provider = self._graph.provider
         self._judge = load_judge(folder, provider)
         self.pictures = Pictures(folder, provider)
@@ -43,17 +48,15 @@ class Grounder:
     def translation(self, screen: Screen) -> Translation:
         return Translation(is_foreign(screen), self._judge)
 
-    def _probabilities(self, features: Features) -> Floats:
-        probabilities: Floats = self._graph(**features.inputs(self._names.vectors))[0][0]
-        return probabilities
+    def _probabilities(self, query: Query, features: Features) -> Floats:
+        ranked: Floats = self._graph(**features.inputs(self._names.vectors))[0][0]
+        return self._second_look.reconsidered(query, features.objects, ranked)
 
 
-def ground_with(
-    network: Callable[[Features], Floats], vectors: Vectors, thresholds: Thresholds, step: Step, screen: Screen
-) -> Grounding:
+def ground_with(network: Network, vectors: Vectors, thresholds: Thresholds, step: Step, screen: Screen) -> Grounding:
     query = query_of(step)
     objects = contenders(query, objects_of(screen))
     if not objects:
         return Grounding("absent", ())
     features = features_of(query, objects, windows_of(screen).display, vectors)
-    return verdict(query, features, network(features), thresholds)
+    return verdict(query, features, network(query, features), thresholds)

@@ -104,14 +104,17 @@ def _conflict(query: Query, found: ScreenObject, label: Wording, rest: list[str]
     if nearest.key != label.key and "or" not in query.whole.words and conflict(query.whole, label) is Conflict.CONTRARY:
         return Conflict.CONTRARY
     against = conflict(nearest, label)
-    if against is not Conflict.RELATED:
+    if against in (Conflict.NONE, Conflict.CONTRARY):
         return against
     pictured = query.noun != "" or (found.role == "icon" and is_action(nearest) and len(label.words) <= 4)
     # What an icon or a field is called is a description, and no two people describe it in just the same words.
     described = found.role == "field" or query.noun == "field" or (found.source == "description" and pictured)
     listed = any(senses(r.name.stems).whole & senses(label.stems).whole for r in query.readings if r.strictness)
     missing = set(nearest.stems) - set(label.stems)
-    return Conflict.NONE if described or listed or query.ordinal or (missing and missing <= set(rest)) else against
+    if described or listed or query.ordinal or (missing and missing <= set(rest)):
+        return Conflict.NONE
+    # The number of "the 12.00 Food expense" may stand in the row's other words.
+    return Conflict.RELATED if missing & nearest.numbers and nearest.numbers <= {*label.stems, *rest} else against
 
 
 def _best(query: Query, texts: list[Wording]) -> tuple[float, ...]:

@@ -60,6 +60,13 @@ class Query:
     verb: Wording
     """Only a verb that says something of the object, as "Delete" does and "Tap" does not."""
     argument: Wording
+    exact: bool
+    """The target is quoted."""
+
+    @property
+    def describes(self) -> bool:
+        """Whether the target says more than a name."""
+        return bool(self.noun or self.sides or self.ordinal or self.verb.words) or len(self.readings) > 1
 
 
 def query_of(step: Step) -> Query:
@@ -68,7 +75,7 @@ def query_of(step: Step) -> Query:
     bare = WHICH_IS.sub("", LEADING_DETERMINER.sub("", target[command.end() :] if command else target))
     name, sides, relation, anchor = _locate(bare, in_target=True)
     _, outer_sides, outer_relation, outer_anchor = _locate(WHICH_IS.sub("", f" {context}").strip(), in_target=False)
-    if outer_anchor:
+    if outer_anchor and (outer_relation != "within" or relation in ("", "within")):
         relation, anchor = outer_relation, outer_anchor
     if called := CALLED.fullmatch(bare):
         # "chat with Bob" is the row that says Bob.
@@ -127,6 +134,7 @@ def query_of(step: Step) -> Query:
         wording(context),
         wording("") if PLAIN_VERBS.issuperset(verb.words) else verb,
         wording(words(step.argument)),
+        step.exact,
     )
 
 

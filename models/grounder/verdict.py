@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import OSA
 
 from emulator.geometry import Point
 from models.english.sentences import VAGUE_REFERENCE
@@ -19,6 +20,8 @@ from models.step import SWITCH_KINDS
 from models.wording import wording
 
 MOST_CANDIDATES = 5
+_FEW_LETTERS = 2
+"""Words that differ by so little, as Smith and Smyth do, look the same to the networks."""
 _LOOKING_KINDS = ("find", "wait", "check")
 
 
@@ -28,12 +31,22 @@ class Thresholds:
 
     literal: float = 0.5
     """It alone has the very name."""
-    worded: float = 0.7
+    placed: float = 0.7
+    """It has the name, and the step's place or count tells it from its namesakes."""
+    field: float = 0.75
+    """It is a field, whose name people seldom copy. To touch the wrong one does little harm."""
+    worded: float = 0.88
     """It has the target's words or a listed synonym of them."""
-    guessed: float = 0.95
+    guessed: float = 0.92
     """Only meaning or place speaks for it."""
+    alike: float = 0.95
+    """Its name and the target differ by a telling word, as look-alikes do."""
+    offered: float = 0.35
+    """From this an object that is not found is offered, and the answer is `ambiguous`."""
+    offered_if_described: float = 0.15
+    """The same for a target that says more than a name, which is missing less often than it is misread."""
     absent: float = 0.3
-    """Of "not on this screen", when nothing is found. Below this the answer is `ambiguous`."""
+    """Of "not on this screen", when nothing is found or offered. Below this the answer is `ambiguous`."""
 
 
 def verdict(query: Query, features: Features, probabilities: Floats, thresholds: Thresholds) -> Grounding:
@@ -53,7 +66,9 @@ def verdict(query: Query, features: Features, probabilities: Floats, thresholds:
     if _forbidden(query, features, best):
         return Grounding("absent" if absence + belief >= thresholds.absent else "ambiguous", candidates)
     if belief < _needed(query, features, best, [index for index in rest if index not in equals], thresholds):
-        return Grounding("absent" if absence >= thresholds.absent else "ambiguous", candidates)
+        offered = thresholds.offered_if_described if query.describes else thresholds.offered
+        is_absent = absence >= thresholds.absent and belief < offered
+        return Grounding("absent" if is_absent else "ambiguous", candidates)
     if len(equals) > 1 and query.kind not in ("find", "wait"):
         return Grounding("ambiguous", candidates)
     first = candidates[0].object
@@ -89,14 +104,18 @@ def _needed(query: Query, features: Features, best: int, others: list[int], thre
     if named and not any(matches[i].literal and features.objects[i].touchable for i in others):
         return thresholds.literal
     found = features.objects[best]
+    if matches[best].strictness >= 0 and any(features.objects[i].label == found.label for i in others):
+        return thresholds.placed
     if found.role == "field":
-        return thresholds.worded
-    if found.source == "text" and matches[best].swapped:
-        return math.inf
+        return thresholds.field
     is_neighbour = query.relation == "beside" and query.anchor and query.anchor.key == wording(found.label).key
     if is_neighbour and query.cores and not (found.switch or matches[best].worded):
         # "Import next to Library" is not the row Library.
         return math.inf
+    swapped = found.source == "text" and matches[best].swapped
+    if swapped or matches[best].conflict is Conflict.RELATED:
+        misspelt = swapped and OSA.distance(*matches[best].leftovers) <= _FEW_LETTERS
+        return math.inf if query.exact or misspelt else thresholds.alike
     # In "first album cover" the words say what sort of thing to count, and a tab called Albums has them too.
     worded = matches[best].strictness >= 0 if query.ordinal else matches[best].worded
     return thresholds.worded if worded else thresholds.guessed
@@ -148,7 +167,8 @@ def _bearers(query: Query, features: Features) -> list[int]:
 
 def _forbidden(query: Query, features: Features, index: int) -> bool:
     found, matched = features.objects[index], features.matches[index]
-    if matched.conflict is not Conflict.NONE:
+    is_one_word = len(query.whole.stems) == 1 and not query.describes
+    if matched.conflict >= (Conflict.RELATED if is_one_word else Conflict.NARROWED):
         return True
     if not (found.touchable or matched.literal or query.kind in _LOOKING_KINDS or found.node.depth <= 1):
         return True

@@ -182,7 +182,9 @@ def _gap(one: Box, other: Box) -> int:
 
 
 def _add_captions(groups: list[Group], display: Box) -> None:
-    texts = [(group.node, text) for group in groups for text in lines_of(group)[:1] if LETTERS.search(text)]
+    fields = [group.node.number for group in groups if group.node.editable]
+    texts = [(node, text) for group in groups for node, text in _labels_in(group, fields) if LETTERS.search(text)]
+    texts.sort(key=lambda one: one[0].number)
     numbers = [node.number for node, _ in texts]
     for group in groups:
         if group.touchable and (group.node.editable or not any(LETTERS.search(line) for line in lines_of(group))):
@@ -193,13 +195,21 @@ def _add_captions(groups: list[Group], display: Box) -> None:
             group.caption = text if distance < 1 else ""
 
 
+def _labels_in(group: Group, fields: list[int]) -> list[tuple[Node, str]]:
+    """Its title. A panel around several fields has a label for each."""
+    if bisect_left(fields, group.node.end) - bisect_left(fields, group.node.number) > 1:
+        return [(part, line) for part in group.parts for line in split_lines(shown_text(part))[:1]]
+    return [(group.node, line) for line in lines_of(group)[:1]]
+
+
 def _caption_distance(control: Node, text: Node, display: Box) -> float:
     """Under 1 if the text could be the control's label; the less, the likelier."""
     box, other, unit = control.bounds, text.bounds, max(min(display.width, display.height), 1)
     if control.editable and takes_touches(text) and text.class_name.endswith("Button"):
         return 1
     if _level(box, other):
-        follows = other.right <= box.left if reads_leftwards(text.text) else other.left >= box.right
+        # A unit may stand inside the field's far end.
+        follows = other.right <= box.centre.x if reads_leftwards(text.text) else other.left >= box.centre.x
         return min(_gap(box, other) / unit, 1) / 4 + (0.7 if follows and control.editable else 0)
     rise = (box.top - other.bottom) / unit
     if -0.03 < rise < 0.1 and other.top < box.top and _gap(box, other) == 0:

@@ -1,6 +1,5 @@
 """What a step says of which row it means: a name, a count, and the heading or row that it belongs to."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -10,14 +9,18 @@ from models.english.lists import (
     ANY_ROW,
     AT_AN_END,
     ENDS_IN_PLACE,
+    HIGH_OR_LOW,
     NAMES_SECTION,
+    OF_THE_REMARK,
+    ONE_OF,
     OWNER,
     PLACE_AS_CONDITION,
+    SINGLES_OUT,
     UNDER_HEADING,
 )
-from models.english.numbers import FROM_THE_END, ORDINAL, counted
+from models.english.numbers import FROM_THE_END, counted
 from models.english.sentences import LEADING_DETERMINER
-from models.english.targets import CALLED, NOUN, RELATION, SECTION_NOUN
+from models.english.targets import CALLED, FIRST_THING, NOUN, RELATION, SECTION_NOUN, THINGS
 from models.grounder.query import Query, query_of
 from models.grounder.translation import Translation
 from models.screen.objects import ScreenObject
@@ -27,13 +30,6 @@ from models.wording import Wording, fold, wording
 
 _CONTROLS = ("switch", "checkbox", "radio", "field", "slider")
 _TICKED = ("switch", "checkbox")
-_SINGLES_OUT = re.compile(
-    rf"(?i:\bthe (?:{ORDINAL.pattern}|lower|upper|other|end)\b(?! (?:time|step|screen|page)))"
-    r"|#\d|\b(?:that|which) (?:says|shows|reads|has)\b|\bdated\b|\([A-Z\d][^()]{1,30}\)"
-)
-_OF_THE_REMARK = re.compile(r"(?:It|That|This)(?: is|['’]s) ")
-_ONE_OF = re.compile(r"(?P<nth>\S+) (?:one )?of (?:the|your) (?:two |three )?(?P<name>.+?)(?: rows| items| entries)?")
-_HIGH_OR_LOW = re.compile(r'(?:(?P<high>upper|higher)|lower|lowest) (?P<name>["A-Z].*)')
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,9 +134,9 @@ def aim_of(view: View) -> Aim:
 
 def singles_out(view: View) -> bool:
     """Whether the text takes it for one of several, as in "Invoice (June)" or "It is the last one"."""
-    remark = view.remark if _OF_THE_REMARK.match(view.remark) else ""
+    remark = view.remark if OF_THE_REMARK.match(view.remark) else ""
     labels = [thing.label for thing in app_objects(view.screen) if thing.label and thing.label in view.clause]
-    return _SINGLES_OUT.search(f"{view.clause.replace(max(labels, key=len, default='it'), 'it')} {remark}") is not None
+    return SINGLES_OUT.search(f"{view.clause.replace(max(labels, key=len, default='it'), 'it')} {remark}") is not None
 
 
 def outermost(rows: list[Row]) -> list[Row]:
@@ -159,6 +155,9 @@ def outermost(rows: list[Row]) -> list[Row]:
 def _name(view: View, step: Step, target: str, written: str, *, may_count: bool, from_end: bool = False) -> Name:
     target = LEADING_DETERMINER.sub("", target)
     ordinal, text = counted(target) if may_count else (0, target)
+    leading = FIRST_THING.fullmatch(target) if may_count and not (ordinal or target.startswith("main")) else None
+    if leading and leading["thing"] in THINGS and not _is_label(target, written):
+        ordinal, text = 1, leading["thing"]
     if ordinal and (called := CALLED.fullmatch(text)) and not called["loosely"]:
         text = called["name"]
     is_label = _is_label(text, written)
@@ -169,9 +168,9 @@ def _name(view: View, step: Step, target: str, written: str, *, may_count: bool,
 
 def _as_count(written: str) -> str:
     """ "The last of the Invoice rows" and "the lower Invoice" are both the last Invoice."""
-    if found := _HIGH_OR_LOW.fullmatch(written):
+    if found := HIGH_OR_LOW.fullmatch(written):
         return f"{'first' if found['high'] else 'last'} {found['name']}"
-    found = _ONE_OF.fullmatch(written)
+    found = ONE_OF.fullmatch(written)
     return f"{found['nth']} {found['name']}" if found and counted(f"{found['nth']} one")[0] else ""
 
 

@@ -71,7 +71,8 @@ def settle_doubt(view: View, scope: Scope) -> Moves[str | None]:
     known = scope.map
     assert known
     names = [_described(row, known.rows) for row in scope.rows]
-    choice = yield from choose_row(view, [row.thing.label for row in scope.rows], names)
+    labels = [row.thing.label or f"unnamed {row.thing.role}" for row in scope.rows]
+    choice = yield from choose_row(view, labels, names)
     if isinstance(choice, str):
         return choice
     scope = replace(scope, rows=(scope.rows[choice],), doubtful=False)

@@ -1,6 +1,5 @@
 """Looks further along a list for a second row of the target's name, where the list gives reason to expect one."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -12,7 +11,7 @@ from agent.finding.rows.survey import Survey
 from agent.steps.moves import Moves
 from emulator.screen import Screen
 from models.english.guards.ordinary import is_ordinary
-from models.english.lists import ONE_OF_SEVERAL, PERSONAL_NAME
+from models.english.lists import ONE_CASE, ONE_OF_SEVERAL, PERSONAL_NAME
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, is_heading
 from models.step import Span
@@ -20,12 +19,6 @@ from models.wording import wording
 
 _MOST_PAGES = 10
 _FEWEST_SORTED = 5
-_ONE_CASE = re.compile(
-    r"(Private|Business|Billing|Shipping|Incoming|Outgoing|Primary|Secondary|Front|Rear|Left|Right|Outbound|Indoor"
-    r"|Outdoor|Morning|Weekdays?|Weekends?|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)( \w+)?"
-    r"|(When|While) .+|(\w+ )?([Mm]essages?|[Gg]roups?|[Cc]alls?|[Cc]hats?)( notifications)?"
-)
-"""A heading whose rows are likely to recur for another case."""
 
 
 @dataclass(slots=True)
@@ -41,7 +34,7 @@ class Signs:
         headings = [thing.label for thing in things if is_heading(thing)]
         rows = Counter(thing.label for thing in things if thing.role in ("row", "switch") and thing.source == "text")
         self.headings |= bool(headings)
-        has_sibling = any(ONE_OF_SEVERAL.fullmatch(label) or _ONE_CASE.fullmatch(label) for label in headings)
+        has_sibling = any(ONE_OF_SEVERAL.fullmatch(label) or ONE_CASE.fullmatch(label) for label in headings)
         self.repeats |= has_sibling or any(count > 1 for count in rows.values())
 
 

@@ -28,6 +28,8 @@ class Case:
     screen: Screen
     box: Box | None
     """Where a touch is right, or None if the target is not there."""
+    nodes: frozenset[int] = frozenset()
+    """The numbers of the right objects' nodes, where those are known. A box may hold other objects too."""
 
 
 def fold_of(group: str, folds: int) -> int:
@@ -61,7 +63,7 @@ def without_target(case: Case) -> Case | None:
         parent = elements[node.number].getparent()
         assert parent is not None
         parent.remove(elements[node.number])
-    return replace(case, screen=Screen(etree.tostring(root, encoding="unicode")), box=None)
+    return replace(case, screen=Screen(etree.tostring(root, encoding="unicode")), box=None, nodes=frozenset())
 
 
 class Corpus:
@@ -75,7 +77,7 @@ class Corpus:
     def in_folder(cls, data: Path) -> "Corpus":
         """Reads `screens/screens.jsonl.gz`, and any `screens/screens-*.jsonl.gz` too; the same for the other sets."""
         names = ("screens/screens", "screens/icons", "screens/wordings", "tasks/recorded", "tasks/help", "tasks/single")
-        paths = {name: sorted(data.glob(f"{name}*.jsonl.gz")) for name in (*names, "howto/steps")}
+        paths = {name: sorted(data.glob(f"{name}*.jsonl.gz")) for name in (*names, "howto/steps", "android/settings")}
         if not paths["screens/screens"]:
             raise FileNotFoundError(f"{data} has no screens/screens.jsonl.gz.")
         return cls({name: [row for path in found for row in read_file(path)] for name, found in paths.items()})

@@ -41,6 +41,7 @@ def mark_cases(cases: Iterable[Case], ground: Ground, marks: Marks) -> None:
     for case in cases:
         grounding = ground(case.step, case.screen)
         found, hit = grounding.status == "found", is_hit(grounding, case.box)
+        hit = hit or any(one.object.node.number in case.nodes for one in grounding.candidates[:1])
         if case.box:
             results = {"best": hit, "right": found and hit, "wrong": found and not hit}
         else:

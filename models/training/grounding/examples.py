@@ -26,6 +26,8 @@ from models.training.grounding.synthesis import Synthesiser
 from models.training.grounding.vocabulary import LabelVocabulary
 from models.training.rows import Row
 
+_SHARE_WITHOUT = 0.25
+
 
 @dataclass(frozen=True, slots=True)
 class Exercise:
@@ -76,8 +78,20 @@ def real_exercises(cases: Sequence[Case]) -> Iterator[Exercise]:
             objects = contenders(query, objects_of(case.screen))
             points = [touch_point(query, found) for found in objects]
             right = [bool(case.box and point and case.box.holds(point)) for point in points]
+            right = [found.node.number in case.nodes for found in objects] if case.nodes else right
             if objects and (any(right) or case.box is None):
                 yield Exercise(case.set, case.split, case.group, query, objects, windows_of(case.screen).display, right)
+
+
+def without_targets(exercises: Sequence[Exercise], seed: int) -> Iterator[Exercise]:
+    """Some of them again with the object gone, where the step names it and no other would take its place."""
+    random = Random(seed)
+    for one in exercises:
+        query, others = one.query, [found for found, right in zip(one.objects, one.right, strict=True) if not right]
+        gone = [found for found, right in zip(one.objects, one.right, strict=True) if right]
+        echoed = any(a.node.holds(b.node) or b.node.holds(a.node) or a.label == b.label for a in gone for b in others)
+        if gone and others and query.cores and not (query.ordinal or echoed) and random.random() < _SHARE_WITHOUT:
+            yield replace(one, objects=others, right=[False] * len(others))
 
 
 def synthetic_exercises(

@@ -11,9 +11,12 @@ import torch
 from torch import Tensor, nn
 
 from models.grounder.features import Features
+from models.grounder.grounder import Network
 from models.grounder.matching import MEASURES, SYNONYM_MEASURES
 from models.grounder.names import Names
 from models.grounder.placement import Floats
+from models.grounder.query import Query
+from models.grounder.second_look import SecondLook
 from models.training.export import export
 from models.training.grounding.examples import EncodedExercise, batch_of
 from models.training.grounding.network import GroundingNetwork
@@ -22,7 +25,7 @@ from models.training.precision import fastest_precision
 T = TypeVar("T")
 
 BATCH = 64
-REPEATS = {"synthetic": 1, "refexp": 4}
+REPEATS = {"synthetic": 1, "refexp": 4, "described": 3, "invented": 2, "reworded": 1, "elsewhere": 2}
 REAL_REPEATS = 5
 log = logging.getLogger(__name__)
 
@@ -88,13 +91,24 @@ def _hide_some(inputs: dict[str, Tensor]) -> None:
         inputs["measures"][..., channel * MEASURES : (channel + 1) * MEASURES][..., SYNONYM_MEASURES] *= with_synonyms
 
 
-def in_torch(network: GroundingNetwork, names: Names) -> Callable[[Features], Floats]:
+def in_torch(network: GroundingNetwork, names: Names, second_look: SecondLook) -> Network:
     @torch.no_grad()
-    def probabilities(features: Features) -> Floats:
-        found: Floats = network(*map(torch.from_numpy, features.inputs(names.vectors).values()))[0].numpy()
-        return found
+    def probabilities(query: Query, features: Features) -> Floats:
+        ranked: Floats = network(*map(torch.from_numpy, features.inputs(names.vectors).values()))[0].numpy()
+        return second_look.reconsidered(query, features.objects, ranked)
 
     return probabilities
+
+
+@torch.no_grad()
+def rankings(network: GroundingNetwork, examples: Sequence[EncodedExercise], names: Names) -> list[Floats]:
+    """The probabilities for each example."""
+    found: list[Floats] = []
+    for start in range(0, len(examples), BATCH):
+        batch = examples[start : start + BATCH]
+        rows = network(**batch_of(batch, names)[0]).numpy()
+        found += [row[: len(example.answers)] for row, example in zip(rows, batch, strict=True)]
+    return found
 
 
 def export_network(network: GroundingNetwork, example: EncodedExercise, names: Names, path: Path) -> None:

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 
 import torch
@@ -12,24 +13,29 @@ import torch
 from models.extractor import EXTRACTOR_FILE, Extractor
 from models.grounder.grounder import GROUNDER_FILE, ground_with
 from models.grounder.names import NAMES_FILE, Names
+from models.grounder.second_look import SECOND_LOOK_FILE, SecondLook
 from models.grounder.verdict import Thresholds
 from models.risk.judge import GUARD_FILES
 from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.runtime.tokens import TABLE_FILE, TOKENIZER_FILE, load_tokens
 from models.training.encoder import pretrained_encoder
 from models.training.export import restore
-from models.training.grounding.corpus import Case, Corpus, Planner, fold_of
+from models.training.grounding.corpus import Corpus, Planner, fold_of
+from models.training.grounding.descriptions import described_cases
 from models.training.grounding.evaluation import Figure, Marks, figures, mark_cases, mark_tasks
 from models.training.grounding.examples import (
     EncodedExercise,
+    Exercise,
     examples_of,
     real_exercises,
     stored_names,
     synthetic_exercises,
+    without_targets,
 )
-from models.training.grounding.fitting import export_network, fit, in_torch
+from models.training.grounding.fitting import export_network, fit, in_torch, rankings
 from models.training.grounding.naming import export_names, tune_names
 from models.training.grounding.network import MEMBERS, GroundingNetwork, NameEncoder
+from models.training.grounding.second_look import comparisons_of, train_second_look
 from models.training.grounding.vocabulary import LabelVocabulary
 from models.training.rows import Row, read_file
 
@@ -41,10 +47,14 @@ class Effort:
     name_epochs: int = 3
     """With 0, the name encoder that is there already is kept."""
     commands_per_screen: int = 24
-    epochs: int = 2
+    epochs: int = 3
     rate: float = 2e-3
     members: int = MEMBERS
     """Fine-tuning needs as many as the network that it starts from has."""
+    described: int | None = None
+    """How many of the written descriptions to learn from, if not from all."""
+    second_look_epochs: int = 2
+    """With 0, the second look that is there already is kept."""
 
 
 FULL = Effort()
@@ -52,7 +62,7 @@ FINE_TUNING = Effort(name_epochs=0, commands_per_screen=12, epochs=12, rate=1e-3
 
 
 def train(data: Path, out: Path, seed: int, *, checkpoints: Path, effort: Effort = FULL) -> None:
-    """Train the name encoder and the grounding network on the `train` rows of `data`, and write both to `out`."""
+    """Train the name encoder, the ranker and the second look on the `train` rows of `data`, and write them to `out`."""
     torch.manual_seed(seed)
     _supply(out, SHIPPED_WEIGHTS, TOKENIZER_FILE, TABLE_FILE, *GUARD_FILES)
     corpus = Corpus.in_folder(data)
@@ -64,9 +74,16 @@ def train(data: Path, out: Path, seed: int, *, checkpoints: Path, effort: Effort
         export_names(tune_names(encoder, load_tokens(out), vocabulary, effort.name_epochs, seed), out / NAMES_FILE)
     _supply(out, SHIPPED_WEIGHTS, NAMES_FILE)
     cases = [case for case in corpus.cases(_planner(out)) if case.split == "train"]
+    worded = [*real_exercises(cases), *_described(corpus, vocabulary, effort, seed)]
     with stored_names(out, checkpoints) as names:
-        examples = _examples(corpus, cases, screens, vocabulary, names, effort, seed)
-    _fit_and_export(GroundingNetwork(effort.members), examples, names, effort, seed, out)
+        examples = _examples(corpus, worded, screens, vocabulary, names, effort, seed)
+    ranker = GroundingNetwork(effort.members)
+    _fit_and_export(ranker, examples, names, effort, seed, out)
+    if effort.second_look_epochs:
+        log.info("Training the second look")
+        comparisons = comparisons_of(worded, rankings(ranker, examples[: len(worded)], names), seed)
+        train_second_look(comparisons, out, effort.second_look_epochs, seed)
+    _supply(out, SHIPPED_WEIGHTS, SECOND_LOOK_FILE)
 
 
 def fine_tune(
@@ -85,10 +102,9 @@ def fine_tune(
     shown = _training_screens(corpus)
     names, network = Names(start, "cpu", capacity=10**7), GroundingNetwork(effort.members)
     restore(network, start / GROUNDER_FILE)
-    examples = _examples(corpus, cases, shown, LabelVocabulary(corpus, shown), names, effort, seed)
-    _supply(out, start, TOKENIZER_FILE, TABLE_FILE, *GUARD_FILES)
+    examples = _examples(corpus, [*real_exercises(cases)], shown, LabelVocabulary(corpus, shown), names, effort, seed)
     if out.resolve() != start.resolve():
-        shutil.copyfile(start / NAMES_FILE, out / NAMES_FILE)
+        shutil.copytree(start, out, dirs_exist_ok=True)
     _fit_and_export(network, examples, names, effort, seed, out)
 
 
@@ -102,19 +118,21 @@ def cross_validate(
     folds: int = 3,
     effort: Effort = FULL,
 ) -> dict[Thresholds, dict[str, dict[str, Figure]]]:
-    """Score every `train` and `dev` row with a network that never saw its app. The name encoder is that of `folder`."""
+    """Score every `train` and `dev` row with a ranker that never saw its app. The other networks are `folder`'s."""
     torch.manual_seed(seed)
     corpus, plan = Corpus.in_folder(data), _planner(folder)
     screens, cases = _training_screens(corpus), corpus.cases(plan)
     marks: dict[Thresholds, Marks] = {setting: {} for setting in thresholds}
+    vocabulary, second_look = LabelVocabulary(corpus, screens), SecondLook(folder, "cpu")
+    worded = [*real_exercises(cases), *_described(corpus, vocabulary, effort, seed)]
     with stored_names(folder, checkpoints) as names:
-        examples = _examples(corpus, cases, screens, LabelVocabulary(corpus, screens), names, effort, seed)
+        examples = _examples(corpus, worded, screens, vocabulary, names, effort, seed)
     for fold in range(folds):
         network = GroundingNetwork(effort.members)
         fit(network, [e for e in examples if fold_of(e.group, folds) != fold], names, effort.epochs, seed, effort.rate)
         tasks = [task for task in corpus.rows("tasks/recorded") if fold_of(corpus.task_group(task), folds) == fold]
         for setting in thresholds:
-            ground = cache(partial(ground_with, in_torch(network, names), names.vectors, setting))
+            ground = cache(partial(ground_with, in_torch(network, names, second_look), names.vectors, setting))
             mark_tasks(corpus, tasks, plan, ground, marks[setting])
             mark_cases((case for case in cases if fold_of(case.group, folds) == fold), ground, marks[setting])
     return {setting: figures(marked) for setting, marked in marks.items()}
@@ -136,19 +154,25 @@ def _planner(folder: Path) -> Planner:
     return cache(Extractor(folder if (folder / EXTRACTOR_FILE).exists() else SHIPPED_WEIGHTS, "cpu").extract)
 
 
+def _described(corpus: Corpus, vocabulary: LabelVocabulary, effort: Effort, seed: int) -> list[Exercise]:
+    cases = (case for case in described_cases(corpus, vocabulary, seed) if case.split == "train")
+    exercises = list(real_exercises(list(islice(cases, effort.described))))
+    return [*exercises, *without_targets([one for one in exercises if one.set != "reworded"], seed)]
+
+
 def _examples(
     corpus: Corpus,
-    cases: list[Case],
+    worded: list[Exercise],
     screens: list[Row],
     vocabulary: LabelVocabulary,
     names: Names,
     effort: Effort,
     seed: int,
 ) -> list[EncodedExercise]:
-    real = list(real_exercises(cases))
+    """Those of `worded` come first."""
     made = list(synthetic_exercises(corpus, screens, vocabulary, effort.commands_per_screen, seed))
-    log.info("Computing the features of %d real and %d synthesised commands", len(real), len(made))
-    return examples_of(real + made, names)
+    log.info("Computing the features of %d written and %d synthesised commands", len(worded), len(made))
+    return examples_of(worded + made, names)
 
 
 def _fit_and_export(

@@ -25,9 +25,9 @@ _MODIFIERS = sorted(
 )
 
 
-def own_wordings() -> list[Row]:
+def read_wordings(path: Path) -> list[Row]:
     """Those that come with the project, in the form of `screens/wordings`."""
-    lines = Path(__file__).with_name("wordings.txt").read_text(encoding="utf-8").splitlines()[1:]
+    lines = [line for line in path.read_text(encoding="utf-8").splitlines() if not line.startswith("# ")]
     return [
         {"label": label, "same": same.split("; "), "different": different.split("; "), "intent": ""}
         for label, same, different in (re.split(" [=!] ", line) for line in lines)
@@ -54,7 +54,7 @@ class LabelVocabulary:
         self.all_labels = sorted({label for labels in self.labels.values() for label in labels})
         # Entries for labels that only held-out screens have would flatter the figures on those screens.
         self.wordings = [row for row in corpus.rows("screens/wordings") if wording(row["label"]).key in seen]
-        self.wordings += own_wordings()
+        self.wordings += read_wordings(Path(__file__).with_name("written") / "wordings.txt")
         self._wordings = {wording(row["label"]).key: row for row in reversed(self.wordings)}
         self.icons: dict[str, list[str]] = {}
         for row in corpus.rows("screens/icons"):

@@ -133,6 +133,7 @@ def people(*places, count=30):
         ("item at the bottom of the list", 0, 30),
         ("last guest", 0, 30),
         ("fourth item", 2, 4),
+        ("top contact", 2, 1),
     ],
 )
 def test_an_ordinal_counts_over_the_whole_list(tapwise, target, times, place):

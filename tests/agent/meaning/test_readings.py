@@ -109,6 +109,8 @@ APPS = Page("Apps", [Row("Maps", tap=NEXT), Row("My account", tap=NEXT), Row("Da
         (step("tap", "Zebra", readings=[("manual",)]), ("waiting", "manual_step")),
         (step("tap", "Maps", readings=[("manual",), ("tap", "Maps", True)]), SUCCEEDED),
         (step("tap", "My account", needs_input=True, readings=[("tap", "My account")]), SUCCEEDED),
+        (step("tap", "Maps row", needs_input=True, readings=[("tap", "Maps row")]), SUCCEEDED),
+        (step("tap", "day row", needs_input=True, readings=[("tap", "day row")]), ("waiting", "needs_input")),
         (
             step("tap", "Day or Night", needs_input=True, readings=[("tap", "Day or Night"), ("tap", "Day")]),
             ("waiting", "needs_input"),

@@ -118,3 +118,17 @@ def test_the_bare_items_after_a_bare_label_are_not_dropped():
 )
 def test_a_target_that_swallowed_the_next_command_is_not_touched(target, kind):
     assert kinds(planned(f"tap {target}", ("tap", "tap", target))) == [kind]
+
+
+@pytest.mark.parametrize(
+    ("text", "read", "target", "context"),
+    [
+        ("Tap Delete next to Bob, and wait.", "Delete", "Delete", "next to Bob"),
+        ("Tap the bell which is left of Inbox to mute it.", "bell", "bell", "which is left of Inbox"),
+        ("Tap the icon left of Share.", "icon left", "icon", "left of Share"),
+        ("Tap Delete below to confirm.", "Delete", "Delete", ""),
+    ],
+)
+def test_a_neighbour_that_was_left_unread_places_the_target(text, read, target, context):
+    step = planned(text, ("tap", "Tap", read)).steps[0]
+    assert (words(step.target), words(step.context)) == (target, context)

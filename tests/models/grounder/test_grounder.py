@@ -47,9 +47,7 @@ def answers(ground, names):
     """What the shipped network answers, and what networks would that were sure of each other possible answer."""
 
     def sure_of(choice):
-        return lambda features: np.eye(len(features.objects) + 1, dtype=np.float32)[
-            choice % (len(features.objects) + 1)
-        ]
+        return lambda _, features: np.eye(count := len(features.objects) + 1, dtype=np.float32)[choice % count]
 
     def answer(asked, screen):
         stubborn = [ground_with(sure_of(choice), names.vectors, Thresholds(), asked, screen) for choice in range(8)]
@@ -106,7 +104,6 @@ def test_an_exact_label_is_found_whatever_the_network_says(answers, target, labe
         ("SIM 2", "SIM"),
         ("24-hour format", "12-hour format"),
         ("Wi-Fi", "Wi-Fi calling"),
-        ("Wi-Fi calling", "Wi-Fi"),
         ("Battery", "Battery Saver"),
         ("DNS", "Private DNS"),
         ("Reply", "Reply all"),
@@ -264,9 +261,47 @@ def test_the_control_of_another_row_is_never_found(answers):
         assert "Delete" not in map(found, answers(step("Delete", context=f"Next to {name}"), screen))
 
 
-@pytest.mark.parametrize(("target", "label"), [("Mobile data", "Mobile network"), ("John Smith", "John Smyth")])
-def test_a_label_with_one_word_swapped_is_never_found(answers, target, label):
-    assert label not in map(found, answers(step(target), page(*rows(label, "Help"))))
+def test_a_name_with_a_letter_changed_is_never_found(answers):
+    assert "John Smyth" not in map(found, answers(step("John Smith"), page(*rows("John Smyth", "Help"))))
+
+
+@pytest.mark.parametrize(
+    ("target", "label"),
+    [
+        ("Wi-Fi calling", "Wi-Fi"),
+        ("Mobile data", "Mobile network"),
+        ("Mobile data", "Mobile data usage"),
+        ("Dark theme", "Dark theme schedule"),
+        ("Notification sound", "Notification"),
+    ],
+)
+def test_words_that_make_another_thing_leave_it_absent(ground, target, label):
+    assert ground(step(target), page(*rows(label, "Help"))).status == "absent"
+
+
+@pytest.mark.parametrize(
+    ("target", "label", "others"),
+    [
+        ("Birthday card", "Birthday", ("Adoption day", "Skip")),
+        ("7:00 pm slot", "7:00 PM", ("6:30 PM", "7:30 PM")),
+        ("Destination box", "Destination", ("Origin", "Search")),
+    ],
+)
+def test_a_type_noun_is_no_part_of_the_name(ground, target, label, others):
+    assert found(ground(step(target), page(*rows(others[0], label, others[1])))) == label
+
+
+@pytest.mark.parametrize(
+    ("target", "label", "others"),
+    [
+        ("Photo quality", "Photo compression quality", ("Video quality", "Help")),
+        ("departure airport", "Flying from", ("Flying to", "Find flights")),
+        ("current address", "Use my location", ("Add a promo code", "Help")),
+    ],
+)
+def test_a_described_object_is_found_or_offered(ground, target, label, others):
+    grounding = ground(step(target), page(*rows(others[0], label, others[1])))
+    assert (grounding.status != "absent", grounding.candidates[0].object.label) == (True, label)
 
 
 def test_a_heading_chooses_its_section(ground, answers):

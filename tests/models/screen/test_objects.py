@@ -249,3 +249,20 @@ def test_folding():
 def test_folding_keeps_different_things_apart(pair):
     one, other = pair.split("|")
     assert wording(one).key != wording(other).key
+
+
+def test_a_unit_inside_a_field_is_not_its_label():
+    nodes = (
+        text("Amount", (40, 240, 300, 295)),
+        field((40, 300, 1040, 400), hint=""),
+        text("USD", (900, 340, 1000, 390)),
+    )
+    assert [found.label for found in objects_of(page(*nodes)) if found.role == "field"] == ["Amount"]
+
+
+def test_each_field_of_a_panel_has_the_label_above_it():
+    names = ("Hours", "Minutes", "Seconds")
+    labels = [text(name, (40 + 340 * n, 320, 340 + 340 * n, 380)) for n, name in enumerate(names)]
+    fields = [field((40 + 340 * n, 400, 340 + 340 * n, 500), hint="") for n in range(3)]
+    screen = page(view((0, 300, 1080, 600), *labels, *fields, clickable=True))
+    assert tuple(found.label for found in objects_of(screen) if found.role == "field") == names

@@ -10,6 +10,7 @@ from PIL import Image
 from emulator.geometry import Box
 from models.grounder.grounder import GROUNDER_FILE, Grounder, ground_with
 from models.grounder.names import NAMES_FILE, Names
+from models.grounder.second_look import SECOND_LOOK_FILE, SecondLook
 from models.grounder.verdict import Thresholds
 from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.runtime.tokens import load_tokens
@@ -72,16 +73,18 @@ def test_onnx_agrees_with_torch(shipped_models):
     with torch.no_grad():
         cosines = (encode(encoder, load_tokens(SHIPPED_WEIGHTS), texts).numpy() * names.vectors(texts)).sum(axis=1)
     assert cosines.min() > 0.995
+    second_look = SecondLook(SHIPPED_WEIGHTS, "cpu")
     for target in ("three dots", "Screen", "Memory", "second row", "Zebra"):
-        eager = ground_with(in_torch(network, names), names.vectors, Thresholds(), step(target), SCREEN)
+        eager = ground_with(in_torch(network, names, second_look), names.vectors, Thresholds(), step(target), SCREEN)
         served = shipped_models[1].ground(step(target), SCREEN)
         assert (served.status, served.candidates[0].point) == (eager.status, eager.candidates[0].point)
         assert np.allclose(*([one.score for one in answer.candidates] for answer in (served, eager)), atol=0.02)
 
 
 def test_training_writes_a_grounder_that_has_learned(data):
-    effort = Effort(name_epochs=0, commands_per_screen=60, epochs=10, members=1)
+    effort = Effort(name_epochs=0, commands_per_screen=60, epochs=10, members=1, described=8, second_look_epochs=1)
     train(data, data / "out", 0, checkpoints=data / "checkpoints", effort=effort)
+    assert (data / "out" / SECOND_LOOK_FILE).read_bytes() != (SHIPPED_WEIGHTS / SECOND_LOOK_FILE).read_bytes()
     grounder, corpus = Grounder(data / "out"), Corpus.in_folder(data)
     assert grounder.ground(step("three dots"), SCREEN).candidates[0].object.label == "More options"
     plans = {row["text"]: [labelled_step(row["text"], row["steps"][0])] for row in corpus.rows("tasks/recorded")}
@@ -100,7 +103,7 @@ def test_fine_tuning_learns_an_apps_own_name_for_a_thing(data, shipped_models):
 
 
 def test_cross_validation_scores_every_row_once(data):
-    effort = Effort(commands_per_screen=4, epochs=1, members=1)
+    effort = Effort(commands_per_screen=4, epochs=1, members=1, described=0)
     [figures] = cross_validate(data, SHIPPED_WEIGHTS, 0, checkpoints=data, folds=2, effort=effort).values()
     best = figures["task_steps"]["best"]
     assert best.count == 9
