@@ -4,7 +4,7 @@ from functools import partial
 
 from agent.finding.scrolling import Scroller, scrollable_around
 from agent.runs.questions import Asking
-from agent.skills.controls.touching import Aim, latest, not_set, touch
+from agent.skills.controls.touching import Aim, latest, not_set, steer
 from agent.skills.controls.wheel import turn
 from agent.speech import quoted
 from agent.steps.moves import Moves, ask_for_value, attempt
@@ -38,17 +38,17 @@ def _in_calendar(view: View, date: Date) -> Moves[None]:
     year = date.year or (shown.year if date.month >= shown.month else (yield from attempt(_ask_year, view, shown.year)))
     date = date._replace(year=year)
     if abs(_pages_to(view, date)) > 12 and part(view.screen, "years"):
-        yield from touch(view, _LABEL, lambda: part(view.screen, "years"))
+        yield from steer(view, _LABEL, lambda: part(view.screen, "years"))
         yield from attempt(_scroll_to_year, view, year)
-        yield from touch(view, _LABEL, lambda: years_listed(view.screen).get(year))
+        yield from steer(view, _LABEL, lambda: years_listed(view.screen).get(year))
     while pages := _pages_to(view, date):
         if abs(pages) <= _MOST_PAGES:
-            yield from touch(view, _LABEL, partial(_arrow, view, pages))
+            yield from steer(view, _LABEL, partial(_arrow, view, pages))
         if abs(_pages_to(view, date)) >= abs(pages):
             raise not_set(_LABEL)
     if not date.day or _calendar(view).chosen == {date}:
         return
-    result = yield from touch(view, _LABEL, lambda: _day(view, date))
+    result = yield from steer(view, _LABEL, lambda: _day(view, date))
     # Some calendars close at the tap, or mark no day.
     after = calendar_of(view.screen)
     if not (date in after.chosen if after and after.chosen else result.changed):

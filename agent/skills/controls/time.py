@@ -4,7 +4,7 @@ import cmath
 from functools import partial
 
 from agent.runs.questions import Asking
-from agent.skills.controls.touching import Aim, latest, not_set, touch
+from agent.skills.controls.touching import Aim, latest, not_set, steer
 from agent.skills.controls.wheel import turn
 from agent.speech import quoted
 from agent.steps.moves import Moves, ask_for_value, attempt
@@ -18,7 +18,7 @@ _LABEL = "the time"
 
 def set_time(view: View, time: Time) -> Moves[None]:
     if not dial_of(view.screen) and part(view.screen, "dial"):
-        yield from touch(view, _LABEL, lambda: part(view.screen, "dial"))
+        yield from steer(view, _LABEL, lambda: part(view.screen, "dial"))
     wheels = time_wheels(view.screen)
     wanted = {"hour": time.hour, "minute": time.minute}
     if "half" in wheels if wheels else _dial(view).halves:
@@ -56,16 +56,16 @@ def _on_dial(view: View, wanted: dict[str, int]) -> Moves[None]:
     half = wanted.pop("half", None)
     for name, number in wanted.items():
         if _dial(view).shows[name] != number and _dial(view).ring != name:
-            yield from touch(view, _LABEL, partial(_readout, view, name))
+            yield from steer(view, _LABEL, partial(_readout, view, name))
         # A touch on the hour that it has already brings up the minutes, which a bare number may be for next.
         if _dial(view).shows[name] != number or (len(wanted) == 1 and _dial(view).ring == name == "hour"):
-            yield from touch(view, _LABEL, partial(_aim, view, name, number))
+            yield from steer(view, _LABEL, partial(_aim, view, name, number))
 
     def has_half() -> bool:
         return half is None or [one for one, node in _dial(view).halves.items() if is_marked(node)] == [half]
 
     if not has_half():
-        yield from touch(view, _LABEL, lambda: _dial(view).halves.get(half or 0))
+        yield from steer(view, _LABEL, lambda: _dial(view).halves.get(half or 0))
     if not wanted.items() <= _dial(view).shows.items() or not has_half():
         raise not_set(_LABEL, "{hour}:{minute:02}".format(**_dial(view).shows))
 

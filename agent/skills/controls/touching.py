@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NoReturn
 
 from agent.codes import Cause, Reason
@@ -29,7 +30,12 @@ def touch(view: View, label: str, aim: Callable[[], Aim]) -> Moves[Result]:
     return (yield from attempt(_touch, view, label, aim))
 
 
-def _touch(view: View, label: str, aim: Callable[[], Aim]) -> Moves[Result]:
+def steer(view: View, label: str, aim: Callable[[], Aim]) -> Moves[Result]:
+    """Touch a part of a picker. Its words, such as "Change to next month", are no command."""
+    return (yield from attempt(partial(_touch, steers=True), view, label, aim))
+
+
+def _touch(view: View, label: str, aim: Callable[[], Aim], *, steers: bool = False) -> Moves[Result]:
     if not (aimed := aim()):
         raise not_set(label)
     node, *points = aimed if isinstance(aimed, tuple) else (aimed,)
@@ -41,7 +47,7 @@ def _touch(view: View, label: str, aim: Callable[[], Aim]) -> Moves[Result]:
         node, said_by(node), (), "button", node.bounds, start, None, True, True, None, None
     )
     # The guard is to judge the control by its name, and not by its number.
-    thing = thing if any(map(str.isalpha, thing.label)) else replace(thing, label=label)
+    thing = thing if any(map(str.isalpha, thing.label)) and not steers else replace(thing, label=label)
     action = Action("SWIPE" if end else "CLICK", start, end)
     return (yield Move(action, label, replace(thing, switch=None), does=view.step, checked=True, patience=_PATIENCE))
 

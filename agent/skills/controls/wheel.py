@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from agent.skills.controls.touching import Aim, already, latest, leave_to_person, not_set, touch
+from agent.skills.controls.touching import Aim, already, latest, leave_to_person, not_set, steer
 from agent.speech import quoted
 from agent.steps.moves import Moves
 from agent.steps.view import View
@@ -43,7 +43,7 @@ def turn(view: View, wheel: Control, value: str) -> Moves[bool]:
         if not lines or has_come_round or (now.shows, lines) in tried or not now.neighbour(lines):
             break
         tried.add((now.shows, lines))
-        yield from touch(view, wheel.label, partial(_aim, view, wheel, lines))
+        yield from steer(view, wheel.label, partial(_aim, view, wheel, lines))
     return False
 
 
