@@ -4,11 +4,11 @@ from agent.codes import QuestionCode
 from agent.finding.popups import gist
 from agent.runs.questions import Asking
 from agent.safety.risk import risk_of
+from agent.safety.surroundings import terms
 from agent.speech import CONSEQUENCES, LONG_QUOTE, describe_step, quoted
 from agent.steps.active import ActiveStep
 from agent.steps.glosses import gloss
 from agent.steps.moves import Move, heeded
-from models.languages.labels import without_countdown
 from models.screen.pages import dialog
 from models.step import words
 
@@ -38,8 +38,7 @@ def _question(step: ActiveStep, move: Move) -> Asking | None:
     holder = dialog(screen)
     said = f"The dialog says {quoted(gist(screen, holder), LONG_QUOTE)}. " if holder else ""
     warning = f" That {CONSEQUENCES[risk]}." if risk else ""
-    surroundings = tuple((without_countdown(text), state[0]) for _, _, text, _, state in view.looks if text)
-    about = (move.action.op, move.label, move.object and move.object.details, surroundings)
+    about = (move.action.op, move.label, move.object and move.object.details, terms(screen))
     message, bounds = f"{said}Shall I {proposal}?{warning}", move.object.bounds if move.object else None
     code: QuestionCode = "risky" if risk else "confirm"
     return Asking("approve", code, message, bounds=bounds, about=about, lasting=True, foreseen=not move.on_the_way)

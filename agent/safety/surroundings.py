@@ -6,13 +6,17 @@ from dataclasses import dataclass
 
 from emulator.screen import Node, Screen
 from models.english.guards import risks
+from models.languages.labels import without_countdown
 from models.risk.prices import has_price, recurs
+from models.screen.layers import app_windows
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, dialog, focused_field, front_window, texts_in
 
 _MOST_DIALOG_TEXTS, _MOST_DIALOG_NODES = 6, 40
 _QUESTION_MARKS = ("?", "？", "؟")
-_SENTENCE = re.compile(r"(?:\S+\s+){3}\S|[\u3040-\u9fff\uac00-\ud7af]{6}")
+_CLOCK = re.compile(r"(?<!\d)\d+(?::\d\d)+(?:\.\d+)?")
+_CLOCK_OR_PROGRESS = re.compile(rf"{_CLOCK.pattern}|(?<![\d.])[\d.]+ ?(?:%|[kKMG]B)")
+_SENTENCE = re.compile(r"(?<!\S)(?:\S+\s+){3}\S|[\u3040-\u9fff\uac00-\ud7af]{6}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,19 @@ def surroundings_of(thing: ScreenObject, screen: Screen) -> Surroundings:
     priced = any(map(has_price, said)) or any(_is_chosen_price(one) for one in app_objects(screen) if one is not thing)
     told = (text for text in said if holder or _SENTENCE.search(text) or text.endswith(_QUESTION_MARKS))
     return Surroundings(holder, tuple(dict.fromkeys(told)), priced)
+
+
+def terms(screen: Screen) -> tuple[tuple[str, bool], ...]:
+    """The words and ticks that a yes is given to. Left out is what runs by itself: clocks, and a bar's progress."""
+    nodes = [node for window in app_windows(screen) for node in screen.subtree(window)]
+    shown = [node for node in nodes if not node.class_name.endswith("ProgressBar")]
+    running = _CLOCK if len(shown) == len(nodes) else _CLOCK_OR_PROGRESS
+    said = ((node, node.text + node.description) for node in shown)
+    return tuple(
+        (words if node.editable else without_countdown(running.sub("#", words)), node.checked)
+        for node, words in said
+        if words or node.checkable
+    )
 
 
 def filled_field(screen: Screen) -> Node | None:

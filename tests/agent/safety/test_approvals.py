@@ -38,8 +38,24 @@ def test_a_yes_that_could_not_choose_an_alternative_does_not_approve_it(tapwise)
     assert (ending(t.answer(run, "Delete")), t.taps) == (RISKY, [])
 
 
-def test_a_yes_does_not_outlast_a_change_of_price(tapwise):
-    t = tapwise(Page("Basket", [lambda state: [Text(f"Total: ${state.get('sum', 5)}.00")], Button("Pay", tap=SECOND)]))
+@pytest.mark.parametrize(
+    ("before", "after", "end"),
+    [
+        ("Total: $5.00", "Total: $500.00", RISKY),
+        ("Amount 5.00", "Amount 500.00", RISKY),
+        ("Tip: 10%", "Tip: 25%", RISKY),
+        ("Seats held for 09:59", "Seats held for 09:41", SUCCEEDED),
+    ],
+)
+def test_a_yes_outlasts_a_running_clock_and_no_other_change(tapwise, before, after, end):
+    t = tapwise(Page("Basket", [lambda state: [Text(state.get("terms", before))], Button("Pay", tap=SECOND)]))
     run = t.do("Tap Pay.")
-    t.phone.state["sum"] = 500
+    t.phone.state["terms"] = after
+    assert (ending(t.answer(run, "yes")), t.taps) == (end, ["Pay"] * (end == SUCCEEDED))
+
+
+def test_a_yes_does_not_outlast_a_change_of_ticks(tapwise):
+    t = tapwise(FIRST)
+    run = t.do("Tap Delete.")
+    t.phone.state["Sync"] = True
     assert (ending(t.answer(run, "yes")), t.taps) == (RISKY, [])
