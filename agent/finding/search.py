@@ -158,7 +158,7 @@ class Search:
             return True
         if view.step.kind == "find" and best.named:
             return True
-        if not best.named and is_nagging(view):
+        if not best.named and (is_nagging(view) or (not self._searched and self._sweep.folded_row())):
             return False
         if self._searched:
             return not self._loose or best.object.label == self._loose.object.label

@@ -13,6 +13,7 @@ from models.english.prompts import EXPANDER
 from models.languages.labels import may_say
 from models.languages.phrases import LIST_BREAK
 from models.screen.layers import keyboard_box
+from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, is_loading
 from models.wording import fold
 
@@ -117,19 +118,23 @@ class Sweep:
                     return True
         return False
 
-    def _expand(self) -> Moves[bool]:
-        """Open a folded row whose summary lists the target."""
+    def folded_row(self) -> ScreenObject | None:
+        """One that has yet to be opened, and whose summary lists the target."""
         view = self._view
-        target = fold(view.target)
-        for thing in app_objects(view.screen) if target and self._taps and not self._expanded else ():
+        for thing in app_objects(view.screen) if fold(view.target) and self._taps and not self._expanded else ():
             folded = may_say(EXPANDER, thing.label) and any(_lists(view, text) for text in thing.details)
             if folded and thing.point and thing.touchable:
-                self._expanded = True
-                self._on_expand()
-                yield Move(Action("CLICK", thing.point), thing.label, thing, does=ON_THE_WAY)
-                yield Depart(Reason(Cause.EXPANDED, target=view.target, label=thing.label))
-                return self._in_view()
-        return False
+                return thing
+        return None
+
+    def _expand(self) -> Moves[bool]:
+        if not (row := self.folded_row()):
+            return False
+        self._expanded = True
+        self._on_expand()
+        yield Move(Action("CLICK", row.point), row.label, row, does=ON_THE_WAY)
+        yield Depart(Reason(Cause.EXPANDED, target=self._view.target, label=row.label))
+        return self._in_view()
 
 
 def _lists(view: View, summary: str) -> bool:

@@ -21,7 +21,7 @@ from models.english.expectations import names_of
 from models.grounder.grounding import Candidate
 from models.languages.labels import says_off
 from models.screen.objects import ScreenObject
-from models.screen.pages import dialog, front_package
+from models.screen.pages import app_objects, dialog, front_package
 from models.wording import fold
 
 _STATES = {True: "on", False: "off", None: None}
@@ -178,7 +178,15 @@ def _locate_switch(search: Search) -> Moves[Candidate]:
     yield Move(Action("CLICK", found.point), thing.label, thing, view.ground().candidates, does=ON_THE_WAY)
     yield Depart(Reason(Cause.MOVED, target=view.target, label=thing.label))
     search.forget_page()
-    return (yield from _locate_however_worded(search))
+    return _option_off(view) or (yield from _locate_however_worded(search))
+
+
+def _option_off(view: View) -> Candidate | None:
+    """In the dialog that the setting's row has just opened."""
+    holder = dialog(view.screen) if view.step.kind == "off" else None
+    options = [one for one in app_objects(view.screen) if holder and holder.holds(one.node) and one.role == "radio"]
+    offs = [Candidate(one, one.point, 1.0, literal=False) for one in options if one.point and says_off(one.label)]
+    return offs[0] if len(offs) == 1 else None
 
 
 def _locate_however_worded(search: Search) -> Moves[Candidate]:

@@ -29,7 +29,7 @@ THINGS = word_set(
     "setting section category page screen list card result suggestion album playlist song track artist folder file "
     "note task event contact conversation chat thread story article post video filter product one choice "
     "alarm group recording account network calendar view mode feature preference panel area block shortcut widget "
-    "record"
+    "record slot"
 )
 """Words that say what sort of thing a label is, and that the screen may leave unsaid."""
 CALLED = re.compile(

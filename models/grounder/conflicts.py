@@ -36,7 +36,8 @@ def _conflict(name_text: str, label_text: str) -> Conflict:
     ours, theirs = set(name.stems), set(label.stems)
     only_ours, only_theirs = ours - theirs, theirs - ours
     shared = len(only_ours) < len(ours)
-    if name.numbers - label.numbers and label.numbers - name.numbers and (shared or only_ours <= name.numbers):
+    comparable = shared or only_ours <= name.numbers or only_theirs <= label.numbers
+    if name.numbers - label.numbers and label.numbers - name.numbers and comparable:
         return Conflict.CONTRARY
     if senses(name.stems).whole & senses(label.stems).whole:
         return Conflict.NONE

@@ -18,7 +18,7 @@ from models.wording import wording
 
 SECOND_LOOK_FILE = "second-look.onnx"
 MOST_READ = 4
-_RANKER_SHARE, _OWN_SHARE, _PRESENCE = 0.7, 0.4, 0.4
+_RANKER_SHARE, _OWN_SHARE, _PRESENCE = 0.65, 0.35, 0.6
 """What each network's logit counts for, and what is added for every object. Fitted on apps that neither has seen."""
 _SURE = 0.99
 """The ranker's probability, for an object or for none, from which it has no second look."""

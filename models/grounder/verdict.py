@@ -35,13 +35,13 @@ class Thresholds:
     """It has the name, and the step's place or count tells it from its namesakes."""
     field: float = 0.75
     """It is a field, whose name people seldom copy. To touch the wrong one does little harm."""
-    worded: float = 0.88
-    """It has the target's words or a listed synonym of them."""
+    worded: float = 0.85
+    """It has the target's words or a listed synonym of them, or the step counts to it."""
     guessed: float = 0.92
     """Only meaning or place speaks for it."""
     alike: float = 0.95
     """Its name and the target differ by a telling word, as look-alikes do."""
-    offered: float = 0.35
+    offered: float = 0.45
     """From this an object that is not found is offered, and the answer is `ambiguous`."""
     offered_if_described: float = 0.15
     """The same for a target that says more than a name, which is missing less often than it is misread."""
@@ -83,6 +83,8 @@ def _constrained(query: Query, features: Features, probabilities: Floats) -> tup
     contrary = np.array([False, *(matched.conflict is Conflict.CONTRARY for matched in features.matches)])
     scores[0] += scores[contrary].sum()
     scores[contrary] *= 1e-4
+    misplaced = [index + 1 for index in range(len(scores) - 1) if _above_its_heading(query, features, index)]
+    scores[misplaced] *= 0.01
     if query.kind == "type" and features.suited.any():
         scores[1:][~features.suited] *= 0.2
     if sure := _named_outright(query, features):
@@ -112,13 +114,16 @@ def _needed(query: Query, features: Features, best: int, others: list[int], thre
     if is_neighbour and query.cores and not (found.switch or matches[best].worded):
         # "Import next to Library" is not the row Library.
         return math.inf
+    stems = wording(found.label).stems
+    is_scrap = found.source == "text" and len(stems) == 1 and stems[0] in query.whole.stems
+    if is_scrap and not (query.describes or matches[best].worded):
+        # One word of a name is too little: "Auto" is not "Android Auto".
+        return math.inf
     swapped = found.source == "text" and matches[best].swapped
     if swapped or matches[best].conflict is Conflict.RELATED:
         misspelt = swapped and OSA.distance(*matches[best].leftovers) <= _FEW_LETTERS
         return math.inf if query.exact or misspelt else thresholds.alike
-    # In "first album cover" the words say what sort of thing to count, and a tab called Albums has them too.
-    worded = matches[best].strictness >= 0 if query.ordinal else matches[best].worded
-    return thresholds.worded if worded else thresholds.guessed
+    return thresholds.worded if matches[best].worded or query.ordinal else thresholds.guessed
 
 
 def _named_outright(query: Query, features: Features) -> list[int]:
@@ -151,12 +156,11 @@ def _bearers(query: Query, features: Features) -> list[int]:
         return [index for index in named if features.suited[index]]
     if query.kind in SWITCH_KINDS:
         switches = [index for index in range(len(objects)) if features.suited[index]]
-        main = {
-            f"{verb}{reading.name.key}"
-            for verb in MAIN_SWITCH_VERBS
-            for reading in query.readings
-            if reading.strictness
-        }
+        names = {reading.name.key for reading in query.readings if reading.strictness}
+        # Androids differ on whether a page's switch is "Wi-Fi" or "Use Wi-Fi".
+        main = {f"{verb}{name}" for verb in MAIN_SWITCH_VERBS for name in names}
+        if not MAIN_SWITCH_VERBS.isdisjoint(query.whole.words[:1]):
+            main |= {name.removeprefix(query.whole.words[0]) for name in names} - {""}
         chosen = [i for i in switches if i in named] or [i for i in switches if wording(objects[i].label).key in main]
         return chosen if chosen or any(matches[index].worded for index in switches) else named
     if query.noun != "field":
@@ -167,8 +171,8 @@ def _bearers(query: Query, features: Features) -> list[int]:
 
 def _forbidden(query: Query, features: Features, index: int) -> bool:
     found, matched = features.objects[index], features.matches[index]
-    is_one_word = len(query.whole.stems) == 1 and not query.describes
-    if matched.conflict >= (Conflict.RELATED if is_one_word else Conflict.NARROWED):
+    is_strict = query.kind == "open" or (len(query.whole.stems) == 1 and not query.describes)
+    if matched.conflict >= (Conflict.RELATED if is_strict else Conflict.NARROWED):
         return True
     if not (found.touchable or matched.literal or query.kind in _LOOKING_KINDS or found.node.depth <= 1):
         return True
