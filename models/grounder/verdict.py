@@ -159,8 +159,7 @@ def _bearers(query: Query, features: Features) -> list[int]:
         names = {reading.name.key for reading in query.readings if reading.strictness}
         # Androids differ on whether a page's switch is "Wi-Fi" or "Use Wi-Fi".
         main = {f"{verb}{name}" for verb in MAIN_SWITCH_VERBS for name in names}
-        if not MAIN_SWITCH_VERBS.isdisjoint(query.whole.words[:1]):
-            main |= {name.removeprefix(query.whole.words[0]) for name in names} - {""}
+        main |= {name.removeprefix(verb) for verb in MAIN_SWITCH_VERBS for name in names if verb in query.whole.words}
         chosen = [i for i in switches if i in named] or [i for i in switches if wording(objects[i].label).key in main]
         return chosen if chosen or any(matches[index].worded for index in switches) else named
     if query.noun != "field":
