@@ -9,6 +9,7 @@ from typer.core import TyperGroup
 from api.commands import check, doctor, export, mcp, phone, plan, replay, run, serve, worker
 from api.commands.display import printable, say
 from emulator.errors import TapwiseError
+from models.runtime.heap import share_one_heap
 
 
 class _Commands(TyperGroup):
@@ -46,6 +47,7 @@ for command in (
 
 
 def main() -> None:
+    share_one_heap()
     try:
         app()
     except TapwiseError as error:

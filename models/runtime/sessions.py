@@ -15,6 +15,7 @@ import numpy
 from numpy.typing import NDArray
 
 from emulator.errors import ProviderError, WeightsError
+from models.runtime.heap import release_freed
 
 # onnxruntime reads this as it is imported, and would otherwise report its use over the network.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -49,6 +50,8 @@ class Graph:
                 )
             if failure:
                 logging.getLogger("tapwise").warning("%s runs on the CPU, as CUDA failed.%s", path.name, failure)
+        # Loading holds the weights several times over.
+        release_freed()
         self._session = session
         self.provider: str = session.get_providers()[0]
 
