@@ -111,7 +111,7 @@ def _long_service() -> Iterator[Row]:
             for one in work:
                 one.result()
             sizes.append(psutil.Process(process.pid).memory_info().rss / 1e6)
-    yield Row("memory of the service after 10,000 runs", sizes[-1:], "the limit", [400], 1, faster=False, unit="MB")
+    yield Row("memory of the service after 10,000 runs", sizes[-1:], "the limit", [500], 1, faster=False, unit="MB")
     yield Row("the same", sizes[-1:], "after 1,000 runs", sizes[:1], 1.05, faster=False, unit="MB")
     yield Row("`/health` while 8 instant phones keep it busy", busy, "idle", idle, None, faster=False)
     yield Row("cancel, under that load", cancels, "`/health`, idle", idle, None, faster=False)

@@ -5,8 +5,11 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
+from unittest.mock import Mock
+from zipfile import ZipFile
 
 import torch
 from numpy.typing import NDArray
@@ -14,10 +17,11 @@ from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.errands import errand
 from benchmarks.serving import serving
-from benchmarks.timing import Row, side_by_side
+from benchmarks.timing import Row, milliseconds, side_by_side
 from emulator.action import Action
 from emulator.android import AndroidDevice
 from emulator.screen import Screen
+from emulator.screenshots import decode
 from emulator.virtual import AdbServer, VirtualPhone
 from models.extractor import EXTRACTOR_FILE, Extractor
 from models.grounder.grounder import GROUNDER_FILE, Grounder
@@ -25,7 +29,7 @@ from models.grounder.names import NAMES_FILE
 from models.grounder.second_look import SECOND_LOOK_FILE
 from models.runtime.sessions import SHIPPED_WEIGHTS, Provider
 from models.screen.objects import objects_of
-from models.step import Step
+from models.step import Step, step_to_ground
 from models.training.encoder import Encoder
 from models.training.export import restore
 from models.training.extraction.network import LAYERS, Network
@@ -92,6 +96,10 @@ def model_rows(texts: list[str], cases: list[Case], provider: Provider = "cpu") 
 def rows(data: Path | None) -> Iterator[Row]:
     texts, cases = samples(data)
     yield from model_rows(texts, cases)
+    if data:
+        for cached, what in ((False, "all-new labels"), (True, "an app seen before")):
+            times = _hardest(data, cached=cached)
+            yield Row(f"a second look and a screenshot, {what}", times, "the limit", [80], 1, faster=False)
     tokenizer, bare = AutoTokenizer.from_pretrained(PRETRAINED), AutoModel.from_pretrained(PRETRAINED).eval()
     with tempfile.TemporaryDirectory() as folder, AdbServer({}) as none, serving(none, Path(folder)) as (_, http):
         ours, theirs = side_by_side(
@@ -106,6 +114,27 @@ def rows(data: Path | None) -> Iterator[Row]:
         texts[:11],
     )
     yield Row("`tapwise plan`, start to answer", ours, "`import torch, transformers`", theirs, 3)
+
+
+def _hardest(data: Path, *, cached: bool) -> list[float]:
+    """The times of those steps about wordless icons that take both, from the XML and the picture's file on."""
+    extractor = Extractor(provider="cpu")
+    grounder: Any = Grounder(provider="cpu")
+    grounder._second_look._graph = look = Mock(wraps=grounder._second_look._graph)
+    dumps = {row["id"]: row["xml"] for row in read_file(data / "screens/screens.jsonl.gz")}
+    times = []
+    with ZipFile(data / "screens/pictures.zip") as pictures:
+        for row in read_file(data / "tasks/icons.jsonl.gz"):
+            step = step_to_ground(row["text"], extractor.extract(row["text"]))
+            screenshot = Mock(wraps=partial(decode, pictures.read(f"{row['screen']}.webp")))
+            grounder._names.cache.clear()
+            if cached:
+                grounder.ground(Step("tap").aimed_at("OK"), Screen(dumps[row["screen"]]))
+            look.reset_mock()
+            taken = milliseconds(Screen, dumps[row["screen"]])
+            taken += milliseconds(grounder.ground, step, Screen(dumps[row["screen"]]), screenshot)
+            times += [taken] * (look.called and screenshot.called)
+    return times
 
 
 def samples(data: Path | None) -> tuple[list[str], list[Case]]:
