@@ -133,7 +133,7 @@ class AnswerRequest(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"question": "5f0c2a9e71bd", "answer": "yes"}]})
 
     question: str = Field(description="The id of the open question.")
-    answer: str = Field(description="yes, no, skip, done, an option, a label, or the text to type.")
+    answer: str = Field(description="yes, no, skip, done, stop, an option, a label, or the text to type.")
     literal: bool = Field(False, description="The answer is a label or a text, even if it is no, skip or done.")
     wait: bool = True
 

@@ -10,7 +10,9 @@ import json
 import os
 import sys
 import threading
+from getpass import getpass
 from typing import Any
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 from websockets.sync.client import ClientConnection, connect
@@ -56,9 +58,24 @@ def be_device(socket: ClientConnection, phone: Device) -> None:
         socket.send(json.dumps({"id": request["id"], "result": reply_to(request, phone)}))
 
 
-def call(url: str, **body: object) -> Any:
-    request = Request(url, json.dumps(body).encode() if body else None, {"Content-Type": "application/json"} | TOKEN)
-    return build_opener(ProxyHandler({})).open(request)
+def call(url: str, method: str | None = None, **body: object) -> Any:
+    data, headers = json.dumps(body).encode() if body else None, {"Content-Type": "application/json"} | TOKEN
+    return build_opener(ProxyHandler({})).open(Request(url, data, headers, method=method))
+
+
+def put(run: str, question: dict[str, Any]) -> None:
+    """Listen until an answer is taken, or the question is gone."""
+    while True:
+        try:
+            answer = getpass("> ") if question["secret"] and sys.stdin.isatty() else input("> ")
+            call(f"{run}/answer", question=question["id"], answer=answer, wait=False)
+        except EOFError:
+            call(f"{run}/cancel", "POST")
+        except HTTPError as error:
+            print(json.load(error)["detail"])
+            if error.code == 422:
+                continue
+        return
 
 
 def main(service: str, how_to: str) -> int:
@@ -72,9 +89,12 @@ def main(service: str, how_to: str) -> int:
                 event = json.loads(line[6:])
                 print(event["message"])
                 if question := event["question"]:
-                    call(f"{service}/runs/{run['id']}/answer", question=question["id"], answer=input("> "), wait=False)
+                    put(f"{service}/runs/{run['id']}", question)
     return int(event["status"] != "succeeded")
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    try:
+        sys.exit(main(*sys.argv[1:]))
+    except HTTPError as refusal:
+        sys.exit(json.load(refusal)["detail"])

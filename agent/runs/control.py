@@ -17,6 +17,7 @@ from contextlib import contextmanager
 
 from agent.codes import Cause, Reason
 from agent.errors import BadAnswerError, RunActiveError, StaleQuestionError, StopError
+from agent.runs.hearing import STOP, hear
 from agent.runs.journal import Journal
 from agent.runs.phone import Phone
 from agent.runs.questions import QUESTION_TIMEOUT, Answer, Asking, understand
@@ -25,6 +26,7 @@ from agent.runs.recorder import Recorder
 from agent.runs.request import Request
 from emulator.errors import TapwiseError
 from emulator.screen import Screen
+from models.screen.pages import app_objects
 
 _EXPECTED: dict[QuestionKind, str] = {
     "approve": "yes, no or skip",
@@ -48,6 +50,7 @@ class RunControl:
         self._listeners: set[Callable[[], object]] = set()
         self._stop: StopError | None = None
         self._asking: Asking | None = None
+        self._in_view: list[str] = []
         self._answer: Answer | None = None
         self._phone_lent = False
 
@@ -102,6 +105,7 @@ class RunControl:
             self.check()
             self.recorder.pose(asking.question(self.recorder.index, self.question_timeout), screen)
             self._asking, self._answer = asking, None
+            self._in_view = [thing.label for thing in app_objects(screen) if thing.touchable]
             self._changed.wait_for(lambda: self._answer or self._stop, self.question_timeout)
             self._asking = None
             self._changed.wait_for(lambda: not self._phone_lent)
@@ -115,11 +119,16 @@ class RunControl:
             question = self.recorder.record.question
             if not self._asking or not question or question.id != question_id or self._stop:
                 raise StaleQuestionError("That question is no longer open. Read the run for its current one.")
-            answer = understand(self._asking, text, question.options, literal=literal)
+            if literal:
+                answer = understand(self._asking, text, question.options, literal=True)
+            else:
+                answer = hear(self._asking, text, question.options, self._in_view)
             if not answer:
-                raise BadAnswerError(f"Answer with {_EXPECTED[question.kind]}.")
-            self._set_running("Going on.")
+                raise BadAnswerError(f"That was not clear. {question.message} Answer with {_EXPECTED[question.kind]}.")
+            self._set_running("Stopping." if answer == STOP else "Going on.")
             self._answer = answer
+            if answer == STOP:
+                self.stop(Reason(Cause.CANCELLED))
 
     @contextmanager
     def lending_phone(self) -> Iterator[None]:

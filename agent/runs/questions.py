@@ -48,7 +48,7 @@ class Asking:
 @dataclass(frozen=True, slots=True)
 class Answer:
     reply: str | None = None
-    """yes, no, skip or done."""
+    """yes, no, skip or done. A stop ends the run before any step is given it."""
     value: str = field(default="", repr=False)
     """Otherwise: an option, a label or the text to type."""
 
@@ -70,4 +70,4 @@ def understand(asking: Asking, text: str, shown: Sequence[str] = (), *, literal:
         return Answer(reply) if reply and text in ("no", "skip", "done") else Answer(value=text) if text else None
     if reply:
         return Answer(reply) if asking.kind == "manual" or reply != "yes" else None
-    return Answer(value=text.strip()) if text.strip() and (asking.kind == "choose" or asking.options) else None
+    return Answer(value=text.strip()) if text.strip() and asking.kind == "choose" else None

@@ -34,11 +34,11 @@ def test_the_example_client_is_guarded_and_journalled_like_any_phone(tmp_path):
     client = Path(__file__).parents[2] / "examples/front_end.py"
     with AdbServer({}) as none, serving(none, tmp_path) as (_, http):
         command = [sys.executable, client, str(http.base_url), text]
-        done = subprocess.run(command, input="yes\n", capture_output=True, text=True, timeout=60)
+        done = subprocess.run(command, input="I guess\n\nYes, please.\n", capture_output=True, text=True, timeout=60)
         (run,) = http.get("/runs").json()["runs"]
     assert (done.returncode, run["device"], run["status"]) == (0, "my-phone", "succeeded"), done.stdout + done.stderr
     assert 'Tapped "Use Wi-Fi".' in done.stdout
-    assert 'Shall I tap "Reset app preferences"?' in done.stdout
+    assert done.stdout.count('Shall I tap "Reset app preferences"?') == 3
 
 
 def test_an_action_is_not_sent_again_to_a_front_end_that_dropped(tapwise):
