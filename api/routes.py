@@ -16,6 +16,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import AwareDatetime
 
 from agent.errors import ShuttingDownError
+from agent.runs.outline import Outline
 from agent.runs.planning import plan, request_for
 from agent.runs.record import RankedObject, Run, Status
 from agent.runs.request import Request
@@ -177,6 +178,12 @@ def get_screenshot(id: str, engine: Tapwise) -> Response:
 @router.get("/devices", tags=["service"])
 def devices(engine: Tapwise) -> schemas.Devices:
     return schemas.Devices(devices=engine.service.devices())
+
+
+@router.get("/devices/{id}/screen", tags=["service"])
+def read_screen(id: str, engine: Tapwise) -> Outline:
+    """What the phone shows now, with secrets masked and a summary to speak. Nothing is touched or stored."""
+    return engine.service.look(id)
 
 
 @router.get("/health", tags=["service"])

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from platformdirs import user_data_path
+from pydantic import TypeAdapter
 
 from agent.errors import FleetError, QueueFullError, ShuttingDownError, StaleQuestionError
 from agent.fleet.calls import NOTHING, WorkerClient
@@ -17,6 +18,7 @@ from agent.fleet.messages import Assignment
 from agent.fleet.run_mirror import RunMirror
 from agent.fleet.temporal import Temporal
 from agent.fleet.workers import Workers
+from agent.runs.outline import Outline
 from agent.runs.queues import MAX_QUEUE
 from agent.runs.record import DeviceState, Event, Run, Status
 from agent.runs.recorder import queued
@@ -25,6 +27,8 @@ from agent.runs.service import check_steps
 from agent.safety.repeats import Repeats
 from emulator.errors import TapwiseError
 from models.grounder.grounder import Grounder
+
+_OUTLINE = TypeAdapter(Outline)
 
 
 class Front:
@@ -44,6 +48,9 @@ class Front:
             return [one.model_copy(update={"queued": waiting[one.id]}) for one in self._workers.devices()]
 
         return self._portal.call(states)
+
+    def look(self, device: str) -> Outline:
+        return self._portal.call(self._look, device)
 
     def submit(self, request: Request, device: str | None = None, key: str | None = None) -> str:
         check_steps(request)
@@ -95,6 +102,10 @@ class Front:
             yield
             task.cancel()
             await asyncio.wait([task])
+
+    async def _look(self, device: str) -> Outline:
+        await self._workers.route(device, {})
+        return await self._client.call(self._workers.keeper(device), "look", _OUTLINE, device)
 
     async def _submit(self, request: Request, record: Run, key: str | None) -> str:
         """The mirror has a run before Temporal does, so that no phone acts on one that nobody knows of."""

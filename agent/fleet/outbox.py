@@ -30,6 +30,7 @@ class Outbox:
             "forget": service.forget_relayed,
             "answer": service.answer,
             "cancel": service.cancel,
+            "look": service.look,
             "verdict": self._verdict,
             "forget verdict": self._forget_verdict,
         }

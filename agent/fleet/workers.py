@@ -64,6 +64,10 @@ class Workers:
     def holder(self, run_id: str) -> str | None:
         return next((worker for worker, stock in self.stocks.items() if run_id in stock.runs), None)
 
+    def keeper(self, device: str) -> str:
+        """The worker that has a phone which `route` has just found."""
+        return next(worker for worker, stock in self.stocks.items() if any(one.id == device for one in stock.devices))
+
     async def route(self, device: str | None, labels: Mapping[str, str]) -> Route:
         """Refuses what no phone could take. A worker that has only just started counts too."""
         if not self.matching(device, labels):

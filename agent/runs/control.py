@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from agent.codes import Cause, Reason
-from agent.errors import BadAnswerError, RunActiveError, StaleQuestionError, StopError
+from agent.errors import BadAnswerError, StaleQuestionError, StopError
 from agent.runs.hearing import STOP, hear
 from agent.runs.journal import Journal
 from agent.runs.phone import Phone
@@ -131,19 +131,18 @@ class RunControl:
                 self.stop(Reason(Cause.CANCELLED))
 
     @contextmanager
-    def lending_phone(self) -> Iterator[None]:
-        """Lets another thread read the phone during a question. An answer is taken meanwhile, but the run waits."""
+    def lending_phone(self) -> Iterator[bool]:
+        """Whether another thread may read the phone, as in a question. An answer is taken, but the run waits."""
         with self._changed:
             self._changed.wait_for(lambda: not self._phone_lent)
-            if not self._asking or self._answer:
-                raise RunActiveError("A run is driving the phone. Read the screen once it has ended or asks.")
-            self._phone_lent = True
+            lent = self._phone_lent = bool(self._asking and not self._answer)
         try:
-            yield
+            yield lent
         finally:
-            with self._changed:
-                self._phone_lent = False
-                self._changed.notify_all()
+            if lent:
+                with self._changed:
+                    self._phone_lent = False
+                    self._changed.notify_all()
 
     def follow(self, after: int) -> Iterator[Event]:
         """The events as they come, until the run ends."""

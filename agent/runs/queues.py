@@ -7,14 +7,15 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from agent.codes import Cause, Reason
-from agent.errors import QueueFullError, ShuttingDownError, StopError, unforeseen
+from agent.errors import QueueFullError, RunActiveError, ShuttingDownError, StopError, unforeseen
 from agent.runs.control import RunControl
 from agent.runs.journal import Journal
 from agent.runs.phone import Phone
 from agent.safety.phone_lock import PhoneLock
 from agent.safety.secrets import masked_xml
-from agent.steps.settle import Watcher
-from emulator.errors import TapwiseError
+from agent.steps.settle import SLOWEST_POLL, Watcher
+from emulator.errors import DeviceUnavailableError, TapwiseError
+from emulator.remote import RemoteDevice
 from emulator.screen import Screen
 from models.icons.sights import Glimpse, wordless_places
 
@@ -33,7 +34,7 @@ class DeviceQueue:
         self.current: RunControl | None = None
         self._journal, self._carry_out = journal, carry_out
         self._runs: deque[RunControl] = deque()
-        self._looks: deque[Future[Glimpse]] = deque()
+        self._look: Future[Glimpse | None] | None = None
         self._arrival = threading.Condition()
         self._closing = self._recalled = False
         self._claim: PhoneLock | None = None
@@ -46,7 +47,7 @@ class DeviceQueue:
     @property
     def idle(self) -> bool:
         with self._arrival:
-            return not (self.current or self._runs or self._looks)
+            return not (self.current or self._runs or self._look)
 
     def check_room(self) -> None:
         if len(self) >= MAX_QUEUE:
@@ -59,23 +60,21 @@ class DeviceQueue:
             self._runs = deque([*(other for other in self._runs if not other.ended), run])
             self._wake_worker()
 
-    def look(self) -> Glimpse:
-        """The settled screen, masked. It is read between runs, or while one waits for an answer."""
-        sight: Future[Glimpse] = Future()
-        with self._arrival:
-            if self._closing:
-                raise ShuttingDownError("tapwise is shutting down.")
-            run = self.current if self.current and not self.current.ended else None
-            if not run:
-                self._looks.append(sight)
-                self._wake_worker()
-        if not run:
-            return sight.result()
-        with run.lending_phone():
-            try:
-                return self._glimpse(run.recorder.masked_xml)
-            finally:
-                self.phone.device.release()
+    def look(self) -> tuple[Glimpse | None, str | None]:
+        """The masked screen, or None if it is off; and the run whose last sight it is, if one is driving the phone."""
+        if isinstance(device := self.phone.device, RemoteDevice) and not device.connected:
+            raise DeviceUnavailableError(f"The front end {device.name} has gone. Connect it again.")
+        deadline = time.monotonic() + LOOK_PATIENCE
+        while isinstance(holder := self._ask_to_look(), RunControl):
+            with holder.lending_phone() as lent:
+                if lent:
+                    return self._glimpse(holder.recorder.masked_xml), None
+            if seen := holder.recorder.last_seen():
+                return Glimpse(seen, lambda: None), holder.id
+            if time.monotonic() > deadline:
+                raise RunActiveError("A run has the phone, and has not seen its screen yet. Try again in a moment.")
+            time.sleep(SLOWEST_POLL)
+        return holder.result(), None
 
     def close(self) -> None:
         """Returns once the runs in hand have ended and the phone is let go."""
@@ -84,6 +83,17 @@ class DeviceQueue:
             self._arrival.notify()
         if worker:
             worker.join()
+
+    def _ask_to_look(self) -> RunControl | Future[Glimpse | None]:
+        """The run that has the phone, or else the next look, which all who are waiting for one share."""
+        with self._arrival:
+            if self._closing:
+                raise ShuttingDownError("tapwise is shutting down.")
+            if self.current and not self.current.ended:
+                return self.current
+            self._look = self._look or Future()
+            self._wake_worker()
+            return self._look
 
     def _wake_worker(self) -> None:
         if not self._worker or not self._worker.is_alive():
@@ -101,7 +111,7 @@ class DeviceQueue:
             self._let_go()
             with self._arrival:
                 # Work may have come while the phone was being let go.
-                if not self._looks and not self._runs:
+                if not self._look and not self._runs:
                     self._worker = None
                     return
 
@@ -113,7 +123,7 @@ class DeviceQueue:
             run.finish(error if isinstance(error, TapwiseError) else unforeseen(error))
         self.current = None
 
-    def _serve_look(self, sight: Future[Glimpse]) -> None:
+    def _serve_look(self, sight: Future[Glimpse | None]) -> None:
         deadline = time.monotonic() + LOOK_PATIENCE
         try:
             self._take_phone(lambda: time.monotonic() > deadline)
@@ -123,18 +133,25 @@ class DeviceQueue:
         except Exception as error:
             sight.set_exception(error)
 
-    def _glimpse(self, masked: Callable[[Screen], str]) -> Glimpse:
+    def _glimpse(self, masked: Callable[[Screen], str]) -> Glimpse | None:
+        """The phone is let go at once, so that its screen reader can speak what was seen."""
         watcher = Watcher(self.phone.device, self.phone.clock)
-        watcher.settle()
-        picture = watcher.photograph() if wordless_places(watcher.screen) else None
-        return Glimpse(Screen(masked(watcher.screen)), lambda: picture)
+        try:
+            if not self.phone.device.is_awake():
+                return None
+            watcher.settle()
+            picture = watcher.photograph() if wordless_places(watcher.screen) else None
+        finally:
+            self.phone.device.release()
+        return Glimpse(Screen(masked(watcher.screen), watcher.screen.home), lambda: picture)
 
-    def _next(self) -> RunControl | Future[Glimpse] | None:
+    def _next(self) -> RunControl | Future[Glimpse | None] | None:
         """None once nothing has come for a while."""
         with self._arrival:
-            self._arrival.wait_for(lambda: self._looks or self._runs or self._closing, LINGER)
-            if self._looks:
-                return self._looks.popleft()
+            self._arrival.wait_for(lambda: self._look or self._runs or self._closing, LINGER)
+            if look := self._look:
+                self._look = None
+                return look
             self.current = self._runs.popleft() if self._runs else None
             return self.current
 

@@ -74,6 +74,18 @@ class Recorder:
         with self._lock:
             return self._see(screen).xml
 
+    def notice(self, screen: Screen | None) -> None:
+        """Before anything is told of a screen, the secrets on it must be known."""
+        if screen:
+            with self._lock:
+                self._see(screen)
+
+    def last_seen(self) -> Screen | None:
+        """Masked. Any thread may ask."""
+        with self._lock:
+            seen = self._seen
+        return Screen(seen[1].xml, seen[0].home) if seen else None
+
     def may_photograph(self, screen: Screen) -> bool:
         """A picture can't be masked, so none is taken of a screen that may show a secret."""
         with self._lock:
@@ -101,12 +113,12 @@ class Recorder:
         self._set_step(index, "done", f"Step {index + 1} is done.")
 
     def skip_step(self, index: int, reason: Reason, screen: Screen | None = None) -> None:
-        self._notice(screen)
+        self.notice(screen)
         self._set_step(index, "skipped", describe_reason(reason), reason.cause.code)
 
     def depart(self, reason: Reason, screen: Screen | None = None) -> None:
         assert self.index is not None
-        self._notice(screen)
+        self.notice(screen)
         fields = {name: getattr(reason, name) or None for name in _DEPARTURE_FIELDS}
         message = describe_reason(reason)
         departure = self._mask_departure(Departure(step=self.index, code=reason.cause.code, message=message, **fields))
@@ -117,7 +129,7 @@ class Recorder:
                 self._tell(entry, "departure", message)
 
     def pose(self, question: Question, screen: Screen) -> None:
-        self._notice(screen)
+        self.notice(screen)
         with self._writing() as entry:
             self.record.status = "waiting"
             self.record.question = self._mask_question(
@@ -159,7 +171,7 @@ class Recorder:
             entry.drop_action(len(self.record.actions))
 
     def conclude(self, outcome: Outcome, screen: Screen, seconds: float) -> None:
-        self._notice(screen)
+        self.notice(screen)
         with self._writing() as entry:
             action = self.record.actions[-1]
             action.outcome, action.after, action.seconds = outcome, self._store(entry, screen), round(seconds, 4)
@@ -170,7 +182,7 @@ class Recorder:
         """The record ends even if the journal can't take it, so that the caller still learns why."""
         problem, message = None, "Done."
         with suppress(JournalError):
-            self._notice(screen)
+            self.notice(screen)
         if error:
             message = self._mask(str(error))
             nearest = list(map(self._secrets.mask_label, error.reason.nearest)) if isinstance(error, StopError) else []
@@ -192,7 +204,7 @@ class Recorder:
 
     def _prepare(self, move: Move, screen: Screen) -> None:
         """Whatever skill types a text, it is judged here by the field that will get it."""
-        self._notice(screen)
+        self.notice(screen)
         with self._lock:
             if self.index is not None and self._secrets.learn_keys(self.index, screen):
                 self._mask_anew()
@@ -203,12 +215,6 @@ class Recorder:
                     self._phone_secrets.save()
                 elif self._secrets.release(self.index):
                     self._seen, self._plan_outdated = None, True
-
-    def _notice(self, screen: Screen | None) -> None:
-        """Before anything is told of a screen, the secrets on it must be known."""
-        if screen:
-            with self._lock:
-                self._see(screen)
 
     def _see(self, screen: Screen) -> Sight:
         if self._seen and self._seen[0] is screen:

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Protocol
 
 from agent.runs.journal import Journal
+from agent.runs.outline import Outline
 from agent.runs.record import DeviceState, Event, Run, Status
 from agent.runs.request import Request
 from models.grounder.grounder import Grounder
@@ -18,6 +19,8 @@ class Runner(Protocol):
     def journal(self) -> Journal: ...
 
     def devices(self) -> list[DeviceState]: ...
+
+    def look(self, device: str) -> Outline: ...
 
     def submit(self, request: Request, device: str | None = None, key: str | None = None) -> str: ...
 

@@ -18,6 +18,7 @@ from agent.errors import (
 from agent.runs.control import RunControl
 from agent.runs.front_ends import FrontEnds
 from agent.runs.journal import Journal
+from agent.runs.outline import Outline, outline_of
 from agent.runs.phone import Phone
 from agent.runs.questions import QUESTION_TIMEOUT
 from agent.runs.queues import DeviceQueue
@@ -28,7 +29,6 @@ from agent.steps.loop import carry_out
 from emulator.errors import NoDeviceError, UnknownDeviceError
 from emulator.remote import Message, RemoteDevice
 from models.grounder.grounder import Grounder
-from models.icons.sights import Glimpse
 from models.policy.policy import Policy
 
 NO_DEVICE = (
@@ -180,9 +180,10 @@ class Service:
         if run := self._own_run(run_id):
             run.stop(Reason(Cause.CANCELLED))
 
-    def look(self, device: str | None = None) -> Glimpse:
+    def look(self, device: str | None = None) -> Outline:
         """What the phone shows now, with its known secrets masked. Nothing is touched or stored."""
-        return self._queue_for(device).look()
+        glimpse, run = self._queue_for(device).look()
+        return outline_of(glimpse, self.grounder, run)
 
     def interrupt(self) -> None:
         """Take no more runs, and end each before its next action."""

@@ -121,6 +121,8 @@ class ActiveStep:
         while (remaining := deadline - self.view.now) > 0:
             self.run.control.check()
             self.run.stay_awake()
+            # The person may ask what is on the screen meanwhile.
+            self.run.control.recorder.notice(self.view.screen)
             if self.run.watcher.settle(min(remaining, 0.25)):
                 return True
         return False

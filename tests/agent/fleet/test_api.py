@@ -76,6 +76,7 @@ def test_questions_events_screens_and_deletion(lab):
     path, question = f"/runs/{run['id']}", run["question"]
     assert "Erase all data" in lab.http.get(f"/screens/{question['screen']}").text
     assert refusal(lab.http.delete(path)) == (409, "run_active")
+    assert lab.http.get("/devices/b2/screen").json()["page"] == "Reset options"
     for answer, expected in [
         (("other", "yes"), (409, "stale_question")),
         ((question["id"], "eh"), (422, "bad_answer")),
