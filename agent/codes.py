@@ -55,6 +55,7 @@ class Cause(Enum):
     NO_DIRECTION = _Row("unclear", "undecided")
     NOTHING_DONE = _Row("nothing_done", "undecided")
     NO_ALTERNATIVE = _Row("no_alternative", "undecided")
+    NOT_UNDONE = _Row("not_undone", "undecided")
     DECLINED = _Row("declined", "undecided")
     APP_NOT_OPENED = _Row("app_not_opened", "trouble")
     NO_MAIN_PAGE = _Row("no_main_page", "trouble")

@@ -60,6 +60,10 @@ class RunActiveError(TapwiseError):
     code = "run_active"
 
 
+class NothingToUndoError(TapwiseError):
+    code = "nothing_to_undo"
+
+
 class KeyReusedError(TapwiseError):
     code = "idempotency_key_reused"
 

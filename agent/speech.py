@@ -23,6 +23,7 @@ CONSEQUENCES = {
     "unknown": "may be risky: I can't tell what it does",
 }
 _MOST_NAMED = 3
+_MOST_LASTING = 10
 _LOOK_FIRST = "Nothing was repeated. Look at the phone before you go on."
 _VERBS: dict[Kind, str] = {
     "open": "open",
@@ -55,6 +56,12 @@ def shall_i(steps: Sequence[Step], *, sets: bool = False) -> str:
     named = ["set that", *named[1:]] if sets else named
     rest = f", and go on with the {len(steps) - _MOST_NAMED} more" * (len(steps) > _MOST_NAMED)
     return f"Shall I {', then '.join(named)}{rest}? Say yes, or no to go on without."
+
+
+def describe_lasting(things: Sequence[str]) -> str:
+    """What an undo can't put back, as a sentence to follow another."""
+    rest = [f"and {len(things) - _MOST_LASTING} more"] * (len(things) > _MOST_LASTING)
+    return f" I can't undo {'; '.join([*things[:_MOST_LASTING], *rest])}." if things else ""
 
 
 def describe_action(action: RunAction) -> str:
@@ -131,6 +138,8 @@ def describe_reason(reason: Reason) -> str:
             return "Every step is optional, and none was asked for. Name one in inputs."
         case Cause.NO_ALTERNATIVE:
             return "None of the alternatives was chosen, so the task is not done."
+        case Cause.NOT_UNDONE:
+            return f"I found no safe way to {listed(reason.nearest)}, so that is not put back."
         case Cause.DECLINED:
             return "You said no, so the run has stopped."
         case Cause.APP_NOT_OPENED:

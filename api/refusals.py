@@ -16,6 +16,7 @@ _STATUS = {
     "no_device": 409,
     "device_busy": 409,
     "no_screen": 409,
+    "nothing_to_undo": 409,
     "run_active": 409,
     "stale_question": 409,
     "body_too_large": 413,

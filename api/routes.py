@@ -21,6 +21,7 @@ from agent.runs.planning import plan, request_for
 from agent.runs.record import RankedObject, Run, Status
 from agent.runs.request import Request
 from agent.runs.runner import Runner
+from agent.undo.starting import start_undo
 from api import schemas
 from api.access.bodies import LeanRoute
 from emulator.screen import Screen
@@ -155,6 +156,15 @@ async def cancel(id: str, engine: Tapwise) -> Run:
     """No further action is sent. Returns once the one under way, if any, has settled."""
     await run_in_threadpool(engine.service.cancel, id)
     return await _once(engine.service, id, _has_ended)
+
+
+@router.post("/runs/{id}/undo", tags=["runs"], responses=_ACCEPTED)
+async def undo(id: str, engine: Tapwise, response: Response, asked: schemas.UndoRequest | None = None) -> Run:
+    """Put back the switches and choices that an ended run changed, in a new run. Returns as /execute does."""
+    asked = asked or schemas.UndoRequest()
+    settings = Request((), **asked.model_dump(exclude={"wait"}))
+    run_id = await run_in_threadpool(start_undo, engine.service, id, settings)
+    return await _reply(engine.service, run_id, response, wait=asked.wait)
 
 
 @router.get(

@@ -138,6 +138,13 @@ class AnswerRequest(Body):
     wait: bool = True
 
 
+class UndoRequest(Body):
+    confirm: Confirm = "risky"
+    wait: bool = True
+    guide: bool = Field(False, description="The undo of a guided run is always guided.")
+    timeout: float | None = Field(None, gt=0, le=86_400, description="Seconds from now, queue and questions included.")
+
+
 class Runs(BaseModel):
     runs: list[RunSummary]
 

@@ -13,9 +13,10 @@ from models.grounder.grounder import Grounder
 from models.icons.sights import Glimpse
 from models.languages.labels import may_say
 from models.screen.grouping import Role
+from models.screen.identity import Page
 from models.screen.layers import keyboard_box
 from models.screen.objects import ScreenObject
-from models.screen.pages import app_objects, dialog, front_package, is_launcher, title
+from models.screen.pages import app_objects, is_launcher
 
 _MOST_OBJECTS, _MOST_SPOKEN = 200, 12
 _LONGEST_TEXT = 200
@@ -53,9 +54,8 @@ def outline_of(glimpse: Glimpse | None, grounder: Grounder, run: str | None = No
         return Outline(summary="The screen is off.")
     screen = glimpse.screen
     things = [one for one in grounder.pictures.named(app_objects(screen), glimpse) if one.label or one.touchable]
-    in_dialog = dialog(screen) is not None
-    opening = next((one.label for one in things[:1] if in_dialog and not one.touchable), "")
-    page, scrolls = _cut(title(screen) or opening), bool(scrollables(screen, sideways=False))
+    front = Page.of(screen)
+    in_dialog, page, scrolls = front.is_dialog, _cut(front.title), bool(scrollables(screen, sideways=False))
     place = "A dialog" if in_dialog else "The page" if page else "A page with no title"
     place = "The home screen" if is_launcher(screen) and not in_dialog else f"{place} {quoted(page)}" if page else place
     spoken = [one for one in things if not (one.role == "text" and _cut(one.label) == page and not one.details)]
@@ -63,7 +63,7 @@ def outline_of(glimpse: Glimpse | None, grounder: Grounder, run: str | None = No
     sentences += ["The list scrolls"] * scrolls + ["The keyboard is open"] * bool(keyboard_box(screen))
     return Outline(
         summary=". ".join(sentences) + ".",
-        app=_cut(front_package(screen)),
+        app=_cut(front.package),
         page=page,
         dialog=in_dialog,
         scrolls=scrolls,

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field
 
 from agent.runs.request import Confirm
+from agent.undo.changes import Lasting
 from emulator.action import Op
 from models.grounder.grounding import Candidate
 from models.step import Expect, Kind, PassedOver, PolicyName, Reading, Role, Span, Step, When
@@ -177,10 +178,14 @@ class Run(RunSummary):
     actions: list[RunAction] = []
     departures: list[Departure] = []
     unused_inputs: list[str] = Field([], description="The keys of `inputs` that answered nothing.")
+    undoes: str | None = Field(None, exclude_if=_is_none, description="Only in an undo: the run that it undoes.")
+    not_undone: list[Lasting] = Field(
+        [], exclude_if=_is_empty, description="Only in an undo: what that run did, and can't be put back."
+    )
 
     def name_itself(self) -> None:
         targets = " > ".join(step.target.text if step.target else step.kind for step in self.steps[:9])
-        self.title = " ".join((self.instruction or targets)[:240].split())[:120]
+        self.title = " ".join((self.instruction or "Undo: " * bool(self.undoes) + targets)[:240].split())[:120]
 
     def end(self, status: Status, error: Problem | None) -> None:
         self.status, self.error, self.question, self.ended_at = status, error, None, now()

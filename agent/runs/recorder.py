@@ -30,7 +30,7 @@ from agent.runs.request import Request
 from agent.safety.secrets import MASK, PhoneSecrets
 from agent.safety.secrets.run import RunSecrets
 from agent.safety.secrets.screens import Sight
-from agent.speech import describe_action, describe_reason, describe_step, quoted
+from agent.speech import describe_action, describe_lasting, describe_reason, describe_step, quoted
 from agent.steps.moves import Move
 from emulator.errors import TapwiseError
 from emulator.screen import Screen, screen_id
@@ -192,7 +192,7 @@ class Recorder:
                 return
             self._renew_plan()
             self.record.end(_ENDINGS.get(error.code, "failed") if error else "succeeded", problem)
-            event = self._event("status", message)
+            event = self._event("status", message + describe_lasting([one.message for one in self.record.not_undone]))
             with suppress(JournalError):
                 with self._journal.writing(self.record) as entry:
                     if problem and screen:
@@ -361,5 +361,7 @@ def queued(request: Request, device: str, phone: PhoneSecrets | None = None) -> 
     secrets = RunSecrets(request, PhoneSecrets() if phone is None else phone)
     steps, inputs = [RunStep.of(step) for step in request.steps], list({**request.inputs, **request.secrets})
     record = Run(id=uuid.uuid4().hex[:16], device=device, instruction=None, steps=steps, unused_inputs=inputs)
+    if request.undo:
+        record.undoes, record.not_undone = request.undo.run, list(request.undo.lasting)
     secrets.write_plan(record)
     return record, secrets

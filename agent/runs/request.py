@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from agent.quotes import Quotes
+from agent.undo.changes import Undo
 from models.step import PassedOver, Step
 
 Confirm = Literal["risky", "all", "none"]
@@ -31,6 +32,8 @@ class Request:
     passed_over: Sequence[PassedOver] = field(default=(), repr=False)
     inputs_approve: bool = True
     """False where the same inputs go to many how-tos, so that no yes can have been meant for a step of this one."""
+    undo: Undo | None = field(default=None, repr=False)
+    """What its steps put back, if it undoes another run."""
 
     @cached_property
     def quotes(self) -> Quotes:

@@ -257,7 +257,7 @@ def _go_back(search: Search, package: str, *, fresh: bool) -> Moves[None]:
         if holder and any(map(would_discard, texts_in(screen, holder))):
             yield from _ask_about_saving(view, holder)
             continue
-        if _holds_typed_text(screen):
+        if holds_typed_text(screen):
             if _is_main_editor(view, package):
                 return
             yield from _ask_to_leave(view)
@@ -290,7 +290,7 @@ def _outline(screen: Screen) -> object:
     return heading, frozenset(parts)
 
 
-def _holds_typed_text(screen: Screen) -> bool:
+def holds_typed_text(screen: Screen) -> bool:
     # Before Android 8 a dump can't tell a placeholder from typed text, so only an inner page counts there.
     if not ("hint=" in screen.xml or has_up_button(screen) or focused_field(screen)):
         return False

@@ -13,6 +13,7 @@ from agent.steps.moves import OVERTAKEN, Moves
 from agent.steps.switches import SwitchChecks
 from agent.steps.view import Skill
 from agent.steps.waking import wake
+from agent.undo.restoring import undo_steps
 from emulator.errors import TapwiseError
 from models.grounder.grounder import Grounder
 from models.policy.policy import Policy
@@ -33,7 +34,8 @@ def carry_out(control: RunControl, grounder: Grounder, policy: Policy | None = N
 
 def _take_steps(run: ActiveRun, skill: Skill) -> None:
     recorder, switches = run.control.recorder, SwitchChecks()
-    for step, moves in Branches(run, skill).steps():
+    undo = run.control.request.undo
+    for step, moves in undo_steps(run, undo) if undo else Branches(run, skill).steps():
         recorder.begin_step(step.index, step.view.step)
         if _play(step, moves):
             recorder.complete_step(step.index)

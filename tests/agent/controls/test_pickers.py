@@ -226,3 +226,11 @@ def test_the_picker_of_the_start_is_not_given_the_end(on_page):
     t = on_page()
     t.phone.open((60, 400, 1020, 1900), text("Start time", 420, 100), dial := Dial())
     assert (ending(t.do("Set End time to 5 PM.")), dial.hour) == (("waiting", "manual_step"), 13)
+
+
+def test_an_undo_puts_a_drop_down_back_and_names_a_wheel(on_page):
+    t = on_page(country := DropDown())
+    undone = t.http.post(f"/runs/{t.do('Set Country to Canada.')['id']}/undo").json()
+    assert (ending(undone), country.value, t.phone.popup) == (SUCCEEDED, "Austria", None)
+    t = on_page(minutes())
+    assert '"Minutes"' in t.http.post(f"/runs/{t.do('Set Minutes to 15.')['id']}/undo").json()["detail"]

@@ -60,6 +60,13 @@ def test_a_request_that_no_phone_fits_is_refused(lab):
     assert refusal(lab.http.post("/execute", json={"instruction": BATTERY, "inputs": bulk})) == (413, "body_too_large")
 
 
+def test_an_undo_goes_to_the_phone_of_its_run(lab):
+    run = do(lab, "Open Settings. Tap Display. Turn on Dark theme.")
+    undone = lab.http.post(f"/runs/{run['id']}/undo").json()
+    assert (undone["status"], undone["device"], undone["undoes"]) == ("succeeded", run["device"], run["id"])
+    assert not lab.phones[run["device"]].state["Dark theme"]
+
+
 def test_an_idempotency_key_makes_one_run(lab):
     def post(text):
         return lab.http.post("/execute", json={"instruction": text}, headers={"Idempotency-Key": "once"})

@@ -1,0 +1,1 @@
+"""Puts back the switches and choices that a run changed."""

@@ -1,0 +1,15 @@
+"""What a label says of its tap: that it only leads somewhere, that it does something, or that it keeps a change."""
+
+import re
+
+from models.english.verbs import CHANGING_VERBS
+from models.wording import word_set
+
+LEADS_ON = re.compile(
+    r"(?:see|view|go to|manage|edit|search)\b.*|(?:open|show) (?:navigation|menu|drawer|settings).*"
+    r"|(?:more(?: options)?|(?:main |navigation |overflow )?menu|options|settings|preferences|gear)(?: icon| button)?"
+)
+MAKES = re.compile(r"(?:add|new|create|compose|write|record)\b")
+"""Its page makes one more thing each time, whatever it is called."""
+ACTING_VERBS = CHANGING_VERBS | word_set("turn sign log connect disconnect activate deactivate join pair next finish")
+SAVES = re.compile(r"ok(?:ay)?|save(?: \w+)?|done|apply(?: \w+)?|set|confirm|update|submit")
