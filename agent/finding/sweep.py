@@ -15,7 +15,7 @@ from models.languages.phrases import LIST_BREAK
 from models.screen.layers import keyboard_box
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, is_loading
-from models.wording import fold
+from models.wording import fold, wording
 
 LOAD_TIME = 3.0
 SPINNER_TIME = 15.0
@@ -138,5 +138,6 @@ class Sweep:
 
 
 def _lists(view: View, summary: str) -> bool:
-    names = LIST_BREAK.split(summary)
-    return fold(view.target) in fold(summary) or any(view.translation.translates(view.target, one) for one in names)
+    names, key = LIST_BREAK.split(summary), wording(view.target).key
+    is_spelt = fold(view.target) in fold(summary) or any(wording(one).key == key for one in names)
+    return is_spelt or any(view.translation.translates(view.target, one) for one in names)

@@ -77,3 +77,9 @@ def test_an_icon_that_brings_an_app_back_on_an_inner_page(tapwise):
     t = tapwise()
     t.do("Open Settings. Tap Display. Press the Home button.")
     assert (ending(t.do("Tap Settings. Tap Battery.")), t.phone.page) == (SUCCEEDED, "Battery")
+
+
+def test_a_folded_row_is_found_whatever_its_hyphens(tapwise):
+    t = tapwise()
+    run = t.do("Open Settings and choose Display. Turn on auto rotate screen.")
+    assert (ending(run), t.phone.state["Auto-rotate screen"]) == (SUCCEEDED, True)
