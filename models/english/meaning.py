@@ -22,6 +22,8 @@ CLAUSE_GOES_ON = re.compile(r". ?(?:and|then)\b", re.I)
 """What follows a closing quotation mark when the comma before it was the sentence's own."""
 NEGATED_VERB = re.compile(rf"\b(?:{_NOT}|not to)(?: ever)? $", re.I)
 """What stands just before a verb that is not to be done."""
+SAYS_LATER = re.compile(r"(?:(?!\bif\b)[^\n]){0,200}?\b(?:after (?:that|which)|afterwards?)\b", re.I)
+"""From one step up to another that must follow it. After an "if", that may be the way to the first."""
 STATE_OF_VERB: dict[str, Kind] = {
     **dict.fromkeys(("turn on", "switch on", "toggle on", "enable", "activate", "tick"), "on"),
     **dict.fromkeys(("turn off", "switch off", "toggle off", "disable", "deactivate", "untick", "uncheck"), "off"),

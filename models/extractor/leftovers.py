@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from models.english.meaning import (
     BESIDE,
@@ -25,6 +26,7 @@ from models.step import SWITCH_KINDS, Span, Step, words
 
 _HOP = re.compile(r'(?<= > )"?(?P<name>[^>\n"]{1,60}?)"?(?:(?P<more> >)|[.;]?$)', re.M)
 _BARE_ITEM = re.compile(r"(?:[^\s.,:;!?>]+ ){0,4}[^\s.,:;!?>]+(?=\.?$)", re.M)
+_LISTED = re.compile(r"(?<=, )(?:[^\s.,:;!?>]+ ){0,3}[^\s.,:;!?>]+(?=,|\.?\s*$)")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -35,7 +37,7 @@ def with_leftovers(plain: Plain, steps: Sequence[Step]) -> tuple[list[Step], lis
         taken[span.start : span.end] = b"\1" * (span.end - span.start)
     targets = Counter(step.target for step in steps if step.kind in ("on", "off"))
     whole = [step if targets[step.target] > 1 else _whole(plain, step, taken) for step in steps]
-    return whole, [*_hops(plain, steps, taken), *_bare_items(plain, steps, taken)]
+    return whole, [*_hops(plain, steps, taken), *_listed(plain, steps, taken), *_bare_items(plain, steps, taken)]
 
 
 def _whole(plain: Plain, step: Step, taken: bytearray) -> Step:
@@ -86,6 +88,19 @@ def _bare_items(plain: Plain, steps: Sequence[Step], taken: bytearray) -> Iterat
             first.setdefault((block.listing, block.depth), labels[start])
         elif taken.find(1, *name.span()) < 0 and (above := first.get((block.listing, block.depth))):
             yield Step("tap", above.when, target=plain.span(*name.span()), condition=above.condition, unsure=True)
+
+
+def _listed(plain: Plain, steps: Sequence[Step], taken: bytearray) -> Iterator[Step]:
+    """Where commas alone join two labels to tap, as in "clock, menu, help", each later one is a step too."""
+    done = 0
+    for one, other in pairwise(steps):
+        if other.kind != "tap" or other.verb or not one.target or not other.target or other.target.end < done:
+            continue
+        if plain.text[one.target.end : other.target.start] == ", ":
+            done = plain.clauses[plain.clause_at(other.place)][1]
+            for name in _LISTED.finditer(plain.text, other.target.end, done):
+                if taken.find(1, *name.span()) < 0 and not STATE_AS_HOP.fullmatch(name[0]):
+                    yield replace(other, target=plain.span(*name.span()), context=None, readings=(), unsure=True)
 
 
 def _hops(plain: Plain, steps: Sequence[Step], taken: bytearray) -> Iterator[Step]:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 
-from models.english.meaning import COMMAND
+from models.english.meaning import COMMAND, SAYS_LATER
 from models.extractor.branches import mark_branches
 from models.extractor.decoding import FIELDS, LIKELY, ROLES, Floats, Found, written_order
 from models.extractor.leftovers import with_leftovers
@@ -29,12 +29,12 @@ _HARMLESS: tuple[Role, ...] = ("condition", "prohibition", "title", "remark")
 def plan_of(plain: Plain, found: Sequence[Found], roles: Floats, convention: Convention) -> Plan:
     """`roles` has the likelihood of each role for each clause."""
     if convention == "seq2act":
-        likely = _in_order([one for one in found if one.weight > LIKELY], convention)
+        likely = _in_order(plain, [one for one in found if one.weight > LIKELY], convention)
         return Plan([_in_source(plain, one.step) for one in likely], [])
     if foreign := [clause for clause in range(len(roles)) if _is_foreign(plain, clause, roles[clause])]:
         return Plan([], [PassedOver(_clause(plain, clause), "other_language") for clause in foreign])
-    kept = _outside_values(found)
-    steps = proofread(plain, [_with_doubt(one) for one in _in_order(_below_title(plain, kept), convention)])
+    kept = _in_order(plain, _below_title(plain, _outside_values(found)), convention)
+    steps = proofread(plain, [_with_doubt(one) for one in kept])
     steps, unread = with_leftovers(plain, steps)
     spans = [span for step in (*steps, *unread) for span in (*step.spans, step.condition) if span]
     read = {at for span in spans for at in range(plain.clause_at(span.start), plain.clause_at(span.end - 1) + 1)}
@@ -90,7 +90,7 @@ def _outside_values(found: Sequence[Found]) -> list[Found]:
     return [one for one in found if not is_inside(one.anchor)]
 
 
-def _in_order(found: list[Found], convention: Convention) -> list[Found]:
+def _in_order(plain: Plain, found: list[Found], convention: Convention) -> list[Found]:
     """As written, but for a step that waits for a later one, as in "Enable X in A > B"."""
 
     def written(one: Found) -> tuple[int, ...]:
@@ -99,7 +99,9 @@ def _in_order(found: list[Found], convention: Convention) -> list[Found]:
     at = {one.anchor: one for one in found if convention == "steps"}
 
     def done(one: Found) -> tuple[int, ...]:
-        return (*done(at[one.after]), *written(one)) if one.after in at else written(one)
+        if one.after in at and not SAYS_LATER.match(plain.text, one.anchor, one.after):
+            return (*done(at[one.after]), *written(one))
+        return written(one)
 
     return sorted(found, key=done)
 

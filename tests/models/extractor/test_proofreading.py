@@ -132,3 +132,18 @@ def test_a_target_that_swallowed_the_next_command_is_not_touched(target, kind):
 def test_a_neighbour_that_was_left_unread_places_the_target(text, read, target, context):
     step = planned(text, ("tap", "Tap", read)).steps[0]
     assert (words(step.target), words(step.context)) == (target, context)
+
+
+@pytest.mark.parametrize(
+    ("text", "added"),
+    [("Clock, Menu, Help", ["Help"]), ("Clock, Menu, World map, Help.", ["World map", "Help"]), ("Clock, Menu", [])],
+)
+def test_no_label_of_a_path_with_commas_is_dropped(text, added):
+    steps = planned(text, ("tap", None, "Clock"), ("tap", None, "Menu")).steps[2:]
+    assert [(words(step.target), step.unsure) for step in steps] == [(label, True) for label in added]
+
+
+def test_a_step_behind_after_that_stays_behind(shipped_models):
+    extractor, _ = shipped_models
+    steps = extractor.extract("Open Settings. Now tap Display, and after that turn on the Night Light switch.")
+    assert [step.kind for step in steps] == ["open", "tap", "on"]
