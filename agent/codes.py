@@ -13,7 +13,7 @@ could tell. trouble: the phone or tapwise failed, which says nothing of the text
 
 QuestionCode = Literal[
     "risky", "confirm", "needs_input", "ambiguous", "alternatives", "manual_step", "unexpected_dialog", "no_switch",
-    "unclear", "condition", "unsure", "unsaved_work",
+    "unclear", "condition", "unsure", "unsaved_work", "which_setting",
 ]  # fmt: skip
 
 
@@ -31,6 +31,7 @@ class Cause(Enum):
     # The run stops.
     NOT_FOUND = _Row("not_found", "wrong")
     APP_NOT_FOUND = _Row("not_found", "wrong")
+    NOT_IN_SETTINGS = _Row("not_found", "wrong")
     DISABLED = _Row("disabled", "wrong")
     ONLY_A_LABEL = _Row("no_effect", "wrong")
     SWITCH_UNCHANGED = _Row("switch_unchanged", "wrong")
@@ -86,6 +87,7 @@ class Cause(Enum):
     OTHER_BRANCH = _Row("condition_not_met")
     UNSURE_AND_ABSENT = _Row("unsure")
     UNSURE_AND_FAILED = _Row("unsure")
+    BYPASSED = _Row("searched")
     SKIPPED_BY_PERSON = _Row("skipped_by_person")
     DONE_BY_PERSON = _Row("done_by_person")
 
@@ -96,6 +98,7 @@ class Cause(Enum):
     MISSING_ROW = _Row("missing_row")
     EXPANDED = _Row("expanded")
     MOVED = _Row("moved")
+    SEARCHED = _Row("searched")
     POPUP_DECLINED = _Row("popup")
     DIALOG_IN_THE_WAY = _Row("popup")
     NOTHING_CHANGED = _Row("no_effect")

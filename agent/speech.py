@@ -89,6 +89,8 @@ def describe_reason(reason: Reason) -> str:
             return f"I can't find {target if reason.target else 'a field to type in'} on this page.{nearest}"
         case Cause.APP_NOT_FOUND:
             return f"I can't find an app named {target}.{nearest}"
+        case Cause.NOT_IN_SETTINGS:
+            return f"I can't find {target} on this page, nor by the search in Settings.{nearest}"
         case Cause.DISABLED:
             return f"{label} is disabled, so I did not touch it."
         case Cause.ONLY_A_LABEL:
@@ -196,6 +198,8 @@ def describe_reason(reason: Reason) -> str:
             return f"The text may not ask for it. This page has no {target}, and has what the next step needs."
         case Cause.UNSURE_AND_FAILED:
             return f"The text may not ask for it, and it could not be done. {reason.detail}"
+        case Cause.BYPASSED:
+            return "It is not on this phone's way, and the search in Settings led past it."
         case Cause.SKIPPED_BY_PERSON:
             return "You chose to skip it."
         case Cause.DONE_BY_PERSON:
@@ -212,6 +216,9 @@ def describe_reason(reason: Reason) -> str:
             return f"{target} is under {label}."
         case Cause.MOVED:
             return f"The switch for {label} is on a page of its own."
+        case Cause.SEARCHED:
+            under = f" under {quoted(reason.heading)}" if reason.heading else ""
+            return f"I searched Settings for {target}, and found {label if label != target else 'it'}{under}."
         case Cause.POPUP_DECLINED:
             return f"A pop-up that the text does not mention said {dialog_says}. I tapped {label}."
         case Cause.DIALOG_IN_THE_WAY:

@@ -137,7 +137,9 @@ def findings_of(
     if question := run.question:
         advice = _ADVICE.get(question.code, "").format(place=shlex.quote(place_of(question.step)))
         message = f"{question.message} {advice}".strip()
-        yield Finding(result="needs a person", code=question.code, step=question.step, message=message)
+        # The row is not where the article says, whatever else the search has to offer.
+        result: Result = "broken" if question.code == "which_setting" else "needs a person"
+        yield Finding(result=result, code=question.code, step=question.step, message=message)
     elif run.error:
         yield _stop(run, run.error, place_of)
 
@@ -148,6 +150,9 @@ def _departure(departure: Departure) -> Finding:
     # Being on the step's own page is harmless. Being on a later step's page means that this row is gone.
     if code == Cause.ON_THE_PAGE.code and fold(target) != fold(departure.heading or ""):
         edit = f"The way there has no {quoted(target)}. Take this step out."
+    if code == Cause.SEARCHED.code:
+        path = " > ".join(filter(None, ("Settings", departure.heading, departure.label)))
+        edit = f"Give the way as {quoted(path)}."
     if renamed := code == Cause.RENAMED.code:
         message = f"The article says {quoted(target)}, the screen says {quoted(departure.label or '')}."
     result: Result = "drifted" if edit or renamed else "passed"

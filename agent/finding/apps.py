@@ -32,6 +32,11 @@ _KNOWN = {
 _COMMON_PARTS = frozenset({"com", "org", "net", "android", "google", "app", "apps", "mobile", "client", "main", "free"})
 
 
+def is_settings(package: str) -> bool:
+    """Pixel and Samsung keep its search in a package of its own."""
+    return package == SETTINGS_PACKAGE or package.endswith(".settings.intelligence")
+
+
 def package_named(target: str, phone: Phone) -> str | None:
     """The installed app that surely has this name."""
     name = app_name(target)

@@ -100,7 +100,7 @@ def _has_next_target(view: View) -> Moves[bool]:
 
 
 def _return_to(view: View, package: str) -> Moves[None]:
-    yield from _launch(view, package, does=ON_THE_WAY)
+    yield from launch(view, package, does=ON_THE_WAY)
     if not shows_package(view.screen, package):
         raise StopError(Reason(Cause.APP_NOT_OPENED, target=view.target))
 
@@ -113,7 +113,7 @@ def _start(search: Search) -> Moves[_Start]:
     if not package:
         return _Start()
     yield from _close_shade(search.view)
-    result = yield from _launch(search.view, package, does=search.view.step)
+    result = yield from launch(search.view, package, does=search.view.step)
     return _Start() if result.receipt == "refused" else _Start(package, _is_fresh(result))
 
 
@@ -156,7 +156,7 @@ def _looks_like_main(view: View) -> bool:
     return bool(title(view.screen) or dialog(view.screen)) or bears_name
 
 
-def _launch(view: View, package: str, *, does: Step | None, again: bool = True) -> Moves[Result]:
+def launch(view: View, package: str, *, does: Step | None, again: bool = True) -> Moves[Result]:
     patience = 0.0 if shows_package(view.screen, package) else START_TIME
     before = front_package(view.screen)
     result = yield Move(Action("LAUNCH", text=package), view.target, does=does, checked=True, patience=patience)
@@ -177,7 +177,7 @@ def _launch(view: View, package: str, *, does: Step | None, again: bool = True) 
 def _launch_from_home(view: View, package: str, *, may: bool) -> Moves[Result]:
     """A screensaver stays over an app that was started beneath it, until a key ends it."""
     if may and not is_launcher(view.screen) and (yield press("home", does=ON_THE_WAY)).changed:
-        return (yield from _launch(view, package, does=ON_THE_WAY, again=False))
+        return (yield from launch(view, package, does=ON_THE_WAY, again=False))
     raise StopError(Reason(Cause.APP_NOT_OPENED, target=view.target))
 
 
@@ -227,7 +227,7 @@ def _resume_going_back(search: Search, package: str) -> Moves[None]:
 def _relaunch(search: Search, package: str, *, does: Step | None) -> Moves[Result]:
     result = Result(receipt="refused")
     if search.view.package():
-        result = yield from _launch(search.view, package, does=does)
+        result = yield from launch(search.view, package, does=does)
     if result.receipt == "refused":
         yield from _tap_icon(search)
     return result

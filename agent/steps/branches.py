@@ -14,9 +14,10 @@ from agent.skills.controls.reading import Settings
 from agent.skills.controls.setting import with_controls
 from agent.speech import listed
 from agent.steps.active import ActiveRun, ActiveStep
+from agent.steps.detours import Detours
 from agent.steps.fallbacks import Fallbacks
 from agent.steps.moves import Moves, ask, attempt
-from agent.steps.view import Skill
+from agent.steps.view import Skill, View
 from models.english.instructions import reply_in
 from models.extractor.branches import announces_options
 from models.wording import fold
@@ -26,7 +27,7 @@ class Branches:
     def __init__(self, run: ActiveRun, skill: Skill) -> None:
         self._run, self._skill = run, skill
         self._fallbacks, self._conditions, self._doubts = Fallbacks(), Conditions(), Doubts()
-        self._settings = Settings()
+        self._settings, self._detours = Settings(), Detours()
         self._chosen: dict[int, bool] = {}
         """For each step of the alternatives that have come up."""
         self._admitted: set[int] = set()
@@ -52,7 +53,9 @@ class Branches:
             return
         yield from self._doubts.admit(step, sets=self._settings.is_for_control(step))
         # The input may have gone on admitting the step.
-        view = replace(step.view, input=step.input)
+        yield from self._detours.take(step, replace(step.view, input=step.input), self._on_this_page)
+
+    def _on_this_page(self, view: View) -> Moves[None]:
         as_read = allowing_for_doubt(view.step, as_the_screen_reads(view, self._skill))
         yield from with_controls(*self._settings.of(view), as_read, guided=self._run.control.request.guide)
 

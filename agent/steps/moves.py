@@ -42,7 +42,7 @@ class Move:
     does: Step | None
     """The step that it carries out, with any target that the person has named, or ON_THE_WAY."""
     allowed: bool = False
-    """The person named this very button, so the guard need not ask."""
+    """The person named this very button, or it is a link to a page of Settings, so the guard need not ask."""
     checked: bool = False
     """The skill finds out for itself whether it worked, so a lost reply need not end the run."""
     declines_popup: bool = False

@@ -29,6 +29,8 @@ def translated(text: str, language: Language) -> str:
     for english, theirs in table.items():
         if _GAP in english and (filled := re.fullmatch(r"(\S+)".join(map(re.escape, english.split(_GAP))), text)):
             return theirs.replace(_GAP, table.get(filled[1], filled[1]))
+    if " > " in text:
+        return " > ".join(translated(page, language) for page in text.split(" > "))
     parts = text.split(", ")
     if table.keys().isdisjoint(parts):
         return text

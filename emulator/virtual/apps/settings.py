@@ -1,5 +1,6 @@
 """Settings in two layouts over one state: as older articles describe it, and as newer Android has it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from emulator.virtual.apps.preferences import choice, confirm, entry, folding, section
@@ -183,24 +184,31 @@ _ABOUT = section(
 )
 
 
-def _searchable(items: Sequence[Item], page: Page | None = None) -> Iterator[Row]:
+def _searchable(items: Sequence[Item], page: Page | None = None, *path: str) -> Iterator[Row]:
+    """As on a real phone, what one app is allowed is not among them."""
     for item in items:
         if isinstance(item, When):
-            yield from _searchable(item.items, page)
+            yield from _searchable(item.items, page, *path)
         elif isinstance(item, Row) and isinstance(item.tap, Page) and item.tap.kind == "page":
-            yield Row(item.label, page.title if page else "", tap=item.tap)
-            yield from _searchable(item.tap.items, item.tap)
+            yield Row(item.label, " > ".join(path), tap=item.tap)
+            if item is not _ALL_APPS:
+                yield from _searchable(item.tap.items, item.tap, *path, item.label)
         elif page and isinstance(item, Row | Switch) and item.label != "Advanced":
-            yield Row(item.label, page.title, tap=[page, Set(f"{page.title} expanded", True)])
+            yield Row(item.label, " > ".join(path), tap=[page, Set(f"{page.title} expanded", True)])
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
 
 
 def _settings(*rows: Row) -> App:
     index = list(_searchable(rows))
 
     def results(state: State) -> list[Item]:
-        query = state["Search settings"].casefold()
-        language = state.get("locale", "en")
-        return [row for row in index if query and query in translated(row.label, language).casefold()]
+        query, language = _words(state["Search settings"]), state.get("locale", "en")
+        labels = {row: "".join(_words(translated(row.label, language))) for row in index if query}
+        found: list[Item] = [row for row, label in labels.items() if all(word in label for word in query)]
+        return found or [Text("No results")] * bool(query)
 
     box = Field("Search settings", focused=True, id="android:id/search_src_text")
     search = Page("", [box, results], name="Search", opening=Set(box.slot, ""))

@@ -88,7 +88,7 @@ def test_a_missing_target_stops_the_run_with_its_step_and_the_nearest_labels(tap
         ("failed", True),
         ("pending", True),
     ]
-    assert t.taps == []
+    assert t.taps == ["Search settings"]
 
 
 def test_an_exact_label_further_down_beats_a_look_alike_in_view(tapwise):

@@ -1,0 +1,1 @@
+"""Finding a setting through Settings' own search."""

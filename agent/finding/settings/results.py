@@ -1,0 +1,58 @@
+"""The results that Settings' search shows, each with the place that it gives for its setting."""
+
+import re
+from dataclasses import dataclass
+
+from emulator.screen import Screen
+from models.english.prompts import NAVIGATE_UP
+from models.languages.labels import may_say, says_on
+from models.screen.objects import ScreenObject
+from models.screen.pages import app_objects, is_heading
+from models.wording import fold, wording
+
+_CRUMB_BREAK = re.compile(r"\s*[>›»→<]\s*")
+_TALLY = re.compile(r"\(\d+\)$")
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    label: str
+    place: tuple[str, ...] = ()
+    """The pages on the way to it, as far as the result names them."""
+
+    @property
+    def where(self) -> str:
+        return " > ".join(self.place)
+
+    def leads_to(self, other: "Hit") -> bool:
+        """Whether the other is this very result, or lies on the page that this one opens."""
+        own, its = ([wording(name).key for name in (*hit.place, hit.label)] for hit in (self, other))
+        return own in (its, its[:-1])
+
+
+def search_field(screen: Screen) -> ScreenObject | None:
+    return next((thing for thing in app_objects(screen) if thing.role == "field"), None)
+
+
+def hits_on(screen: Screen) -> dict[Hit, ScreenObject]:
+    """In the order shown. The field, which echoes the query, and the buttons beside it are none."""
+    field, heading = search_field(screen), ""
+    hits: dict[Hit, ScreenObject] = {}
+    for thing in app_objects(screen):
+        if thing.source != "text" or (field and thing.bounds.centre.y <= field.bounds.bottom):
+            continue
+        if thing.listed and is_heading(thing) and not _TALLY.search(thing.label):
+            heading = thing.label
+        elif thing.touchable and thing.role != "field" and not may_say(NAVIGATE_UP, thing.label):
+            hits.setdefault(Hit(thing.label, _place(thing, heading)), thing)
+    return hits
+
+
+def _place(thing: ScreenObject, heading: str) -> tuple[str, ...]:
+    """Its breadcrumb, which comes after any summary. Samsung names the first page in a heading above."""
+    lines = [line for line in thing.details if says_on(line) is None]
+    crumb = next((line for line in lines if _CRUMB_BREAK.search(line)), lines[-1] if lines else "")
+    names = [name for name in _CRUMB_BREAK.split(crumb) if name]
+    if heading and fold(heading) not in map(fold, names or [thing.label]):
+        names.insert(0, heading)
+    return tuple(names[1:] if names and fold(names[0]) == "settings" else names)

@@ -1,0 +1,194 @@
+"""Works Settings' search: gets to its field, types a query, reads all the results, and opens one."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from agent.finding.apps import is_settings
+from agent.finding.popups import decline_popups
+from agent.finding.scrolling import Direction, Scroller, scrollables
+from agent.finding.settings.results import Hit, hits_on, search_field
+from agent.finding.sweep import LOAD_TIME, SPINNER_TIME
+from agent.skills.switch import is_split
+from agent.steps.moves import ON_THE_WAY, Move, Moves, changes_by, press
+from agent.steps.view import View
+from emulator.action import Action
+from emulator.screen import Screen
+from models.english.controls.shown import OPENS_SEARCH
+from models.english.settings_search import NO_RESULTS, SEARCHES_SETTINGS
+from models.languages.phrases import SEARCH
+from models.screen.layers import keyboard_box
+from models.screen.objects import ScreenObject
+from models.screen.pages import app_objects, dialog, front_package, has_up_button, is_launcher, is_loading
+from models.wording import fold
+
+_MOST_BACKS = 10
+_MOST_SCROLLS = 4
+_TYPING_PATIENCE = 0.5
+
+
+class SearchPage:
+    """It outlasts a step's attempts, so that no query is typed twice only to be read."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._found: dict[str, list[Hit]] = {}
+        self._field: tuple[str, str] | None = None
+        """What the search's field is known by, once it has been seen."""
+        self._query = ""
+        """The one whose results are shown."""
+        self._is_missing = False
+
+    def look_up(self, query: str) -> Moves[list[Hit]]:
+        """Empty too on a phone whose Settings has no search."""
+        if query not in self._found:
+            self._found[query] = (yield from self._read_all()) if (yield from self._show(query)) else []
+        return self._found[query]
+
+    def open(self, hit: Hit, *, is_switch: bool) -> Moves[bool]:
+        """Whether the phone has come to the setting. A result that is nothing but its switch is left untouched."""
+        view, query = self._view, next(query for query, hits in self._found.items() if hit in hits)
+        is_shown = self._query == query and (self._has_field() or hit in hits_on(view.screen))
+        if not (is_shown or hit in hits_on(view.screen) or (yield from self._show(query))):
+            return False
+        if not (thing := (yield from self._reach(hit))):
+            return False
+        if thing.switch and not is_split(thing):
+            return True
+        # The result for a switch only shows its page, whatever it is called. The flip is judged when it comes.
+        yield replace(_tap(thing), allowed=is_switch and bool(hit.place))
+        self._query = ""
+        return (yield from _comes(view, lambda: not self._has_field() and not is_loading(view.screen)))
+
+    def _show(self, query: str) -> Moves[bool]:
+        view = self._view
+        if not (field := (yield from self._reach_field())):
+            return False
+        if field.node.content != query:
+            if not field.node.focused:
+                yield _tap(field)
+                if not (field := search_field(view.screen)) or not field.node.focused:
+                    return False
+            before = list(hits_on(view.screen))
+            typing = Action("TEXT", field.bounds.centre, text=query)
+            yield Move(typing, field.label, field, does=ON_THE_WAY, checked=True, patience=_TYPING_PATIENCE)
+            has_come = yield from _comes(view, lambda: _has_answered(view.screen, before))
+            # What an empty field shows are recent searches.
+            if not has_come and not field.node.content:
+                return False
+        self._query = query
+        return self._has_field()
+
+    def _read_all(self) -> Moves[list[Hit]]:
+        """A namesake may be further down."""
+        view, hits = self._view, dict(self._whole_hits())
+        for holder in scrollables(view.screen, sideways=False)[:1]:
+            scroller = Scroller(view, holder)
+            for _ in range(_MOST_SCROLLS):
+                if not (yield from scroller.scroll("down")):
+                    break
+                labels = {hit.label for hit in hits}
+                hits |= {
+                    hit: thing for hit, thing in self._whole_hits().items() if hit.place or hit.label not in labels
+                }
+        return list(hits)
+
+    def _whole_hits(self) -> dict[Hit, ScreenObject]:
+        """Not a row that the list's edge has cut down to one line."""
+        hits = hits_on(self._view.screen)
+        edges = {edge for one in scrollables(self._view.screen, sideways=False) for edge in one.bounds[1::2]}
+        tallest = max((thing.bounds.height for thing in hits.values()), default=0)
+        return {
+            hit: thing
+            for hit, thing in hits.items()
+            if thing.details or edges.isdisjoint(thing.bounds[1::2]) or thing.bounds.height == tallest
+        }
+
+    def _reach(self, hit: Hit) -> Moves[ScreenObject | None]:
+        view = self._view
+
+        def in_reach() -> ScreenObject | None:
+            thing = hits_on(view.screen).get(hit)
+            return thing if thing and thing.point else None
+
+        if hit in hits_on(view.screen) and not in_reach() and keyboard_box(view.screen):
+            yield press("back", does=ON_THE_WAY)
+        yield from _scroll(view, "up", in_reach)
+        yield from _scroll(view, "down", in_reach)
+        return in_reach()
+
+    def _has_field(self) -> bool:
+        field = search_field(self._view.screen)
+        return field is not None and self._field == (field.node.package, field.node.resource_id)
+
+    def _reach_field(self) -> Moves[ScreenObject | None]:
+        view = self._view
+        if self._query:
+            yield from _scroll(view, "up", self._has_field)
+        if self._has_field() or self._is_missing:
+            return None if self._is_missing else search_field(view.screen)
+        yield from back_in_settings(view, lambda: _opener(view.screen))
+        if (opener := _opener(view.screen)) and not opener.node.focused:
+            yield _tap(opener)
+            yield from _comes(view, lambda: search_field(view.screen))
+        field = search_field(view.screen) if opener else None
+        self._field = (field.node.package, field.node.resource_id) if field else None
+        self._is_missing = not field
+        return field
+
+
+def back_in_settings(view: View, is_there: Callable[[], object] = lambda: False) -> Moves[None]:
+    """Goes back to the top of Settings' main page, unless what is sought comes into view first."""
+    for _ in range(_MOST_BACKS):
+        yield from decline_popups(view)
+        if is_there() or is_launcher(view.screen) or is_main_page(view.screen):
+            break
+        if not (yield press("back", does=ON_THE_WAY)).changed:
+            break
+    if is_main_page(view.screen):
+        yield from _scroll(view, "up", is_there)
+
+
+def is_main_page(screen: Screen) -> bool:
+    field = search_field(screen)
+    is_inner = has_up_button(screen) or dialog(screen) or (field and field.node.focused)
+    return is_settings(front_package(screen)) and not is_inner
+
+
+def _opener(screen: Screen) -> ScreenObject | None:
+    """On an inner page, a bare "Search" is that of the page's own list."""
+    if dialog(screen) or not is_settings(front_package(screen)):
+        return None
+    is_main = is_main_page(screen)
+    for thing in app_objects(screen):
+        label = fold(thing.label)
+        is_search = OPENS_SEARCH.match(label) or SEARCH.search(label) or OPENS_SEARCH.search(thing.identifier)
+        is_bar = thing.touchable and thing.point and not thing.switch and not (thing.listed and thing.details)
+        if is_bar and (SEARCHES_SETTINGS.fullmatch(label) or (is_main and is_search)):
+            return thing
+    return None
+
+
+def _has_answered(screen: Screen, before: list[Hit]) -> bool:
+    """A list that has only been emptied may yet be filled. One that says so is empty."""
+    if is_loading(screen):
+        return False
+    if hits := list(hits_on(screen)):
+        return hits != before
+    return any(NO_RESULTS.search(fold(thing.label)) for thing in app_objects(screen) if not thing.touchable)
+
+
+def _comes(view: View, has_come: Callable[[], object]) -> Moves[bool]:
+    start = view.now
+    while not has_come():
+        if not (yield from changes_by(start + (SPINNER_TIME if is_loading(view.screen) else LOAD_TIME))):
+            return False
+    return True
+
+
+def _scroll(view: View, towards: Direction, until: Callable[[], object]) -> Moves[None]:
+    if not until() and (lists := scrollables(view.screen, sideways=False)):
+        yield from Scroller(view, lists[0], may_pull=True).to_end(towards, until)
+
+
+def _tap(thing: ScreenObject) -> Move:
+    return Move(Action("CLICK", thing.point), thing.label, thing, does=ON_THE_WAY, checked=True)

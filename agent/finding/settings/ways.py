@@ -1,0 +1,86 @@
+"""The way through Settings that a text gives, and whether a result's place fits it."""
+
+from collections.abc import Sequence
+
+from agent.finding.settings.names import Names, is_page
+from agent.finding.settings.results import Hit
+from agent.steps.view import View
+from models.controls.values import is_definite
+from models.english.labels import FILLERS
+from models.english.numbers import counted
+from models.english.prompts import ANSWERS_PROMPT, EXPANDER
+from models.english.synonyms import section_mask, senses
+from models.english.targets import BARE_SWITCH, INSIDE, PATH_BREAK
+from models.grounder.conflicts import is_action
+from models.step import SWITCH_KINDS, Step, words
+from models.wording import fold, wording
+
+
+def may_be_sought(step: Step) -> bool:
+    """Whether it plainly names a row or a switch. A button, a value and what may be missing are on their page alone."""
+    name = fold(words(step.target))
+    if not name or step.needs_input or step.unsure or step.unless or step.when == "if_shown" or step.argument:
+        return False
+    if BARE_SWITCH.fullmatch(name) or PATH_BREAK.search(name) or (counted(name)[0] and not step.exact):
+        return False
+    is_button = ANSWERS_PROMPT.fullmatch(name) or (_commands(name) and len(name.split()) <= 2)
+    return step.kind in SWITCH_KINDS or (step.kind in ("tap", "open") and not (is_button or is_definite(name)))
+
+
+def is_hop(step: Step) -> bool:
+    """Whether it only leads to another page, so that nothing is left undone without it."""
+    return step.kind in ("tap", "open") and may_be_sought(step) and not _commands(words(step.target))
+
+
+def way_from(view: View) -> list[Step]:
+    """The step, and those that it only leads to. The last is where the way ends."""
+    way = [view.step]
+    for later in view.later_steps:
+        goes_on = (later.when, later.condition, later.option) == (way[0].when, way[0].condition, way[0].option)
+        if not (is_hop(way[-1]) and goes_on and may_be_sought(later)):
+            break
+        way.append(later)
+    return way
+
+
+def places_before(step: Step, hops: Sequence[Step]) -> list[str]:
+    """What the text says that the step's setting is under."""
+    said = [words(step.context)] if step.context else []
+    said = [inside["place"] if (inside := INSIDE.fullmatch(place)) else place for place in said]
+    return [name for name in (*(words(hop.target) for hop in hops), *said) if _telling(name)]
+
+
+def is_among(view: View, hop: str, pages: Sequence[str]) -> bool:
+    """By any of its names, or by a telling word."""
+    return any(_are_akin(hop, page) or view.translation.is_name(hop, page) for page in pages)
+
+
+def leads_past(view: View, hit: Hit, hops: Sequence[Step]) -> bool:
+    """Whether these taps are known to be only the way there. Any other may be something that the text wants done."""
+    return all(is_page(name) or is_among(view, name, hit.place) for name in (words(hop.target) for hop in hops))
+
+
+def fits(view: View, hit: Hit, names: Names, hops: Sequence[str]) -> bool:
+    """Whether the result is the setting that lay behind these hops. "Apps > Maps > Mobile data" is not the phone's."""
+    strangers = [hop for hop in hops if not is_among(view, hop, (*hit.place, hit.label))]
+    if any(wording(hop).numbers or view.of(Step("open").aimed_at(hop)).package() for hop in strangers):
+        return False
+    if names.length == 1 and hops and hops[-1] in strangers:
+        return False
+    return not names.is_common or all(map(is_page, strangers))
+
+
+def _commands(name: str) -> bool:
+    return is_action(wording(name)) and not is_page(name)
+
+
+def _telling(name: str) -> set[str]:
+    stems = set() if EXPANDER.fullmatch(fold(name)) else set(wording(name).stems)
+    return stems - set(wording("settings").stems)
+
+
+def _are_akin(one: str, other: str) -> bool:
+    if wording(one).numbers != wording(other).numbers:
+        return False
+    meanings = senses(wording(one).stems).whole & senses(wording(other).stems).whole & section_mask("names")
+    return bool(meanings or wording(one).key == wording(other).key or (_telling(one) & _telling(other)) - FILLERS)

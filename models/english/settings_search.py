@@ -1,0 +1,28 @@
+"""What Settings' own search says, and what is left out of a name that is typed into it."""
+
+import re
+
+SEARCHES_SETTINGS = re.compile(r"search(?: in| for| all)? settings?\W*")
+"""The label of the search of all Settings, as against that of one list."""
+NO_RESULTS = re.compile(r"\bno (?:search )?(?:results?|match)|nothing (?:was )?found|couldn't find")
+JOINING_WORD = re.compile(r" (?:and|&) ")
+"""One phone writes "&" where another writes "and", and a search takes neither for the other."""
+
+_PAGES = (
+    "Network & internet, Wi-Fi, Wi-Fi preferences, Mobile network, Data usage, Data Saver, Hotspot & tethering, "
+    "Wi-Fi hotspot, More connection settings, VPN, Connected devices, Connection preferences, Bluetooth, NFC, USB, "
+    "Apps, Default apps, Special app access, Notifications, Conversations, Bubbles, Battery, Battery Saver, "
+    "Battery Manager, Battery usage, Adaptive preferences, More battery settings, Device care, Display, Lock screen, "
+    "Ambient display, Status bar, Screen saver, Display size and text, Home screen, Sound, Other sounds, "
+    "Other sounds and vibrations, System sound, Vibration & haptics, Media, Do Not Disturb, Exceptions, People, Calls, "
+    "Alarms & other interruptions, Storage, Privacy, Privacy controls, Location, Location services, Scanning, "
+    "Wi-Fi and Bluetooth scanning, Improve accuracy, Security, More security settings, Other security settings, "
+    "More security & privacy, App pinning, Encryption & credentials, Accounts, Accessibility, Vision, Hearing, "
+    "Visibility enhancements, Vision enhancements, Hearing enhancements, Interaction and dexterity, Text and display, "
+    "Color and motion, Audio adjustment, System controls, Caption preferences, Digital Wellbeing, Safety & emergency, "
+    "System, Languages & input, Keyboard, Physical keyboard, On-screen keyboard, Gestures, Motions and gestures, "
+    "Advanced features, Power menu, Device controls, Cards & passes, Date & time, Multiple users, Backup, "
+    "Reset options, Developer options, About phone, Software information, General, Device, Personal, Advanced, More"
+)
+PAGES = _PAGES.split(", ")
+"""Pages that Settings has had, on some version or maker's phone. A tap on one only leads further. Model-written."""
