@@ -13,9 +13,11 @@ from agent.steps.moves import Move
 from agent.steps.settle import Watcher
 from agent.steps.view import View
 from emulator.device import TimesOut
+from emulator.screen import Screen
 from models.english.instructions import reply_in
 from models.extractor.branches import order_of_doing
 from models.grounder.grounder import Grounder
+from models.screen.identity import Page
 
 _STEPS_IN_SIGHT = 8
 _MOST_DECLINES = 5
@@ -33,6 +35,8 @@ class ActiveRun:
         self.sequence = order_of_doing(control.request.steps)
         """The steps' indexes, in the order of doing."""
         self.touched: set[str] = set()
+        self.visited: dict[Page, Screen] = {}
+        """In guide mode, the last screen of each page on which directions were given."""
 
     def stay_awake(self) -> None:
         """A phone whose screen times out may lock, and tapwise enters no PIN."""

@@ -2,21 +2,24 @@
 
 from agent.codes import Cause, Reason
 from agent.errors import StopError
+from agent.runs.questions import Asking
 from agent.speech import quoted
 from agent.steps.active import ActiveStep
-from agent.steps.evidence import astray
+from agent.steps.evidence import AGAIN, DONE, UNSURE, Evidence, Verdict
 from agent.steps.moves import (
     NOTHING,
     OVERTAKEN,
     Move,
     Result,
+    heeded,
 )
 from agent.steps.settle import agree
 from emulator.screen import Screen
 from models.english.numbers import ORDINAL_WORDS
+from models.screen.identity import Page
 from models.screen.layers import visibility_of
 from models.screen.objects import ScreenObject, objects_of
-from models.screen.pages import app_objects, dialog, focused_field, shows_package, title
+from models.screen.pages import app_objects, focused_field, shows_package
 
 SCROLL_TIME = 15.0
 """A list that does not move in this time is taken to be at its end."""
@@ -32,25 +35,47 @@ def guide(step: ActiveStep, move: Move) -> Result:
     if move.patience is None or _is_done(move, before):
         return NOTHING
     control.recorder.guide(directions(move, before), move, before)
+    evidence = Evidence(view, move, dict(step.run.visited))
+    step.run.visited[Page.of(before)] = before
     scrolling = action.op == "SWIPE" and move.checked
     deadline = view.now + (SCROLL_TIME if scrolling else control.question_timeout)
     warned = ""
     while step.watch(deadline):
-        if warned and (agree(looked, view.looks) or _is_as_it_was(move.object, before, view.screen)):
-            return OVERTAKEN
-        if agree(looked, view.looks) or (action.op in ("TEXT", "LAUNCH") and not _is_done(move, view.screen)):
+        if _is_done(move, view.screen):
+            return Result("changed")
+        if action.op in ("TEXT", "LAUNCH") or (agree(looked, view.looks) and not warned):
             continue
-        if not (scrolling or _is_done(move, view.screen)) and (warning := astray(view, move, before)):
-            if warning != warned:
-                control.recorder.guide(warning, move, view.screen)
-            warned = warning
-            continue
-        if action.op in ("CLICK", "LONG_CLICK") and move.object and _only_scrolled(move.object, before, view.screen):
+        verdict = evidence.verdict()
+        has_acted = verdict.warning or (verdict is DONE and not scrolling and not agree(looked, view.looks))
+        if warned and not has_acted and evidence.is_back():
             return OVERTAKEN
-        return Result("changed")
-    if scrolling:
+        if verdict is UNSURE:
+            verdict = _ask_whether_done(step, move, evidence)
+            deadline = view.now + control.question_timeout
+        if verdict is DONE:
+            return Result("changed")
+        if verdict is AGAIN:
+            return OVERTAKEN
+        if verdict.warning and verdict.warning != warned:
+            control.recorder.guide(warned := verdict.warning, move, view.screen)
+            deadline = view.now + control.question_timeout
+    if scrolling and not warned:
         return NOTHING
     raise StopError(Reason(Cause.GUIDE_EXPIRED))
+
+
+def _ask_whether_done(step: ActiveStep, move: Move, evidence: Evidence) -> Verdict:
+    name = quoted(move.label or "")
+    message = f"I can't tell from the screen whether you touched {name}. Did you?"
+    asking = Asking("approve", "unclear", message, foreseen=False)
+    # The first call holds the answer back for a skill that must aim again, which nothing here does.
+    answer = step.ask(asking) or step.ask(asking)
+    assert answer
+    step.run.watcher.settle()
+    if answer.reply != "no":
+        heeded(answer)
+        return DONE
+    return AGAIN if evidence.is_back() else Verdict("astray", f"Go back to the page with {name} first.")
 
 
 def directions(move: Move, screen: Screen) -> str:
@@ -100,22 +125,6 @@ def _is_done(move: Move, screen: Screen) -> bool:
         return len(field.content) == len((action.text or "").encode("utf-16-le")) // 2 and (
             field.password or not (action.text or "").isascii() or field.content == action.text
         )
+    if action.op == "CLICK" and (thing := move.object) and thing.role == "tab":
+        return any((one.label, one.role) == (thing.label, "tab") and one.node.selected for one in app_objects(screen))
     return action.op == "LAUNCH" and shows_package(screen, action.text or "")
-
-
-def _is_as_it_was(thing: ScreenObject | None, before: Screen, after: Screen) -> bool:
-    """Whether the person is back where it is still to be touched."""
-    if not thing or title(before) != title(after) or bool(dialog(before)) != bool(dialog(after)):
-        return False
-    state = thing.switch and thing.switch.checked
-    return any(one.label == thing.label and (one.switch and one.switch.checked) == state for one in app_objects(after))
-
-
-def _only_scrolled(thing: ScreenObject, before: Screen, after: Screen) -> bool:
-    """Whether the person has moved the list, which is not the touch that was asked for."""
-    holder = visibility_of(before).list_around(thing.node)
-    if not holder or bool(dialog(before)) != bool(dialog(after)) or title(before) != title(after):
-        return False
-    places = {one.label: one.bounds.top for one in objects_of(before) if holder.holds(one.node)}
-    moved = [places[one.label] != one.bounds.top for one in objects_of(after) if one.label in places]
-    return bool(moved) and all(moved)
