@@ -141,7 +141,8 @@ def describe_reason(reason: Reason) -> str:
         case Cause.NO_ALTERNATIVE:
             return "None of the alternatives was chosen, so the task is not done."
         case Cause.NOT_UNDONE:
-            return f"I found no safe way to {listed(reason.nearest)}, so that is not put back."
+            things = listed(reason.nearest) if reason.nearest else target
+            return f"I found no safe way to {things}, so that is not put back."
         case Cause.DECLINED:
             return "You said no, so the run has stopped."
         case Cause.APP_NOT_OPENED:

@@ -27,7 +27,7 @@ def undo_steps(run: ActiveRun, undo: Undo) -> Iterator[tuple[ActiveStep, Moves[N
             yield from _put_back(view, change, returner)
         except NotFoundError:
             missed[step.index] = change.spot.label
-            raise Skip(Reason(Cause.NOT_UNDONE, nearest=(change.spot.label,))) from None
+            raise Skip(Reason(Cause.NOT_UNDONE, target=change.spot.label)) from None
 
     for place, change in enumerate(undo.changes):
         step = ActiveStep(run, place)
