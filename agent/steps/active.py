@@ -3,13 +3,16 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice, takewhile
 
+from agent.errors import NotFoundError
 from agent.runs.control import RunControl
 from agent.runs.inputs import Input, Inputs
 from agent.runs.questions import Answer, Asking, understand
 from agent.safety.secrets import types_secret
-from agent.steps.moves import Move
+from agent.speech import quoted
+from agent.steps.moves import Move, Moves
 from agent.steps.settle import Watcher
 from agent.steps.view import View
 from emulator.device import TimesOut
@@ -72,6 +75,7 @@ class ActiveStep:
         """The first half of a double tap is held, to be sent with the second."""
         self.outdated_by_picture = False
         """The last move's target went while its screenshot was taken."""
+        self._named_label, self._preface = False, ""
         self._declines_left, self._outages, self._input_spent = _MOST_DECLINES, 0, False
         self._awaited: dict[Asking, Answer] = {}
         self._lasting: dict[Asking, Answer] = {}
@@ -111,7 +115,10 @@ class ActiveStep:
             self.spend_input()
         if not answer:
             with self.run.kept_awake():
-                answer = self.run.control.ask(asking, self.run.watcher.screen)
+                put = replace(asking, message=self._preface + asking.message)
+                answer = self.run.control.ask(put, self.run.watcher.screen)
+            self._named_label = asking.kind == "choose" and not answer.reply and answer.value not in asking.options
+            self._preface = ""
             self.run.watcher.stale = True
             if answer.reply not in ("no", "skip"):
                 self._awaited = {asking: answer}
@@ -119,6 +126,16 @@ class ActiveStep:
         if asking.lasting and (answer.reply == "yes" or answer.value in asking.options):
             self._lasting[asking] = answer
         return answer
+
+    def asking_again(self, moves: Callable[[], Moves[None]]) -> Moves[None]:
+        """A label that the person names may have been misheard. If it is not there, the step starts again."""
+        while True:
+            try:
+                return (yield from moves())
+            except NotFoundError as missing:
+                if not self._named_label or self.last_move:
+                    raise
+                self._named_label, self._preface = False, f"I can't find {quoted(missing.reason.target)}. "
 
     def watch(self, deadline: float) -> bool:
         """Watch until the screen changes or the deadline passes, and tell which."""

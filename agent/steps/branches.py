@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 
 from agent.codes import Cause, Reason
@@ -52,6 +53,9 @@ class Branches:
         if (yield from self._settings.only_leads_up(step)):
             return
         yield from self._doubts.admit(step, sets=self._settings.is_for_control(step))
+        yield from step.asking_again(partial(self._do, step))
+
+    def _do(self, step: ActiveStep) -> Moves[None]:
         # The input may have gone on admitting the step.
         yield from self._detours.take(step, replace(step.view, input=step.input), self._on_this_page)
 

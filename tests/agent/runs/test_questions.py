@@ -121,7 +121,8 @@ def test_a_literal_answer_names_a_label_and_approves_nothing(tapwise):
     answer = {"question": run["question"]["id"], "answer": "yes", "literal": True}
     assert t.http.post(f"/runs/{run['id']}/answer", json=answer).json()["code"] == "bad_answer"
     assert ending(t.answer(run, "no")) == ("cancelled", "declined")
-    assert ending(t.answer(t.do("Tap the one that you want."), "no", literal=True)) == ("failed", "not_found")
+    again = t.answer(t.do("Tap the one that you want."), "no", literal=True)
+    assert again["question"]["message"].startswith('I can\'t find "no". ')
     assert t.taps == []
 
 

@@ -101,5 +101,6 @@ def test_stop_ends_a_run_that_no_would_not(tapwise):
 
 def test_a_place_chooses_and_a_text_stays_text(tapwise):
     t = tapwise(Page("Apps", [Row("Maps"), Row("Weather", tap=Page("Weather", [Field("Title")]))]))
-    run = t.answer(t.do("Tap the app you want. Enter a title."), "The second one.")
+    misheard = t.answer(t.do("Tap the app you want. Enter a title."), "Banana.")
+    run = t.answer(misheard, "The second one.")
     assert (ending(t.answer(run, "No thanks.")), t.phone.state["Title"]) == (SUCCEEDED, "No thanks.")
