@@ -22,7 +22,7 @@ class Hop:
     """An action that led on from a page. A `barred` one may have changed something, so it is never made again."""
 
     page: Page
-    kind: Literal["tap", "unfold", "drop-down", "search", "enter", "barred"]
+    kind: Literal["tap", "unfold", "drop-down", "search", "enter", "result", "barred"]
     spot: Spot
     query: str = ""
     shows: tuple[str, ...] = field(default=(), compare=False)

@@ -5,11 +5,13 @@ from agent.errors import NotFoundError
 from agent.finding.popups import decline_popups, prompt_in_front, refer_dialog
 from agent.finding.search import Search
 from agent.finding.sweep import LOAD_TIME, look_for
+from agent.runs.questions import Asking
 from agent.skills.controls.drop_down import open_drop_down
 from agent.skills.open import holds_typed_text, open_app
 from agent.skills.switch import is_split
 from agent.skills.type import type_text
-from agent.steps.moves import ON_THE_WAY, Move, Moves, attempt, changes_by, press
+from agent.speech import quoted
+from agent.steps.moves import ON_THE_WAY, Move, Moves, attempt, changes_by, press, reply_to
 from agent.steps.view import View
 from agent.undo.changes import Hop, Spot, Way
 from emulator.action import Action
@@ -44,7 +46,7 @@ class Returner:
     def _shortcut(self, view: View, way: Way) -> int | None:
         """How much of the way is behind. A title alone won't do: each app has a page "Permissions"."""
         last, place = self._last, _place_on(view, way)
-        if place is None or holds_typed_text(view.screen):
+        if place is None or (way.app and holds_typed_text(view.screen)):
             return place
         if not last or (last.app, last.hops[:place]) != (way.app, way.hops[:place]):
             return None
@@ -101,11 +103,21 @@ def _back_onto(view: View, way: Way) -> Moves[int]:
         yield Move(Action("LAUNCH", text=package), package, does=ON_THE_WAY, checked=True)
     for _ in range(_MOST_BACKS):
         if (place := _place_on(view, way)) is not None:
+            yield from _ask_if_in_doubt(view, way.pages[place])
             return place
         if holds_typed_text(view.screen) or not (has_up_button(view.screen) or Page.of(view.screen).is_dialog):
             break
         yield press("back", does=ON_THE_WAY)
     raise _missing(way.pages[0].title)
+
+
+def _ask_if_in_doubt(view: View, page: Page) -> Moves[None]:
+    """With no way to it from the main page, only its own words tell a page from another of that title."""
+    here = Page.of(view.screen)
+    if (then := page.texts - here.texts) and (now := here.texts - page.texts):
+        message = f"This page says {quoted(min(now))}, and the run's said {quoted(min(then))}. Is it the same page?"
+        if (yield from reply_to(Asking("approve", "unclear", message, about=here.texts, foreseen=False))) != "yes":
+            raise _missing(page.title)
 
 
 def _await_page(view: View, page: Page) -> Moves[None]:
@@ -140,7 +152,8 @@ def _tap(view: View, hop: Hop) -> Moves[None]:
     if thing.switch and not is_split(thing):
         raise _missing(hop.spot.label)
     if not (thing.role == "tab" and thing.node.selected):
-        yield Move(Action("CLICK", thing.point or found.point), thing.label, thing, does=ON_THE_WAY)
+        action = Action("CLICK", thing.point or found.point)
+        yield Move(action, thing.label, thing, does=ON_THE_WAY, allowed=hop.kind == "result")
 
 
 def _missing(name: str) -> NotFoundError:

@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import count, groupby, zip_longest
 
 from agent.errors import NothingToUndoError, RunActiveError
+from agent.finding.apps import is_settings
+from agent.finding.settings.results import hits_on, search_field
 from agent.runs.record import Event, Run, RunAction
 from agent.runs.request import Request
 from agent.runs.runner import Runner
@@ -19,7 +21,8 @@ from agent.undo.trail import Touch, Trail
 from emulator.action import Action
 from emulator.geometry import Point
 from emulator.screen import Screen
-from models.step import Span, Step
+from models.screen.objects import ScreenObject
+from models.step import SWITCH_KINDS, Span, Step
 
 _RUNS_BACK = 50
 """How many of the latest runs are searched for those that led to the page where this one began."""
@@ -82,8 +85,15 @@ def _touches(runner: Runner, run: Run) -> Iterator[tuple[Touch, bool]]:
         start, end = (point and Point(*point) for point in (action.point, action.end))
         sent = Action(action.op, start, end, action.text)
         move = Move(sent, touch.label, touch.thing, does=ON_THE_WAY if action.aside else step)
-        risk = risk_of(runner.grounder.risk, "", "", move, touch.before, wireless=False)
+        # The search's result for a switch such as "Remove animations" only showed its page.
+        is_result = action.aside and step.kind in SWITCH_KINDS and touch.thing in _results(touch)
+        risk = not is_result and risk_of(runner.grounder.risk, "", "", move, touch.before, wireless=False)
         yield touch, bool(risk) or (action.step, action.bounds) in asked
+
+
+def _results(touch: Touch) -> list[ScreenObject]:
+    is_search = is_settings(touch.page.package) and search_field(touch.before)
+    return [thing for hit, thing in hits_on(touch.before).items() if hit.place] if is_search else []
 
 
 def _guided(events: list[Event]) -> list[RunAction]:

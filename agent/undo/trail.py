@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from agent.finding.apps import is_settings
 from agent.finding.popups import prompt_in_front
 from agent.runs.record import RunAction
 from agent.safety.secrets import MASK
@@ -164,6 +165,10 @@ class Trail:
         if page.fits(touch.next_page) and may_say(EXPANDER, touch.label):
             return Hop(page, "unfold", spot)
         is_new = touch.leaves_page and self._came_from(touch) is None
+        # A result of Settings' search only shows its page, even if it is called "Turn on Wi-Fi automatically".
+        is_result = is_settings(page.package) and bool(self.hops) and self.hops[-1].kind in ("search", "enter")
+        if is_new and is_result:
+            return Hop(page, "result", spot)
         return Hop(page, "tap", spot, shows=thing.details) if is_new and _only_opens(touch, thing) else None
 
 

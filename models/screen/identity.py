@@ -15,13 +15,16 @@ class Page:
     title: str
     is_dialog: bool
     labels: frozenset[str] = field(compare=False)
+    texts: frozenset[str] = field(compare=False)
+    """Those of its labels that take no touch, and have no number that may tick."""
 
     @classmethod
     def of(cls, screen: Screen) -> Self:
         things, is_dialog = app_objects(screen), dialog(screen) is not None
         heading = next((one.label for one in things[:1] if not one.touchable), "") if is_dialog else title(screen)
         labels = frozenset(one.label for one in things if not may_say(UP_BUTTON, one.label))
-        return cls(front_package(screen), heading, is_dialog, labels)
+        texts = frozenset(one.label for one in things if not (one.touchable or any(map(str.isdigit, one.label))))
+        return cls(front_package(screen), heading, is_dialog, labels, texts)
 
     def fits(self, other: "Page") -> bool:
         """A title is enough, as the list may have been scrolled."""

@@ -3,7 +3,7 @@
 import pytest
 
 from emulator.virtual.apps.preferences import choice, confirm, section
-from emulator.virtual.pages import App, Back, Button, Check, Field, Header, Page, Radio, Row, Set, Switch, dialog
+from emulator.virtual.pages import App, Back, Button, Check, Field, Header, Page, Radio, Row, Set, Switch, Text, dialog
 from tests.conftest import SUCCEEDED, ending, step
 
 
@@ -141,9 +141,16 @@ def test_the_guard_holds_for_an_undo(tapwise):
 
 def test_the_way_may_lead_through_a_search(tapwise):
     t = tapwise()
-    search = [step("tap", "Search settings"), step("type", "Search settings", "Mono"), step("tap", "Mono audio")]
-    run = done(t, [step("open", "Settings"), *search, step("on", "Mono audio"), step("key", "Home")])
-    assert (ending(undo(t, run)), t.phone.state["Mono audio"]) == (SUCCEEDED, False)
+    undone = undo(t, done(t, [step("on", "Remove animations"), step("key", "Home")], confirm="none"), confirm="none")
+    assert (ending(undone), t.phone.state["Remove animations"], "not_undone" in undone) == (SUCCEEDED, False, False)
+
+
+def test_a_page_that_the_person_went_to_may_be_a_twin(tapwise):
+    t = tapwise(Page("Looks", [Text("{app}"), Switch("Badge")]))
+    t.phone.state["app"] = "Maps"
+    run = done(t, [step("on", "Badge")])
+    t.phone.state["app"] = "Mail"
+    assert (ending(t.answer(undo(t, run), "no")), t.phone.state["Badge"]) == (("failed", "not_undone"), True)
 
 
 def test_pages_that_share_one_title(tapwise):
