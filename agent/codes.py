@@ -13,7 +13,7 @@ could tell. trouble: the phone or tapwise failed, which says nothing of the text
 
 QuestionCode = Literal[
     "risky", "confirm", "needs_input", "ambiguous", "alternatives", "manual_step", "unexpected_dialog", "no_switch",
-    "unclear", "condition", "unsure", "unsaved_work", "which_setting",
+    "unclear", "condition", "unsure", "unsaved_work", "how_to", "which_setting",
 ]  # fmt: skip
 
 

@@ -86,6 +86,18 @@ class BadFileError(TapwiseError):
     code = "bad_file"
 
 
+class NoLibraryError(TapwiseError):
+    code = "no_library"
+
+
+class NotSavedError(TapwiseError):
+    code = "not_saved"
+
+
+class AlreadySavedError(TapwiseError):
+    code = "already_saved"
+
+
 class RelayedError(TapwiseError):
     """Another process raised it, and only its code and message have come across."""
 

@@ -236,3 +236,13 @@ def quoted(text: str, longest: int = 200) -> str:
 def listed(labels: Sequence[str], last: str = "and") -> str:
     *first, final = map(quoted, labels)
     return f"{', '.join(first)} {last} {final}" if first else final
+
+
+NO_HOW_TO = "No how-to in the library fits."
+
+
+def describe_offer(title: str, steps: int, android: str | None, rivals: Sequence[str], *, sure: bool) -> str:
+    lead = "I would follow the how-to" if sure else "I am not sure what you mean. The nearest how-to is"
+    written = f" and is written for Android {android}" if android else ""
+    others = f" If you mean {listed(rivals, 'or')}, say no and ask for that." if rivals else ""
+    return f"{lead} {quoted(title, LONG_QUOTE)}, which has {steps} step{'s' * (steps > 1)}{written}.{others} Shall I?"

@@ -1,4 +1,4 @@
-"""The MCP tools: run a how-to, answer its question, cancel it, and read the screen."""
+"""The MCP tools: find or run a how-to, answer its question, cancel it, and read the screen."""
 
 import json
 from collections.abc import Callable, Iterator, Mapping
@@ -14,8 +14,10 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from agent.errors import RunActiveError
+from agent.library.goals import request_for_goal
+from agent.library.results import Matches
 from agent.runs.outline import Outline, ShownObject
-from agent.runs.planning import describe_passed_over, plan, request_for
+from agent.runs.planning import describe_passed_over, plan
 from agent.runs.record import Problem, Question, Run, Status
 from agent.runs.request import Confirm, Request
 from agent.runs.service import Service
@@ -69,7 +71,7 @@ class Tools:
         timeout: Annotated[float | None, Field(gt=0, le=86_400, description="Seconds.")] = None,
         device: Device = None,
     ) -> Outcome:
-        """Carry out steps on the phone. Returns when the run has ended, or is `waiting` with a question."""
+        """Carry out steps, or a goal, on the phone. Returns when the run has ended, or is `waiting` with a question."""
         approves = any(reply_in(value) == "yes" for value in (inputs or {}).values())
         if (confirm == "none" or approves) and not self.allow_unconfirmed:
             raise ToolError(
@@ -82,7 +84,9 @@ class Tools:
             settings = Request(
                 (), None, inputs or {}, self.secrets, confirm, timeout, inputs_approve=self.allow_unconfirmed
             )
-            return self.service.submit(request_for(instruction, plan(self.extractor, instruction), settings), device)
+            planned = plan(self.extractor, instruction)
+            request = request_for_goal(instruction, planned, settings, self.service.library, self.extractor)
+            return self.service.submit(request, device)
 
         with _refusing():
             with CancelScope(shield=True):
@@ -108,6 +112,11 @@ class Tools:
         with _refusing():
             await to_thread.run_sync(self.service.cancel, run)
             return await self._attend(run, len(self.service.events(run, 0)), context)
+
+    def find_how_tos(self, goal: Annotated[str, Field(description='As in "make the text bigger".')]) -> Matches:
+        """The library's how-tos that a goal may mean, the best first. To follow one, give run_how_to its title."""
+        with _refusing():
+            return Matches.of(self.service.library.search(goal))
 
     def read_screen(self, device: Device = None) -> str:
         """What the phone shows now, one object a line, from the top. It touches nothing."""
@@ -157,6 +166,7 @@ def create_server(tools: Tools) -> MCPServer[Any]:
         server.add_tool(tool, annotations=ToolAnnotations(destructive_hint=True))
     server.add_tool(tools.cancel_run, annotations=ToolAnnotations(destructive_hint=False, idempotent_hint=True))
     server.add_tool(tools.read_screen, annotations=ToolAnnotations(read_only_hint=True), structured_output=False)
+    server.add_tool(tools.find_how_tos, annotations=ToolAnnotations(read_only_hint=True))
     return server
 
 

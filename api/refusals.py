@@ -17,6 +17,8 @@ _STATUS = {
     "device_busy": 409,
     "no_screen": 409,
     "nothing_to_undo": 409,
+    "no_library": 409,
+    "already_saved": 409,
     "run_active": 409,
     "stale_question": 409,
     "body_too_large": 413,

@@ -16,8 +16,9 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import AwareDatetime
 
 from agent.errors import ShuttingDownError
+from agent.library.goals import request_for_goal
 from agent.runs.outline import Outline
-from agent.runs.planning import plan, request_for
+from agent.runs.planning import plan
 from agent.runs.record import RankedObject, Run, Status
 from agent.runs.request import Request
 from agent.runs.runner import Runner
@@ -67,7 +68,7 @@ async def execute(
     response: Response,
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Run:
-    """Carry out a how-to. Returns when the run has ended or has a question; a task that fails is a 200 too."""
+    """Carry out a how-to or a goal. Returns when the run has ended or asks; a task that fails is a 200 too."""
     text = asked.instruction
     planned = None if text is None else await engine.read(text)
 
@@ -76,7 +77,7 @@ async def execute(
         settings = asked.model_dump(include={"inputs", "secrets", "confirm", "timeout", "screenshots", "guide"})
         request = Request(given, labels=asked.labels, **settings)
         if text and planned is not None:
-            request = request_for(text, planned, request)
+            request = request_for_goal(text, planned, request, engine.service.library, engine.extractor)
         return engine.service.submit(request, asked.device, idempotency_key)
 
     return await _reply(engine.service, await run_in_threadpool(submit), response, wait=asked.wait)

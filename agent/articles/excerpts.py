@@ -1,7 +1,7 @@
 """A procedure's own text, without markup, and its steps with their spans moved from the file into that text."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, replace
 
 from models.english.sentences import SENTENCE_BREAK
@@ -31,12 +31,16 @@ class Excerpt:
         return Span(span.text, len(self._before) + start, len(self._before) + max(start, end))
 
     def step(self, step: Step) -> Step:
-        spans = {one.name: self.span(span) for one in fields(step) if isinstance(span := getattr(step, one.name), Span)}
-        readings = tuple(replace(one, target=one.target and self.span(one.target)) for one in step.readings)
-        return replace(step, readings=readings, **spans)  # type: ignore[arg-type]
+        return moved(step, self.span)
 
     def _range(self, span: Span) -> Range:
         return bisect_right(self._words.ends, span.start), bisect_left(self._words.starts, span.end)
+
+
+def moved(step: Step, move: Callable[[Span], Span]) -> Step:
+    spans = {one.name: move(span) for one in fields(step) if isinstance(span := getattr(step, one.name), Span)}
+    readings = tuple(replace(one, target=one.target and move(one.target)) for one in step.readings)
+    return replace(step, readings=readings, **spans)  # type: ignore[arg-type]
 
 
 def sentence_around(text: str, step: Step) -> str:

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
@@ -35,31 +35,29 @@ _PLACEHOLDER = re.compile(r"<[^<>]+>")
 
 
 def read_article(source: str, file: Path, extractor: Extractor) -> Article:
-    try:
-        return _Reader(source, file, extractor).read()
-    except BadFileError as error:
-        raise BadFileError(f"{file}, {error}") from error
+    outline = Outline(source, file)
+    article = read_parts(outline, outline.parts, extractor)
+    return Article(article.procedures, sorted([*outline.unreadable, *article.skipped], key=lambda one: one.line))
 
 
-class _Reader:
-    def __init__(self, source: str, file: Path, extractor: Extractor) -> None:
-        self._file, self._extractor, self._lines = file, extractor, Lines(source)
-        self._article, self._titles = Article([], []), Counter[str]()
-        self._plan_start = cache(partial(plan, extractor))
+def read_parts(outline: "Outline", parts: Sequence[Section], extractor: Extractor) -> Article:
+    with _naming(outline.file):
+        return _Reader(outline, extractor).read(parts)
+
+
+class Outline:
+    """An article's parts, as its layout shows them. No model has read them yet."""
+
+    def __init__(self, source: str, file: Path) -> None:
+        self.file, self.lines = file, Lines(source)
+        self.unreadable: list[Skipped] = []
         markup = SUFFIXES.get(file.suffix.lower())
-        self._is_feature = (markup or told_from(source)) == "gherkin"
-        self._document = without_secret_cells(self._readable(source, markup))
-
-    def read(self) -> Article:
-        sections = sections_of(self._document, self._lines)
-        if self._is_feature:
-            parts = scenarios_of(sections)
-        else:
-            parts = (part for section in sections for part in parts_of(section, self._document.source))
-        for part in parts:
-            self._read_part(part)
-        self._article.skipped.sort(key=lambda skipped: skipped.line)
-        return self._article
+        self.is_feature = (markup or told_from(source)) == "gherkin"
+        with _naming(file):
+            self.document = without_secret_cells(self._readable(source, markup))
+            sections = list(sections_of(self.document, self.lines))
+        divided = (part for section in sections for part in parts_of(section, self.document.source))
+        self.parts = list(scenarios_of(sections) if self.is_feature else divided)
 
     def _readable(self, source: str, markup: Markup | None) -> Document:
         """The parser gives up on the whole of a text, so the sections that it can't read are blanked out."""
@@ -83,8 +81,24 @@ class _Reader:
             self._refuse(0, "", error)
             return Document(source, [], b"")
 
+    def _refuse(self, start: int, title: str, error: UnreadableError) -> None:
+        self.unreadable.append(_refused(self.file, self.lines.at(start), title, error))
+
+
+class _Reader:
+    def __init__(self, outline: Outline, extractor: Extractor) -> None:
+        self._file, self._extractor, self._lines = outline.file, extractor, outline.lines
+        self._document, self._is_feature = outline.document, outline.is_feature
+        self._article, self._titles = Article([], []), Counter[str]()
+        self._plan_start = cache(partial(plan, extractor))
+
+    def read(self, parts: Sequence[Section]) -> Article:
+        for part in parts:
+            self._read_part(part)
+        return self._article
+
     def _read_part(self, part: Section) -> None:
-        title, start = _title(part.heading), (part.heading or part.blocks[0]).start
+        title, start = title_of(part.heading), (part.heading or part.blocks[0]).start
         if not part.blocks:
             return self._skip(start, title, "no_steps")
         if sum(len(block.words.text) for block in part.blocks) > MAX_CHARACTERS:
@@ -92,7 +106,7 @@ class _Reader:
         try:
             passages = passages_of(part, self._document, self._extractor)
         except UnreadableError as error:
-            return self._refuse(start, title, error)
+            return self._article.skipped.append(_refused(self._file, self._lines.at(start), title, error))
         for group in [passages] if self._is_feature else procedures_among(passages):
             if steps_of(group):
                 self._article.procedures.append(self._procedure(part, group))
@@ -102,14 +116,14 @@ class _Reader:
 
     def _procedure(self, part: Section, passages: list[Passage]) -> Procedure:
         steps, start = steps_of(passages), part.directions.start
-        steps = list(map(_with_placeholders_open, steps)) if OUTLINE.match(_title(part.heading)) else steps
+        steps = list(map(_with_placeholders_open, steps)) if OUTLINE.match(title_of(part.heading)) else steps
         approach = self._approach(start.text, start.line) if start else []
         approach = [] if app_opened(steps) == origin(approach) else approach
         blocks = replace(part, blocks=[passage.block for passage in passages]).whole
         excerpt = Excerpt(blocks, steps, f"{start.text}\n" if start and approach else "")
         omissions = omissions_in(passages, self._lines, scenario=self._is_feature)
         first = part.heading if self._is_feature and part.heading else _opening(passages)
-        self._titles[title := _title(part.heading) or self._file.stem] += 1
+        self._titles[title := title_of(part.heading) or self._file.stem] += 1
         return Procedure(
             file=str(self._file),
             line=self._lines.at(first.start),
@@ -137,12 +151,22 @@ class _Reader:
         code: SkipCode = "other_language" if foreign else "commands_passed_over" if commands else "no_steps"
         self._skip(start, title, code, foreign[:1] or commands)
 
-    def _refuse(self, start: int, title: str, error: UnreadableError) -> None:
-        self._skip(start, title, "too_deep" if isinstance(error, TooDeepError) else "unreadable", cause=str(error))
-
-    def _skip(self, start: int, title: str, code: SkipCode, quoted: Sequence[Omission] = (), cause: str = "") -> None:
-        skipped = Skipped(str(self._file), self._lines.at(start), title or self._file.stem, code, quoted, cause)
+    def _skip(self, start: int, title: str, code: SkipCode, quoted: Sequence[Omission] = ()) -> None:
+        skipped = Skipped(str(self._file), self._lines.at(start), title or self._file.stem, code, quoted)
         self._article.skipped.append(skipped)
+
+
+@contextmanager
+def _naming(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except BadFileError as error:
+        raise BadFileError(f"{file}, {error}") from error
+
+
+def _refused(file: Path, line: int, title: str, error: UnreadableError) -> Skipped:
+    code: SkipCode = "too_deep" if isinstance(error, TooDeepError) else "unreadable"
+    return Skipped(str(file), line, title or file.stem, code, cause=str(error))
 
 
 def _with_placeholders_open(step: Step) -> Step:
@@ -151,7 +175,7 @@ def _with_placeholders_open(step: Step) -> Step:
     return replace(step, needs_input=True, readings=()) if open_ended else step
 
 
-def _title(heading: Block | None) -> str:
+def title_of(heading: Block | None) -> str:
     """Without the full stop that the reader adds."""
     if not heading:
         return ""

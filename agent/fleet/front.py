@@ -18,6 +18,7 @@ from agent.fleet.messages import Assignment
 from agent.fleet.run_mirror import RunMirror
 from agent.fleet.temporal import Temporal
 from agent.fleet.workers import Workers
+from agent.library.library import Library
 from agent.runs.outline import Outline
 from agent.runs.queues import MAX_QUEUE
 from agent.runs.record import DeviceState, Event, Run, Status
@@ -36,6 +37,7 @@ class Front:
 
     def __init__(self, grounder: Grounder, journal: RunMirror, temporal: Temporal, portal: BlockingPortal) -> None:
         self.grounder, self.journal, self._temporal, self._portal = grounder, journal, temporal, portal
+        self.library = Library(grounder.names, journal.folder)
         self._client = WorkerClient(temporal.cipher)
         self._workers = Workers(temporal, self._client)
         self._follower = Follower(journal, temporal, self._workers, self._client)

@@ -85,6 +85,12 @@ class RunControl:
         if not self.phone.may_act():
             raise StopError(Reason(Cause.INTERRUPTED))
 
+    def turn_to(self, request: Request) -> None:
+        """Carry out another request in place of this one, of which no step has been done."""
+        with self._changed:
+            self.request = request
+            self.recorder.turn_to(request)
+
     def finish(self, error: TapwiseError | None, screen: Screen | None = None) -> None:
         with self._changed:
             self.recorder.finish(error, screen)
@@ -97,15 +103,14 @@ class RunControl:
                 self.finish(self._stop)
             self._changed.notify_all()
 
-    def ask(self, asking: Asking, screen: Screen) -> Answer:
+    def ask(self, asking: Asking, screen: Screen | None) -> Answer:
         """Blocks the run. The phone is let go meanwhile, so that its screen reader can speak the question."""
-        assert self.recorder.index is not None
         self.phone.device.release()
         with self._changed:
             self.check()
-            self.recorder.pose(asking.question(self.recorder.index, self.question_timeout), screen)
+            self.recorder.pose(asking.question(self.recorder.index or 0, self.question_timeout), screen)
             self._asking, self._answer = asking, None
-            self._in_view = [thing.label for thing in app_objects(screen) if thing.touchable]
+            self._in_view = [thing.label for thing in app_objects(screen) if thing.touchable] if screen else []
             self._changed.wait_for(lambda: self._answer or self._stop, self.question_timeout)
             self._asking = None
             self._changed.wait_for(lambda: not self._phone_lent)

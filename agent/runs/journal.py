@@ -104,6 +104,8 @@ class Entry:
     def whole(self) -> None:
         self.summary()
         self._put("rest", 0, self._run.model_dump_json(exclude={*_SUMMARY, *_LISTS}))
+        surplus = "DELETE FROM parts WHERE run = ? AND part = 'steps' AND number >= ?"
+        self._db.execute(surplus, (self._run.id, len(self._run.steps)))
         for part in _LISTS:
             for number in range(len(getattr(self._run, part))):
                 self.item(part, number)

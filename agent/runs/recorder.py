@@ -106,6 +106,15 @@ class Recorder:
             entry.summary()
             self._tell(entry, "status", message)
 
+    def turn_to(self, request: Request) -> None:
+        """Its text and steps take the place of the run's. What was done on the way stays, under the first step."""
+        with self._writing() as entry:
+            record, self._secrets = queued(request, self.record.device, self._phone_secrets)
+            self._secrets.share()
+            self.record.steps, self.index, self._seen = record.steps, None, None
+            self._secrets.write_plan(self.record)
+            entry.whole()
+
     def begin_step(self, index: int, step: Step) -> None:
         self._set_step(index, "running", f"Step {index + 1}: {describe_step(step)}.")
 
@@ -128,12 +137,12 @@ class Recorder:
                 entry.item("departures", len(self.record.departures) - 1)
                 self._tell(entry, "departure", message)
 
-    def pose(self, question: Question, screen: Screen) -> None:
+    def pose(self, question: Question, screen: Screen | None) -> None:
         self.notice(screen)
         with self._writing() as entry:
             self.record.status = "waiting"
             self.record.question = self._mask_question(
-                question.model_copy(update={"screen": self._store(entry, screen)})
+                question.model_copy(update={"screen": screen and self._store(entry, screen)})
             )
             if self._renew_plan():
                 entry.whole()

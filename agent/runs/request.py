@@ -13,6 +13,16 @@ Confirm = Literal["risky", "all", "none"]
 
 MAX_CHARACTERS = 50_000
 MAX_STEPS = 5_000
+OFFER_INPUT = "goal"
+"""The key of the input that answers an offer in advance."""
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """The question that comes before a how-to of the library is followed."""
+
+    message: str = field(repr=False)
+    sure: bool
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,10 @@ class Request:
     """False where the same inputs go to many how-tos, so that no yes can have been meant for a step of this one."""
     undo: Undo | None = field(default=None, repr=False)
     """What its steps put back, if it undoes another run."""
+    offer: Offer | None = None
+    may_be_goal: bool = False
+    instead: "Request | None" = None
+    """The library's how-to, for a goal whose first step proves to be no step."""
 
     @cached_property
     def quotes(self) -> Quotes:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Protocol
 
+from agent.library.library import Library
 from agent.runs.journal import Journal
 from agent.runs.outline import Outline
 from agent.runs.record import DeviceState, Event, Run, Status
@@ -17,6 +18,9 @@ class Runner(Protocol):
 
     @property
     def journal(self) -> Journal: ...
+
+    @property
+    def library(self) -> Library: ...
 
     def devices(self) -> list[DeviceState]: ...
 

@@ -15,6 +15,7 @@ from agent.errors import (
     StaleQuestionError,
     TooManyStepsError,
 )
+from agent.library.library import Library
 from agent.runs.control import RunControl
 from agent.runs.front_ends import FrontEnds
 from agent.runs.journal import Journal
@@ -49,6 +50,7 @@ class Service:
         policy: Policy | None = None,
     ) -> None:
         self.grounder, self.journal, self.policy = grounder, journal, policy
+        self.library = Library(grounder.names, journal.folder)
         self._front_ends = FrontEnds()
         self._repeats = Repeats()
         self._discover, self._question_timeout = discover, question_timeout

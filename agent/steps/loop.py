@@ -10,6 +10,7 @@ from agent.steps.branches import Branches
 from agent.steps.effects import next_move
 from agent.steps.learned import LearnedSkill
 from agent.steps.moves import OVERTAKEN, Moves
+from agent.steps.offers import TurnTo, agree, or_the_library
 from agent.steps.switches import SwitchChecks
 from agent.steps.view import Skill
 from agent.steps.waking import wake
@@ -24,7 +25,11 @@ def carry_out(control: RunControl, grounder: Grounder, policy: Policy | None = N
     run, failure = ActiveRun(control, grounder), None
     try:
         control.start()
-        _take_steps(run, LearnedSkill(policy, control.request) if policy else coded_skill)
+        try:
+            _take_steps(run, policy)
+        except TurnTo as turn:
+            control.turn_to(turn.request)
+            _take_steps(run := ActiveRun(control, grounder), policy)
     except TapwiseError as error:
         failure = error
     except Exception as error:
@@ -32,12 +37,14 @@ def carry_out(control: RunControl, grounder: Grounder, policy: Policy | None = N
     control.finish(failure, run.watcher.screen if run.watcher.looks else None)
 
 
-def _take_steps(run: ActiveRun, skill: Skill) -> None:
+def _take_steps(run: ActiveRun, policy: Policy | None) -> None:
+    agree(run.control)
+    request = run.control.request
+    skill: Skill = LearnedSkill(policy, request) if policy else coded_skill
     recorder, switches = run.control.recorder, SwitchChecks()
-    undo = run.control.request.undo
-    for step, moves in undo_steps(run, undo) if undo else Branches(run, skill).steps():
+    for step, moves in undo_steps(run, request.undo) if request.undo else Branches(run, skill).steps():
         recorder.begin_step(step.index, step.view.step)
-        if _play(step, moves):
+        if _play(step, or_the_library(step, moves) if request.may_be_goal and not step.place else moves):
             recorder.complete_step(step.index)
         for check in switches.due_after(step):
             _play(*check)

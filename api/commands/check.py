@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
+from agent.articles.files import articles_in
 from agent.errors import BadFileError, DeviceNeededError, NoStepsError
 from agent.runs.request import Request
 from api.commands import options
@@ -151,16 +152,8 @@ def _failing(given: Sequence[str]) -> set["Result"]:
 
 
 def _articles(paths: Sequence[Path]) -> Iterator[Path]:
-    from models.extractor.markup import SUFFIXES
-
     for path in paths:
-        if not path.is_dir():
-            yield path
-            continue
-        for file in sorted(path.rglob("*")):
-            foreign = any(part.startswith(".") or part == "node_modules" for part in file.relative_to(path).parts)
-            if file.suffix.lower() in SUFFIXES and not foreign and file.is_file():
-                yield file
+        yield from articles_in(path) if path.is_dir() else [path]
 
 
 def android_version(phone: "Phone") -> int:

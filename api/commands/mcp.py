@@ -13,6 +13,7 @@ def mcp(
         bool, Option("--allow-unconfirmed", help="Let a caller turn confirmation off, or approve steps in advance.")
     ] = False,
     secrets: options.Secrets = None,
+    library: options.Library = None,
     data: options.Data = None,
     models: options.Models = None,
     provider: options.Provider = "auto",
@@ -27,4 +28,6 @@ def mcp(
     weights, known = models or SHIPPED_WEIGHTS, options.secret_values(secrets)
     options.refuse_indexes("--secret", known)
     with open_service([device] if device else [], data, Grounder(weights, provider)) as service:
+        if library:
+            service.library.open(library)
         create_server(Tools(Extractor(weights, provider), service, known, allow_unconfirmed)).run("stdio")

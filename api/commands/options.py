@@ -1,13 +1,13 @@
 """The arguments and options that several commands share."""
 
 import os
-import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Option
 
+from agent.articles.files import read_text
 from agent.errors import BadFileError
 from agent.runs.request import Request
 from api.commands.display import printable, say
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from agent.articles.procedures import Article
     from models.extractor import Extractor
 
-Text = Annotated[str | None, Argument(help="The how-to.", show_default=False)]
+Text = Annotated[str | None, Argument(help="The how-to, or for `run` a goal.", show_default=False)]
 File = Annotated[
     Path | None,
     Option(
@@ -29,6 +29,10 @@ Device = Annotated[
     Option(envvar="TAPWISE_DEVICE", help="demo, an adb serial or HOST:PORT. By default, the one that adb lists."),
 ]
 Data = Annotated[Path | None, Option(envvar="TAPWISE_DATA", help="The journal's folder. By default, your data folder.")]
+Library = Annotated[
+    Path | None,
+    Option(envvar="TAPWISE_LIBRARY", exists=True, file_okay=False, help="A folder of your own how-tos, for goals."),
+]
 Models = Annotated[
     Path | None, Option(envvar="TAPWISE_MODELS", exists=True, file_okay=False, help="A folder of your own weights.")
 ]
@@ -58,7 +62,6 @@ Secrets = Annotated[
 ]
 
 _MOST_BYTES = 1_000_000
-_MOST_ARTICLE_BYTES = 20_000_000
 
 
 def is_marked_up(file: Path) -> bool:
@@ -91,30 +94,18 @@ def request(text: str | None, file: Path | None, extractor: "Extractor", setting
 
 
 def article(file: Path, extractor: "Extractor") -> "Article":
-    """A saved web page is mostly scripts, so it may be far larger than a how-to."""
     from agent.articles.reading import read_article
 
-    return read_article(instruction(None, file, _MOST_ARTICLE_BYTES), file, extractor)
+    return read_article(read_text(file), file, extractor)
 
 
-def instruction(text: str | None, file: Path | None, most_bytes: int = _MOST_BYTES) -> str:
+def instruction(text: str | None, file: Path | None) -> str:
     if (text is None) == (file is None):
         raise BadParameter("Give the how-to either as TEXT or with --file.")
     try:
-        if file is None:
-            return os.fsencode(text or "").decode()
-        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as source:
-            content = source.read(most_bytes)
-            if source.read(1):
-                raise BadFileError(f"{file} is far longer than an instruction may be. Split it.")
-        # UTF-16 of plain letters is valid UTF-8, with a zero after each.
-        if b"\0" in content:
-            raise UnicodeError
-        return content.decode("utf-8-sig")
-    except OSError as error:
-        raise BadFileError(f"{file} can't be read: {error.strerror}.") from error
+        return read_text(file, _MOST_BYTES) if file else os.fsencode(text or "").decode()
     except UnicodeError as error:
-        raise BadFileError(f"{file or 'The text'} is not UTF-8 text. Save it as UTF-8.") from error
+        raise BadFileError("The text is not UTF-8 text. Save it as UTF-8.") from error
 
 
 def input_values(pairs: Sequence[str] | None, option: str = "--input") -> dict[str, str]:

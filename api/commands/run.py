@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from agent.errors import BadAnswerError, StaleQuestionError
-from agent.runs.request import Confirm, Request
+from agent.runs.request import OFFER_INPUT, Confirm, Request
 from api.commands import options
 from api.commands.display import say
 
@@ -27,14 +27,20 @@ def run(
     secrets: options.Secrets = None,
     confirm: Annotated[Confirm, Option(help="Which steps need your approval.")] = "risky",
     timeout: Annotated[float | None, Option(min=0.001, max=86_400, help="Stop after this many seconds.")] = None,
+    library: options.Library = None,
+    title: Annotated[
+        str | None, Option("--save", metavar="TITLE", help="If the run succeeds, add it to the library.")
+    ] = None,
     as_json: options.Json = False,
     data: options.Data = None,
     models: options.Models = None,
     provider: options.Provider = "auto",
     policy: options.Policy = "skills",
 ) -> None:
-    """Carry out one how-to, with questions at the prompt."""
-    from agent.runs.planning import describe_passed_over
+    """Carry out one how-to or goal, with questions at the prompt."""
+    from agent.library.goals import request_for_goal
+    from agent.library.saving import check_names, save
+    from agent.runs.planning import describe_passed_over, plan
     from api.startup import open_service
     from models.extractor import Extractor
     from models.grounder.grounder import Grounder
@@ -43,10 +49,20 @@ def run(
 
     weights = models or SHIPPED_WEIGHTS
     given = options.input_values(inputs), options.secret_values(secrets)
-    request = options.request(text, file, Extractor(weights, provider), Request((), None, *given, confirm, timeout))
+    extractor, settings = Extractor(weights, provider), Request((), None, *given, confirm, timeout)
+    if file:
+        request = options.request(text, file, extractor, settings)
+    else:
+        planned = plan(extractor, text := options.instruction(text, None))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     learned = load_policy(policy, weights, provider)
     with open_service([device] if device else [], data, Grounder(weights, provider), policy=learned) as service:
+        if library:
+            service.library.open(library)
+        if title is not None:
+            check_names(service.library, title)
+        if not file:
+            request = request_for_goal(text or "", planned, settings, service.library, extractor)
         result = _attend(service, service.submit(request), to_stderr=as_json)
     for clause in (clause for clause in result.passed_over if clause.role != "title"):
         say(f"Passed over {describe_passed_over(clause.text, clause.role)}.", to_stderr=True)
@@ -56,6 +72,8 @@ def run(
         print(result.model_dump_json(ensure_ascii=True))
     if result.status != "succeeded":
         raise Exit(2 if result.error and result.error.code in _NO_DEVICE_CODES and not result.actions else 1)
+    if title is not None:
+        say(f"Saved as {save(result, title, (), service.library, extractor)[0]}.", to_stderr=True)
 
 
 def _attend(service: "Service", run_id: str, *, to_stderr: bool) -> "Run":
@@ -68,9 +86,8 @@ def _attend(service: "Service", run_id: str, *, to_stderr: bool) -> "Run":
                 _show(event, to_stderr=to_stderr)
                 if event.question and not _put(service, run_id, event.question):
                     unanswered = service.run(run_id)
-                    say(
-                        f"Nobody is here to answer. Answer in advance with --input {event.step}=ANSWER.", to_stderr=True
-                    )
+                    key = OFFER_INPUT if event.question.code == "how_to" else event.step
+                    say(f"Nobody is here to answer. Answer in advance with --input {key}=ANSWER.", to_stderr=True)
                     service.cancel(run_id)
             return unanswered or service.run(run_id)
         except KeyboardInterrupt:

@@ -17,6 +17,7 @@ def serve(
     port: Annotated[int, Option(envvar="TAPWISE_PORT", min=0, max=65535)] = 8000,
     token: Annotated[str | None, Option(envvar="TAPWISE_TOKEN", help="What callers send as a bearer token.")] = None,
     question_timeout: options.QuestionTimeout = 300,
+    library: options.Library = None,
     data: options.Data = None,
     models: options.Models = None,
     provider: options.Provider = "auto",
@@ -44,6 +45,9 @@ def serve(
         if temporal
         else open_service(devices or [], data, grounder, question_timeout, load_policy(policy, weights, provider))
     ) as service:
+        if library:
+            say(f"Reading the library in {library}.")
+            say(f"It has {service.library.open(library):,} how-tos.")
         server = Server(Engine(Extractor(weights, provider), service), token)
         listener = listen(host, port)
         # Uvicorn raises a stop signal again once it has shut down, which would skip closing the phones.

@@ -62,16 +62,16 @@ def eager_models(device: str) -> tuple[Extractor, Grounder]:
     grounder: Any = Grounder(provider="cpu")
     extractor._graph = Eager(Network(Encoder(LAYERS)), EXTRACTOR_FILE, device)
     grounder._graph = Eager(GroundingNetwork(FULL.members), GROUNDER_FILE, device)
-    grounder._names._graph = Eager(NameEncoder(Encoder()), NAMES_FILE, device)
+    grounder.names._graph = Eager(NameEncoder(Encoder()), NAMES_FILE, device)
     grounder._second_look._graph = Eager(SecondLookNetwork(Encoder()), SECOND_LOOK_FILE, device)
-    grounder._names.encode = grounder._names.encode_together
+    grounder.names.encode = grounder._names.encode_together
     return extractor, grounder
 
 
 def ground(grounder: Any, case: Case, *, cached: bool) -> object:
     """From the XML on, as POST /ground does."""
     if not cached:
-        grounder._names.cache.clear()
+        grounder.names.cache.clear()
     return grounder.ground(case[0], Screen(case[1]))
 
 
@@ -127,7 +127,7 @@ def _hardest(data: Path, *, cached: bool) -> list[float]:
         for row in read_file(data / "tasks/icons.jsonl.gz"):
             step = step_to_ground(row["text"], extractor.extract(row["text"]))
             screenshot = Mock(wraps=partial(decode, pictures.read(f"{row['screen']}.webp")))
-            grounder._names.cache.clear()
+            grounder.names.cache.clear()
             if cached:
                 grounder.ground(Step("tap").aimed_at("OK"), Screen(dumps[row["screen"]]))
             look.reset_mock()

@@ -8,6 +8,8 @@ from models.controls.values import Date, date_of, half_of, month_of
 from models.controls.widgets import DIALS, front_nodes, id_of, is_level_with, said_by, with_id, words_of
 from models.english.controls.shown import DIAL_MARK, PICKER_PARTS, YEAR_ROW
 from models.screen.grouping import kind_of
+from models.screen.objects import ScreenObject
+from models.screen.pages import app_objects, dialog
 from models.wording import fold
 
 _IDS = {
@@ -63,8 +65,19 @@ def dial_of(screen: Screen) -> Dial | None:
         for node in (screen.subtree(face) if face else front_nodes(screen))
         if (mark := DIAL_MARK.fullmatch(fold(said_by(node)))) and not any(one.holds(node) for one in readouts.values())
     }
-    halves = {half: node for node in front_nodes(screen) if (half := half_of(said_by(node))) is not None}
-    return Dial(readouts, shows, halves, marks) if len(marks) >= 12 else None
+    return Dial(readouts, shows, halves_of(screen), marks) if len(marks) >= 12 else None
+
+
+def halves_of(screen: Screen) -> dict[int, Node]:
+    """AM and PM, under 0 and 12."""
+    return {half: node for node in front_nodes(screen) if (half := half_of(said_by(node))) is not None}
+
+
+def time_fields(screen: Screen) -> dict[str, ScreenObject]:
+    """hour and minute, of a picker in a dialog that is typed in."""
+    fields = [thing for thing in app_objects(screen) if thing.role == "field"] if dialog(screen) else []
+    named = {name: thing for thing in fields if (name := fold(thing.label)) in ("hour", "minute")}
+    return named if len(named) == len(fields) == 2 else {}
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,7 +32,7 @@ Network = Callable[[Query, Features], Floats]
 
 class Grounder:
     def __init__(self, folder: Path = SHIPPED_WEIGHTS, provider: Provider = "auto") -> None:
-        self._names = Names(folder, provider)
+        self.names = Names(folder, provider)
         self._graph = Graph(folder / GROUNDER_FILE, provider)
         self._second_look = SecondLook(folder, provider)
         self.provider = self._graph.provider
@@ -41,7 +41,7 @@ class Grounder:
         self.risk = RiskJudge(folder, provider)
 
     def ground(self, step: Step, screen: Screen, screenshot: Screenshot | None = None) -> Grounding:
-        ground = partial(ground_with, self._probabilities, self._names.vectors, Thresholds(), screen=screen)
+        ground = partial(ground_with, self._probabilities, self.names.vectors, Thresholds(), screen=screen)
         grounding = in_its_language(step, screen, self.translation(screen), ground)
         return self.pictures.ground(step, grounding, Glimpse(screen, screenshot)) if screenshot else grounding
 
@@ -49,7 +49,7 @@ class Grounder:
         return Translation(is_foreign(screen), self._judge)
 
     def _probabilities(self, query: Query, features: Features) -> Floats:
-        ranked: Floats = self._graph(**features.inputs(self._names.vectors))[0][0]
+        ranked: Floats = self._graph(**features.inputs(self.names.vectors))[0][0]
         return self._second_look.reconsidered(query, features.objects, ranked)
 
 

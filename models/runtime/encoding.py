@@ -40,8 +40,8 @@ class TextEncoder:
                 self.cache.update(fresh)
         return np.array([known[text] for text in texts], np.float32).reshape(-1, WIDTH)
 
-    def encode_together(self, texts: list[str]) -> list[NDArray[np.float32]]:
-        ids = [first_ids(self.tokens, text, self._most_tokens) for text in texts]
+    def encode_together(self, texts: list[str], most_tokens: int | None = None) -> list[NDArray[np.float32]]:
+        ids = [first_ids(self.tokens, text, most_tokens or self._most_tokens) for text in texts]
         mask = np.arange(max(map(len, ids))) < np.array([len(one) for one in ids])[:, None]
         padded = np.zeros(mask.shape, np.int64)
         padded[mask] = np.concatenate(ids)

@@ -48,7 +48,13 @@ async def test_over_stdio_it_runs_asks_and_shows_the_screen():
     arguments = ["-m", "api", "mcp", "--device", "demo"]
     async with Client(StdioServerParameters(command=sys.executable, args=arguments, env={**os.environ})) as client:
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["run_how_to", "answer_question", "cancel_run", "read_screen"]
+        assert [tool.name for tool in tools] == [
+            "run_how_to",
+            "answer_question",
+            "cancel_run",
+            "read_screen",
+            "find_how_tos",
+        ]
         assert "confirmation_required" in await refusal(client, "run_how_to", instruction=ERASE, confirm="none")
         run = await call(client, "run_how_to", instruction=ERASE)
         assert (run["status"], run["question"]["code"]) == ("waiting", "risky")

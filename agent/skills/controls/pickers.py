@@ -8,7 +8,7 @@ from agent.speech import quoted
 from agent.steps.moves import Moves
 from agent.steps.view import View
 from emulator.screen import Screen
-from models.controls.pickers import calendar_of, date_wheels, dial_of, part, time_wheels
+from models.controls.pickers import calendar_of, date_wheels, dial_of, part, time_fields, time_wheels
 from models.controls.values import Date, date_of, number_of, time_of
 from models.english.controls.settings import ANY_TIME, PARTS, Setting, in_figures, is_other_end
 from models.screen.pages import dialog, texts_in
@@ -20,7 +20,7 @@ def has_picker(view: View, setting: Setting) -> bool:
     if _part_of_time(screen, setting) or _part_of_date(screen, setting):
         return True
     if time_of(value):
-        is_shown = bool(time_wheels(screen) or dial_of(screen) or part(screen, "dial"))
+        is_shown = bool(time_wheels(screen) or dial_of(screen) or part(screen, "dial") or time_fields(screen))
     else:
         is_shown = bool(date_of(value) and (date_wheels(screen) or calendar_of(screen)))
     return is_shown and (not setting.name or setting.name in ANY_TIME or not view.can_tap(tap_on(setting.name)))

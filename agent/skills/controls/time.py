@@ -1,4 +1,4 @@
-"""Sets a time on a dial or on wheels."""
+"""Sets a time on a dial, on wheels, or in the fields for its hour and minute."""
 
 import cmath
 from functools import partial
@@ -6,12 +6,14 @@ from functools import partial
 from agent.runs.questions import Asking
 from agent.skills.controls.touching import Aim, latest, not_set, steer
 from agent.skills.controls.wheel import turn
+from agent.skills.type import type_text
 from agent.speech import quoted
 from agent.steps.moves import Moves, ask_for_value, attempt
 from agent.steps.view import View
 from emulator.geometry import Point
-from models.controls.pickers import Dial, dial_of, is_marked, part, time_wheels
+from models.controls.pickers import Dial, dial_of, halves_of, is_marked, part, time_fields, time_wheels
 from models.controls.values import Time, half_of, is_same
+from models.step import Span, Step
 
 _LABEL = "the time"
 
@@ -20,11 +22,14 @@ def set_time(view: View, time: Time) -> Moves[None]:
     if not dial_of(view.screen) and part(view.screen, "dial"):
         yield from steer(view, _LABEL, lambda: part(view.screen, "dial"))
     wheels = time_wheels(view.screen)
+    typed = not (wheels or dial_of(view.screen)) and time_fields(view.screen)
     wanted = {"hour": time.hour, "minute": time.minute}
-    if "half" in wheels if wheels else _dial(view).halves:
+    if "half" in wheels if wheels else halves_of(view.screen):
         half = (yield from attempt(_ask_half, view)) if time.either_half else time.hour // 12 * 12
         # The half comes last, since an hour that passes twelve changes it.
         wanted |= {"hour": time.hour % 12 or 12, "half": half}
+    if typed:
+        return (yield from _in_fields(view, wanted))
     if not wheels:
         return (yield from _on_dial(view, wanted))
     values = {name: ("pm" if number else "am") if name == "half" else str(number) for name, number in wanted.items()}
@@ -60,14 +65,27 @@ def _on_dial(view: View, wanted: dict[str, int]) -> Moves[None]:
         # A touch on the hour that it has already brings up the minutes, which a bare number may be for next.
         if _dial(view).shows[name] != number or (len(wanted) == 1 and _dial(view).ring == name == "hour"):
             yield from steer(view, _LABEL, partial(_aim, view, name, number))
-
-    def has_half() -> bool:
-        return half is None or [one for one, node in _dial(view).halves.items() if is_marked(node)] == [half]
-
-    if not has_half():
-        yield from steer(view, _LABEL, lambda: _dial(view).halves.get(half or 0))
-    if not wanted.items() <= _dial(view).shows.items() or not has_half():
+    yield from _set_half(view, half)
+    if not wanted.items() <= _dial(view).shows.items():
         raise not_set(_LABEL, "{hour}:{minute:02}".format(**_dial(view).shows))
+
+
+def _in_fields(view: View, wanted: dict[str, int]) -> Moves[None]:
+    half = wanted.pop("half", None)
+    for name, number in wanted.items():
+        figures = f"{number:02}" if name == "minute" else str(number)
+        yield from type_text(view.of(Step("type", target=Span(name.capitalize()), argument=Span(figures))))
+    yield from _set_half(view, half)
+
+
+def _set_half(view: View, half: int | None) -> Moves[None]:
+    def is_set() -> bool:
+        return half is None or [one for one, node in halves_of(view.screen).items() if is_marked(node)] == [half]
+
+    if not is_set():
+        yield from steer(view, _LABEL, lambda: halves_of(view.screen).get(half or 0))
+    if not is_set():
+        raise not_set(_LABEL)
 
 
 def _readout(view: View, name: str) -> Aim:

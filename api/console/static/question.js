@@ -7,6 +7,7 @@ const REPLIES = { yes: "Yes", no: "No, stop the run", skip: "Skip this step", do
 // To these questions a no only passes over the steps, and the run goes on.
 const HARMLESS = ["condition", "unsure"];
 const HARMLESS_REPLIES = { yes: "Yes", no: "No, go on without" };
+const OFFER_REPLIES = { yes: "Yes, follow it", no: "No, do nothing" };
 const STANDING = { approve: [], manual: [], choose: ["skip"], text: ["done", "skip"] };
 
 const panel = byId("question");
@@ -27,9 +28,8 @@ export function showQuestion(runId, question) {
   byId("answer-form").hidden = kind !== "text" && kind !== "choose";
   byId("answer-label").textContent = kind === "choose" ? "Or name a label on the screen" : secret ? "Secret to type" : "Text to type";
   field.type = secret ? "password" : "text";
-  const harmless = HARMLESS.includes(code);
-  const replies = harmless ? HARMLESS_REPLIES : REPLIES;
-  const answers = harmless ? Object.keys(replies) : [...new Set([...question.options, ...STANDING[kind]])];
+  const replies = code === "how_to" ? OFFER_REPLIES : HARMLESS.includes(code) ? HARMLESS_REPLIES : REPLIES;
+  const answers = replies !== REPLIES ? Object.keys(replies) : [...new Set([...question.options, ...STANDING[kind]])];
   byId("options").replaceChildren(...answers.map((answer) => button(answer, replies)));
   // Text is the likeliest answer to a question that asks for it, and an option to any other.
   byId("options")[kind === "text" ? "before" : "after"](field.form);

@@ -32,7 +32,8 @@ export async function openRun(id, screen, signal) {
     // One that was held back and has proved plain is in the text again by the next question.
     if (events.some(({ action, question }) => question || (action?.op === "TEXT" && action.text?.includes("•")))) {
       const { instruction, title, steps, passed_over } = await read();
-      const kept = steps.map((step, index) => ({ ...step, status: run.steps[index].status, reason: run.steps[index].reason }));
+      // A goal's own step may have given way to the steps of a how-to, which are more.
+      const kept = steps.map((step, index) => ({ ...step, status: run.steps[index]?.status ?? "pending", reason: run.steps[index]?.reason }));
       if (instruction !== run.instruction || title !== run.title) build({ ...run, instruction, title, passed_over, steps: kept }, timeline.pinned);
     }
     signal.throwIfAborted();

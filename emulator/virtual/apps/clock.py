@@ -11,6 +11,7 @@ from emulator.virtual.pages import (
     Icon,
     Item,
     Page,
+    Radio,
     Row,
     Set,
     State,
@@ -29,7 +30,7 @@ def _alarms(state: State) -> list[Item]:
 
 
 def _add_alarm(state: State) -> Effect:
-    time = f"{state['Hour'] or '12'}:{state['Minute']:0>2} AM"
+    time = f"{state['Hour'] or '12'}:{state['Minute']:0>2} {state.get('half', 'AM')}"
     return [Set("alarms", tuple(dict.fromkeys([*state["alarms"], time]))), Set(time, True)]
 
 
@@ -40,7 +41,9 @@ def _start_or_pause(key: str) -> list[Item]:
     ]
 
 
-_NEW_ALARM = confirm("Select time", [Field("Hour", max_length=2), Field("Minute", max_length=2)], "OK", _add_alarm)
+_HALVES = [Radio(half, key="half", on=half == "AM") for half in ("AM", "PM")]
+_TIME = [Field("Hour", max_length=2), Field("Minute", max_length=2), *_HALVES]
+_NEW_ALARM = confirm("Select time", _TIME, "OK", _add_alarm)
 _SETTINGS = Page(
     "Settings",
     [

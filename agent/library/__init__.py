@@ -1,0 +1,1 @@
+"""A library of how-tos, from which a goal picks one."""
