@@ -111,7 +111,9 @@ def _phrase(thing: ShownObject) -> str:
         words = {"radio": ("not selected", "selected"), "checkbox": ("not checked", "checked")}
         state = [words.get(thing.role, ("off", "on"))[thing.on]]
     else:
-        details = [one for one in thing.details[:1] if len(one) <= _SHORT_DETAIL or not thing.point]
+        # A lone letter is an icon font's glyph.
+        details = [one for one in thing.details if one[1:] or one.isdigit()][:1]
+        details = [one for one in details if len(one) <= _SHORT_DETAIL or not thing.point]
         state = ["hidden" if MASK in one else quoted(one) for one in details]
         state += [f"a {thing.role}"] * (thing.role in ("tab", "slider")) + ["selected"] * thing.selected
     return ", ".join([quoted(thing.label), *state, *["disabled"] * (not thing.enabled)])

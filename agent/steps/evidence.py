@@ -95,7 +95,7 @@ class Evidence:
             return _astray(f"That opened {quoted(other)}. Go back first.")
         if not thing or goes_back or action.op == "SWIPE":
             return self._left() if action.text == "home" else DONE
-        if prompt_in_front(view.screen) or self._is_named_in(page) or view.sees_next_step():
+        if prompt_in_front(view.screen) or self._is_named_in(page) or view.sees_next_step() or self._shows_typed(page):
             return DONE
         if self._page.is_dialog and not page.is_dialog and all(one.is_dialog for one in self._visited):
             # What lay under the dialog was never seen.
@@ -150,6 +150,11 @@ class Evidence:
         lines = _first_lines(self._view.screen)
         is_its_app = is_launcher(self._before) and self._view.is_in_app(own)
         return self._shares_words([page.title]) or own in lines or is_its_app
+
+    def _shows_typed(self, page: Page) -> bool:
+        """As the page after Save does."""
+        typed = [one.node.content for one in self._others if one.node.editable and one.node.content]
+        return any(text in label for text in typed for label in page.labels)
 
     def _follows(self, prompt: Node) -> bool:
         view, screen = self._view, self._view.screen

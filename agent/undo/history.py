@@ -8,7 +8,7 @@ from agent.speech import quoted
 from agent.undo.changes import Change, Lasting, Spot, Way
 from agent.undo.trail import Touch, Trail
 from models.controls.switches import is_on, switch_named
-from models.english.prompts import TAKES_BACK
+from models.english.prompts import ANSWERS_PROMPT, TAKES_BACK
 from models.english.undoing import SAVES
 from models.languages.labels import may_say
 from models.screen.objects import ScreenObject
@@ -47,7 +47,7 @@ class History:
         if trail.follow(touch, risky=risky) or is_told or _backs_out(touch):
             return
         # What brought the dialog up is named or put back already.
-        if not answers or touch.action.op == "TEXT":
+        if not (answers and touch.action.op == "CLICK" and may_say(ANSWERS_PROMPT, touch.label)):
             what = {"TEXT": "the text typed in {}", "KEY": "the press of {}", "SWIPE": "the swipe on {}"}
             self._keep(touch, touch.label, what.get(touch.action.op, "the tap on {}"))
 
