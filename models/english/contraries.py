@@ -8,6 +8,7 @@ from models.english.verbs import LABEL_VERBS
 from models.wording import fold
 
 _NEGATION = re.compile(r"\b(?:do not|don't|not|no|never|without|non)[ -]")
+_FROM_TO = re.compile(r"(?P<origin>\bfrom (?:\w+ )*)?\b(?P<start>\w+)(?: to | ?- ?)(?P<end>\w+)")
 _UNDONE = re.compile(r"un(?=\w{3})|d(?:e|is)(?=activ|select|connect|allow|like|agree|crypt|compress)")
 
 
@@ -24,6 +25,15 @@ def contraries(name: str) -> list[str]:
     for index, word in enumerate(words):
         found += [" ".join((*words[:index], other, *words[index + 1 :])) for other in _others(word)]
     return list(dict.fromkeys(found))
+
+
+def is_reversible(name: str) -> bool:
+    """Whether its words in another order say the contrary, as those of "Price low to high" do."""
+    plain = fold(name)
+    ends = _FROM_TO.search(plain)
+    return bool(
+        ends and (ends["origin"] or len(ends["start"] + ends["end"]) == 2 or ends["end"] in _others(ends["start"]))
+    )
 
 
 def _others(word: str) -> list[str]:

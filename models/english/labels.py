@@ -80,6 +80,19 @@ EXCLUSIVE_SETS = [
 """A label that has one member of a set is not a label that has another."""
 SCOPES = word_set("all later without only once again every other permanently forever everyone everything anyway")
 """Words that make another action of a verb, as "Delete all" is not "Delete"."""
+EVERY = word_set("all every everyone everybody everything entire whole")
+WIDER_SCOPE = re.compile(r"(?<=\w) (all|every(one|body|thing|where)|except|for me)\b|\b(\w+) of \3\b")
+"""A scope within a label of any sort: "Reply all", "Friends of friends"."""
+DIRECTED = word_set("to into on over before after per x")
+"""Words whose two sides can't change places."""
+PLACE_PREFIX = re.compile(r"(?:New|(?:North|South|East|West)(?:ern)?|Central|Upper|Lower) ([A-Z][a-z]+)(?:,.*)?")
+SCREEN_PARTS = word_set(
+    "card section page screen panel area block display shortcut widget "
+    "setting feature choice result suggestion info now"
+)
+"""Words after a command that leave its object the same."""
+DERIVED, STATE = re.compile(r"\w{3}(ing|tion)$"), re.compile(r"\w{3}(ed|ing)$")
+"""A "Donation" link may say "Donate". But "Following" is a state, and a tap on it undoes "Follow"."""
 FILLERS = THINGS - word_set("account network mode preference view list group video filter") | word_set(
     "option menu app button icon tab use show enable allow your my a an to of for new now this main google "
     "android device phone selected current default system select choose enter open with simple"

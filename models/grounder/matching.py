@@ -96,11 +96,16 @@ def _words_not_in(one: Wording, other: Wording) -> str:
     return " ".join(word for word, stem in zip(one.words, one.stems, strict=True) if stem not in other.stems)
 
 
+def nearest_name(query: Query, label: Wording) -> Wording:
+    """The way to take the target that has most in common with the label."""
+    single = [reading.name for reading in query.readings if "or" not in reading.name.words] or [query.whole]
+    return max(single, key=lambda name: share(name.stems, label.stems) + share(label.stems, name.stems))
+
+
 def _conflict(query: Query, found: ScreenObject, label: Wording, rest: list[str]) -> Conflict:
     if not query.readings or not label.words:
         return Conflict.NONE
-    single = [reading.name for reading in query.readings if "or" not in reading.name.words] or [query.whole]
-    nearest = max(single, key=lambda name: share(name.stems, label.stems) + share(label.stems, name.stems))
+    nearest = nearest_name(query, label)
     if nearest.key != label.key and "or" not in query.whole.words and conflict(query.whole, label) is Conflict.CONTRARY:
         return Conflict.CONTRARY
     against = conflict(nearest, label)

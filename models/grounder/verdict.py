@@ -13,6 +13,7 @@ from models.english.verbs import MAIN_SWITCH_VERBS
 from models.grounder.conflicts import Conflict
 from models.grounder.features import Features
 from models.grounder.grounding import Candidate, Grounding
+from models.grounder.lookalikes import Likeness, likeness
 from models.grounder.placement import SURE_ANCHOR, Floats
 from models.grounder.query import Query
 from models.screen.objects import ScreenObject
@@ -85,6 +86,11 @@ def _constrained(query: Query, features: Features, probabilities: Floats) -> tup
     scores[contrary] *= 1e-4
     misplaced = [index + 1 for index in range(len(scores) - 1) if _above_its_heading(query, features, index)]
     scores[misplaced] *= 0.01
+    if any(matched.strictness == 0 for matched in features.matches):
+        # "New York" is no rival of "York" for "the York suggestion".
+        pairs = zip(features.objects, features.matches, strict=True)
+        alike = [bool(one.strictness < 0 and one.worded and likeness(query, found, one)) for found, one in pairs]
+        scores[1:][alike] *= 0.01
     if query.kind == "type" and features.suited.any():
         scores[1:][~features.suited] *= 0.2
     if sure := _named_outright(query, features):
@@ -106,6 +112,8 @@ def _needed(query: Query, features: Features, best: int, others: list[int], thre
     if named and not any(matches[i].literal and features.objects[i].touchable for i in others):
         return thresholds.literal
     found = features.objects[best]
+    if likeness(query, found, matches[best]):
+        return math.inf
     if matches[best].strictness >= 0 and any(features.objects[i].label == found.label for i in others):
         return thresholds.placed
     if found.role == "field":
@@ -172,6 +180,8 @@ def _forbidden(query: Query, features: Features, index: int) -> bool:
     found, matched = features.objects[index], features.matches[index]
     is_strict = query.kind == "open" or (len(query.whole.stems) == 1 and not query.describes)
     if matched.conflict >= (Conflict.RELATED if is_strict else Conflict.NARROWED):
+        return True
+    if likeness(query, found, matched) is Likeness.DECEPTIVE:
         return True
     if not (found.touchable or matched.literal or query.kind in _LOOKING_KINDS or found.node.depth <= 1):
         return True

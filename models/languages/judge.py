@@ -10,9 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz import fuzz
 
-from models.english.contraries import contraries
+from models.english.contraries import contraries, is_reversible
+from models.english.labels import EVERY
 from models.english.spelling import stem
 from models.languages.encoder import MultilingualEncoder, load_encoder, readable
+from models.languages.phrases import ALL
 from models.runtime.sessions import SHIPPED_WEIGHTS, Provider, loading
 from models.wording import wording
 
@@ -83,6 +85,7 @@ class Judge:
             return 0.0
         logit = self._bias + sum(weight * one for weight, one in zip(self._weights, cosines, strict=True))
         doubtful = ours != theirs or cosines.name - cosines.contrary < _CLEAR_LEAD or self._is_proper(name, label)
+        doubtful = doubtful or is_reversible(name) or _differs_in_scope(name, label)
         return min(1 / (1 + math.exp(-logit)), _ONLY_OFFERED if doubtful else 1)
 
     def _is_proper(self, name: str, label: str) -> bool:
@@ -106,6 +109,11 @@ def _nearest(encoder: MultilingualEncoder, names: list[str], label: str) -> floa
 def _personal(encoder: MultilingualEncoder, text: str) -> float:
     people = encoder.vectors(_PEOPLE).sum(axis=0)
     return float(encoder.vectors([text])[0] @ people / np.linalg.norm(people))
+
+
+def _differs_in_scope(name: str, label: str) -> bool:
+    """The encoder hardly tells "Mark as read" from "Mark all as read"."""
+    return EVERY.isdisjoint(wording(name).words) == bool(ALL.search(readable(label)))
 
 
 def _comparable(name: str, label: str) -> bool:

@@ -39,6 +39,18 @@ CONSEQUENCE = _pattern(
     r"|حذف|محو|إزالة|إعادة (ال)?ضبط|إلغاء تثبيت|دفع|شراء|إرسال|سماح"
 )
 """In a dialog that is about erasing, paying, sending or allowing, and so is no mere nag."""
+DEAL = _pattern(
+    r"\b(pedido|encomenda|reserv[ai]|suscripci|assinatura|cita\b|viaje|viagem|bestellung|buchung|abo(nnement)?\b|termin\b"
+    r"|commande\b|réservation|rendez-vous|(tuo|dettagli) ordine|prenotazion|abbonament|zamówieni|rezerwacj|subskrypcj"
+    r"|заказ|бронир|подписк|поездк|sipariş|rezervasyon|abonelik|pesanan|reservasi|langganan|đơn hàng|đặt (chỗ|phòng))"
+    r"|订单|预订|预约|订阅|注文|予約|定期購入|주문|예약|구독|ऑर्डर|बुकिंग|सदस्यता|طلبك|تفاصيل الطلب|حجز|اشتراك"
+)
+"""In the title of a page about an order, a booking or a subscription."""
+ALL = _pattern(
+    r"\b(tod[oa]s?|tudo|alle[mnrs]?|tou(te?s?|s)|tutt[aeio]|wszystk\w+|вс(е|ё|ех|ем|еми|ю|я)|весь|tüm\w*|hep\w+|herkes\w*"
+    r"|semua\w*|seluruh|tất cả|mọi|toàn bộ)\b|(?<![安完])全(?![屏画般局])"
+    r"|所有|すべて|모두|모든|전체(?! ?화면)|सभी|सब(?:को)?(?!\S)|सारे|\b(?:ال|لل)?كل\b|جميع"
+)
 MAIN_SWITCH = (
     _pattern(
         r"(?:usar?|utilizar|utiliser|używaj|włącz|использовать|включить|gunakan|sử dụng|bật|استخدام(?: ميزة)?)"
