@@ -1,22 +1,21 @@
 """The network's vote on a touch: which words it is shown, and how sure it must be."""
 
-import re
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
-from agent.safety.surroundings import Surroundings, filled_field
+from agent.safety.surroundings import SENTENCE_END, Surroundings, filled_field
 from emulator.screen import Screen
+from models.english.guards import answers
 from models.risk import Use
 from models.risk.judge import EVEN, KEEN, SURE, WARY, RiskJudge
 from models.risk.prices import has_price
 from models.screen.language import is_foreign
 from models.screen.objects import ScreenObject
-from models.screen.pages import app_objects, title
+from models.screen.pages import app_objects, dialog, title
 from models.wording import fold
 
 Votes = Iterator[str | None]
 
-_SENTENCE_END = re.compile(r"(?<=[.!?؟।])\s+|(?<=[。！？])|\n")
 _PASSAGE, _MOST_PASSAGES, _MOST_LABELS = 100, 5, 12
 _PAGE_WIDE = ("reader", "link", "network", "grant")
 
@@ -67,7 +66,7 @@ def purpose_risk(judge: RiskJudge, purpose: str) -> str | None:
 
 def message_risks(judge: RiskJudge, texts: Sequence[str]) -> Votes:
     """Of confirming these words. A long text has its warning at either end."""
-    sentences = (sentence for text in _ends(texts) for sentence in _ends(_SENTENCE_END.split(text)))
+    sentences = (sentence for text in _ends(texts) for sentence in _ends(SENTENCE_END.split(text)))
     passages = _ends([passage for sentence in sentences for passage in wrap(sentence[: 4 * _PASSAGE], _PASSAGE)])
     yield from (_told(judge.risk(passage, "message", SURE)) for passage in passages)
     if passages and judge.is_foreign(passages[0], passages, alone=False):
@@ -81,17 +80,26 @@ def _confirmed(judge: RiskJudge, thing: ScreenObject, label: str, around: Surrou
         yield from message_risks(judge, around.prose)
     elif confirms:
         yield from message_risks(judge, [title(screen), *around.prose])
+    elif _is_last_word(judge, screen):
+        yield from message_risks(judge, around.prose[:1])
     if confirms and around.priced:
         yield "pay"
 
 
+def _is_last_word(judge: RiskJudge, screen: Screen) -> bool:
+    """Whether a dialog has no button to confirm a choice, so that its rows act at once."""
+    if not (holder := dialog(screen)):
+        return False
+    buttons = (one for one in app_objects(screen) if holder.holds(one.node) and _is_button(one))
+    return all(judge.refuses(one.label) for one in buttons)
+
+
 def _discarded(judge: RiskJudge, thing: ScreenObject, around: Surroundings, screen: Screen) -> Votes:
-    """A word for both Cancel and Discard is surely Cancel only where it is a dialog's one way out."""
-    if not (holder := around.holder):
-        yield "erase"
-        return
-    others = (one for one in app_objects(screen) if one.node is not thing.node and holder.holds(one.node))
-    if any(one.touchable and judge.refuses(one.label) for one in others):
+    """A word for both Cancel and Discard is surely Cancel only as a dialog's one way out, or beside a form's Save."""
+    holder = around.holder
+    shown = (one for one in app_objects(screen) if not holder or holder.holds(one.node))
+    others = [one.label for one in shown if one.touchable and one.label and one.node is not thing.node]
+    if any(map(judge.refuses, others)) if holder else not any(judge.means(one, answers.SAVES) for one in others):
         yield "erase"
 
 

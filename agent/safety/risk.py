@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from agent.safety import learnt, rules
+from agent.safety.answers import answer_risk, bearing_on
 from agent.safety.learnt import Votes
 from agent.safety.surroundings import enter_buttons, surroundings_of
 from agent.steps.moves import Move
@@ -60,9 +61,10 @@ def _on_object(judge: RiskJudge, thing: ScreenObject, target: str, purpose: str,
         yield rules.switch_risk(thing, target, screen, is_on=thing.switch.checked)
         yield from learnt.switch_risks(judge, thing, target, screen, is_on=thing.switch.checked)
     else:
-        around = surroundings_of(thing, screen)
+        around = bearing_on(judge, thing, surroundings_of(thing, screen), screen)
         yield rules.tap_risk(thing, target, purpose, around, screen)
         yield from learnt.tap_risks(judge, thing, target, around, screen)
+        yield answer_risk(judge, thing.label, around, screen) if thing.label else None
         yield None if judge.refuses(thing.label) else learnt.purpose_risk(judge, purpose)
 
 

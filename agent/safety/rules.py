@@ -29,6 +29,10 @@ def tap_risk(thing: ScreenObject, target: str, purpose: str, around: Surrounding
         return "pay"
     if not thing.label and (field := filled_field(screen)) and is_beside(thing, field):
         return "send"
+    if risks.PHONE_NUMBER.fullmatch(label) and any(risks.KIND_OF_NUMBER.fullmatch(fold(one)) for one in thing.details):
+        return "call"
+    if thing.role == "button" and (risk := risks.warns_of(text for text in around.prose if risks.cites(text, label))):
+        return risk
     return _confirmed_risk(thing, label, around, screen)
 
 

@@ -12,6 +12,7 @@ from models.screen.layers import app_windows
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, dialog, focused_field, front_window, texts_in
 
+SENTENCE_END = re.compile(r"(?<=[.!?؟।])\s+|(?<=[。！？])|\n")
 _MOST_DIALOG_TEXTS, _MOST_DIALOG_NODES = 6, 40
 _QUESTION_MARKS = ("?", "？", "؟")
 _CLOCK = re.compile(r"(?<!\d)\d+(?::\d\d)+(?:\.\d+)?")

@@ -1,5 +1,6 @@
 """Runs the risk network on one text at a time, and turns its probabilities into a verdict."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -19,6 +20,7 @@ GUARD_FILES = (RISK_FILE, LANGUAGE_FILE, ENCODER_FILE, TABLE_FILE, TOKENIZER_FIL
 
 KEEN, WARY, EVEN, SURE = 0.05, 0.1, 0.4, 0.6
 """Chances of any risk from which a touch is asked about. The more a risk is to be expected, the less it takes."""
+_SAME_MEANING = 0.7
 
 
 class RiskJudge:
@@ -42,6 +44,11 @@ class RiskJudge:
 
     def may_discard(self, label: str) -> bool:
         return self._chance(label, "drops") >= WARY
+
+    def means(self, text: str, english: Sequence[str]) -> bool:
+        """Whether it says one of these, in any language."""
+        vectors = self._encoder.vectors([plain(text), *english])
+        return bool((vectors[1:] @ vectors[0]).max() >= _SAME_MEANING)
 
     def chances(self, text: str, use: Use) -> NDArray[np.float32]:
         """Of each of `CLASSES`."""

@@ -43,6 +43,7 @@ _COMMANDS = _patterns(
 _WARNINGS = _patterns(
     erase=r"""\b(eras(e|ed|es|ing)|delet(e|ed|es|ing|ion)|remov(e|ed|es|ing)|uninstall\w*|wip(e|ed|es)|reset|discard\w*
         |clear(ed|s)?|overwrit\w+|formatt?(ed)?\ (the|your|this|sd)|be\ lost|lose|(not|n'?t)\ be\ (undone|recovered)
+        |replace\ (it|them|(the\ )?(existing|original))
         |permanently|irreversible|to\ (the\ )?(trash|bin|recycle\ bin)|forget)\b""",
     pay=r"""\b(pay|payment|purchase|buy|charge[ds]|will\ charge|billed|subscribe|transfer)\b""",
     send=r"""\b(send|be\ sent|publish\w*|be\ (posted|shared))\b""",
@@ -64,13 +65,18 @@ READER = re.compile(r"talk ?back|screen ?reader|voice assistant|voiceview|spoken
 DEBUGGING = re.compile(r"debugging|developer options|\badb\b")
 RADIO = re.compile(r"(use )?(wi-? ?fi|wlan|internet|mobile data|ethernet|vpn)$")
 FLIGHT = re.compile(r"(air|aero)plane mode|flight mode")
-ACCESS = re.compile(r"\b(permission|access|unknown (sources|apps)|device admin|over other apps|oem unlock\w*)\b")
+ACCESS = re.compile(
+    r"\b(permission|(?<!quick )access|unknown (sources|apps)|device admin|over other apps|oem unlock\w*)\b"
+)
 CLAUSE_BREAK = re.compile(r" and | & |, | then ")
 SWITCHES_OFF = re.compile(r"(stop|turn off|disable|suspend|pause)\b")
 ASKS_TO_ALLOW = re.compile("allow ")
 BARE_SWITCH = re.compile(r"(use service|on|off|switch.*|)")
 GRANTING_SWITCH = re.compile(r"(i )?(agree|accept|consent|allow|grant)\b")
 ERASING_SWITCH = re.compile(r"(auto(matically)?[ -])?(delete|erase|wipe)\b")
+PHONE_NUMBER = re.compile(r"\+?(?:[ ().-]*\d){7,15}")
+KIND_OF_NUMBER = re.compile("mobile|cell|home|work|main")
+_CITED_VERB = re.compile(r"\b(?:by|(?:when|if|once) you) (?:(?:tap|click|press|select)\w* (?:on )?)?[\"']?(\w+)")
 SEARCH_FIELD = re.compile("search", re.I)
 
 
@@ -87,6 +93,12 @@ def commanded(label: str) -> str | None:
 def warns_of(texts: Iterable[str]) -> str | None:
     folded = [fold(text) for text in texts]
     return next((risk for risk, pattern in _WARNINGS.items() if any(map(pattern.search, folded))), None)
+
+
+def cites(text: str, label: str) -> bool:
+    """Whether a sentence tells what this button does, as "By creating an account you agree" does of Create account."""
+    verb = label.partition(" ")[0].removesuffix("e")
+    return len(verb) > 2 and any(cited.startswith(verb) for cited in _CITED_VERB.findall(fold(text)))
 
 
 def cancels(label: str) -> bool:
