@@ -15,7 +15,7 @@ OPPOSITES = [
         "in/out",
         "include included/exclude excluded",
         "top/bottom",
-        "front/rear",
+        "front/rear back",
         "send sent/receive received",
         "buy/sell",
         "today/tomorrow yesterday",

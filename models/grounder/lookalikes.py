@@ -40,7 +40,9 @@ def likeness(query: Query, found: ScreenObject, matched: WordMatch) -> Likeness:
         return Likeness.DECEPTIVE
     written = [one.name for one in query.readings if one.strictness]
     if found.role == "field":
-        is_doubtful = any(_is_another_sort(one, label) for one in written)
+        # "The First name field" is not just any field that comes first.
+        is_only_counted = bool(query.ordinal and query.cores) and not (matched.overall or matched.synonym)
+        is_doubtful = is_only_counted or any(_is_another_sort(one, label) for one in written)
     else:
         is_doubtful = found.source == "text" and (
             _is_respelt(name, label, found)

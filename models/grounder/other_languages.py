@@ -122,14 +122,18 @@ def _offers(guess: Guess, aimed: Grounding) -> list[Candidate]:
 
 def _within_its_english(query: Query, grounding: Grounding, translation: Translation) -> Grounding:
     """The ranker reads only English. Its choice of a label in another language needs words, an id or a place."""
-    if grounding.status == "absent" or not query.cores or query.ordinal:
+    if grounding.status == "absent" or not query.cores:
         return grounding
     best = grounding.candidates[0]
     thing = best.object
     if best.literal or thing.source == "identifier" or not translation.is_foreign(thing.label):
         return grounding
-    if any(translation.opposes(core.plain, thing.label) for core in query.cores):
+    # "The first name field" may count nothing.
+    names = [*(one.name for one in query.readings if one.strictness), *(() if query.ordinal else query.cores)]
+    if any(translation.opposes(name.plain, thing.label) for name in names):
         return replace(grounding, status="absent")
+    if query.ordinal:
+        return grounding
     its_words = set(wording(" ".join((thing.label, thing.identifier, *thing.details))).stems)
     if thing.role == "field" or any(its_words.issuperset(core.stems) for core in query.cores):
         return grounding

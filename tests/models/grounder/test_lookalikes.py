@@ -47,9 +47,12 @@ def test_an_icon_is_not_found_with_another_scope(grounder, verb):
     assert touched(grounder, f"{verb} icon", icon(f"{verb} all", (900, 100, 1040, 240))) is None
 
 
-def test_a_field_of_another_sort_is_not_found(grounder):
-    fields = field((40, 300, 1040, 420), hint="Account number"), field((40, 460, 1040, 580), hint="Name")
-    assert touched(grounder, "Phone number field", *fields, kind="type") is None
+@pytest.mark.parametrize(
+    ("target", "hint"), [("Phone number field", "Account number"), ("First name field", "Surname")]
+)
+def test_a_field_of_another_sort_is_not_found(grounder, target, hint):
+    fields = field((40, 300, 1040, 420), hint=hint), field((40, 460, 1040, 580), hint="City")
+    assert touched(grounder, target, *fields, kind="type") is None
 
 
 @pytest.mark.parametrize(
@@ -58,6 +61,7 @@ def test_a_field_of_another_sort_is_not_found(grounder):
         ("Mark as read", ("Marcar todo como leído", *SPANISH)),
         ("Close all tabs", ("Tutup tab", "Setelan layar", "Tentang ponsel")),
         ("Price low to high", ("Preis absteigend", *GERMAN)),
+        ("Front camera", ("Cámara trasera", *SPANISH)),
     ],
 )
 def test_another_scope_or_direction_is_not_found_in_another_language(grounder, target, labels):
@@ -68,3 +72,10 @@ def test_the_same_scope_is_found_in_another_language(grounder):
     labels = ("Marcar como leído", "Marcar todo como leído", *SPANISH)
     assert touched(grounder, "Mark as read", *rows(*labels)) == labels[0]
     assert touched(grounder, "Mark all as read", *rows(*labels)) == labels[1]
+
+
+@pytest.mark.parametrize("target", ["First name field", "first name field"])
+def test_the_first_name_is_not_typed_as_the_last_in_another_language(grounder, target):
+    last, first = field((40, 700, 1040, 820), hint="Nachname"), field((40, 860, 1040, 980), hint="Vorname")
+    assert touched(grounder, target, *rows(*GERMAN), last, kind="type") is None
+    assert touched(grounder, target, *rows(*GERMAN), last, first, kind="type") == "Vorname"
