@@ -260,7 +260,7 @@ def _go_back(search: Search, package: str, *, fresh: bool) -> Moves[None]:
         if holds_typed_text(screen):
             if _is_main_editor(view, package):
                 return
-            yield from _ask_to_leave(view)
+            yield from ask_to_leave(view)
         in_app = shows_package(screen, package)
         result = yield press("back", does=ON_THE_WAY)
         fresh = False
@@ -310,7 +310,7 @@ def _is_main_editor(view: View, package: str) -> bool:
     return not following or not following.target or _looks_like_main(view) or view.may_see(following)
 
 
-def _ask_to_leave(view: View) -> Moves[None]:
+def ask_to_leave(view: View) -> Moves[None]:
     message = (
         f"{quoted(view.target)} is on a page with typed text that leaving may discard. "
         f"Say {_LEAVE} if it may go, or save it and say done."

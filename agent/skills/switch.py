@@ -19,9 +19,9 @@ from models.controls.switches import is_on, is_summarised, switch_named, ticking
 from models.english.controls.shown import named_state
 from models.english.expectations import names_of
 from models.grounder.grounding import Candidate
-from models.languages.labels import says_off
+from models.languages.labels import says_off, says_on
 from models.screen.objects import ScreenObject
-from models.screen.pages import app_objects, dialog, front_package
+from models.screen.pages import app_objects, dialog, front_package, title
 from models.wording import fold
 
 _STATES = {True: "on", False: "off", None: None}
@@ -154,6 +154,8 @@ def state_of(view: View, touched: Point | None = None) -> str | None:
 
 def worded_switch(view: View) -> ScreenObject | None:
     """The step's switch, if it is in view and is no checkable view. In Settings, a row that says "On" is a page."""
+    if bar := _bare_main_switch(view):
+        return bar
     thing = switch_named(view.screen, _names(view))
     if not thing or (is_summarised(thing) and front_package(view.screen) == SETTINGS_PACKAGE):
         return None
@@ -161,6 +163,16 @@ def worded_switch(view: View) -> ScreenObject | None:
     grounding = view.ground()
     rival = grounding.candidates[0].object.switch if grounding.status == "found" else None
     return None if rival and rival.checkable and is_summarised(thing) else thing
+
+
+def _bare_main_switch(view: View) -> ScreenObject | None:
+    """In Samsung's Settings, the main switch of a page says only "On" or "Off". The page's title is its name."""
+    if front_package(view.screen) != SETTINGS_PACKAGE or dialog(view.screen):
+        return None
+    bars = [one for one in app_objects(view.screen) if one.role == "switch" and says_on(one.label) is not None]
+    if len(bars) != 1 or not any(view.translation.is_name(name, title(view.screen)) for name in _names(view)):
+        return None
+    return bars[0]
 
 
 def is_split(thing: ScreenObject) -> bool:

@@ -2,11 +2,23 @@
 
 import re
 
+from models.wording import word_set
+
 SEARCHES_SETTINGS = re.compile(r"search(?: in| for| all)? settings?\W*")
 """The label of the search of all Settings, as against that of one list."""
 NO_RESULTS = re.compile(r"\bno (?:search )?(?:results?|match)|nothing (?:was )?found|couldn't find")
+RECENT_SEARCHES = re.compile(r"recent(?: search(?:es)?| results)?|search history|suggest(?:ions|ed)")
+ALL_RESULTS = re.compile(r"(?:search |top |all )?(?:results?|settings)\W*\d*\W*")
+"""Headings that are no page of Settings."""
 JOINING_WORD = re.compile(r" (?:and|&) ")
 """One phone writes "&" where another writes "and", and a search takes neither for the other."""
+NEEDLESS_WORDS = word_set(
+    "my your a setting settings option options feature function switch toggle slider checkbox check box button menu "
+    "page section item entry row"
+)
+"""Those around a setting's name that make no other setting of it."""
+AFTER_A_FULL_NAME = word_set("mode screen")
+"""Needless after "Do Not Disturb", and not after "Dark" or "Lock"."""
 
 _PAGES = (
     "Network & internet, Wi-Fi, Wi-Fi preferences, Mobile network, Data usage, Data Saver, Hotspot & tethering, "
@@ -24,5 +36,7 @@ _PAGES = (
     "Advanced features, Power menu, Device controls, Cards & passes, Date & time, Multiple users, Backup, "
     "Reset options, Developer options, About phone, Software information, General, Device, Personal, Advanced, More"
 )
-PAGES = _PAGES.split(", ")
+PAGES = tuple(_PAGES.split(", "))
 """Pages that Settings has had, on some version or maker's phone. A tap on one only leads further. Model-written."""
+MODES = ("Do Not Disturb", "Battery Saver", "Data Saver", "Wi-Fi hotspot", "Screen saver", "Multiple users")
+"""The pages among them whose settings hold only for that mode, and may have namesakes outside it."""

@@ -184,3 +184,14 @@ def test_plan_lists_the_procedures_and_run_takes_only_one(cli, plug_in, tmp_path
     status, _, errors = cli("run", "--file", "many.md")
     assert status == 2 and '"Teleport" (line 11)' in errors
     assert (cli("run", "--file", "one.html")[0], phone.record.taps) == (0, ["Battery"])
+
+
+def test_a_setting_that_only_the_search_finds_has_drifted_and_an_unsure_one_is_broken(check, plug_in):
+    plug_in(NEWER_APPS)
+    article = "".join(
+        f"# {name}\n1. Open Settings.\n2. Tap Battery.\n3. Turn on {name}.\n\n"
+        for name in ("Bluetooth scanning", "Contrast text")
+    )
+    status, (moved, gone) = check(article, "--device", "one")
+    assert (status, moved["result"], gone["result"]) == (1, "drifted", "broken")
+    assert '"Settings > Location > Location services > Bluetooth scanning"' in moved["findings"][0]["message"]

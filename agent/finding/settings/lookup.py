@@ -1,9 +1,9 @@
 """Decides which result of Settings' search to go on from, and asks where none is sure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from agent.finding.settings.names import Likeness, Names
+from agent.finding.settings.names import MOST_QUERIES, Likeness, Names, is_page
 from agent.finding.settings.results import Hit
 from agent.finding.settings.search_page import SearchPage
 from agent.finding.settings.ways import fits, is_among, leads_past, places_before
@@ -11,6 +11,7 @@ from agent.runs.questions import Asking
 from agent.speech import listed, quoted
 from agent.steps.moves import Moves, ask_for_value, attempt
 from agent.steps.view import View
+from models.languages.names import likeliest_labels
 from models.step import SWITCH_KINDS, Step, words
 from models.wording import fold
 
@@ -27,10 +28,12 @@ class Landing:
 class Lookup:
     """`behind` are the hops that the text has taken, and `way` the steps from the one that is not there."""
 
-    def __init__(self, view: View, behind: Sequence[Step], way: Sequence[Step]) -> None:
-        self._view, self._behind, self._way = view, behind, way
-        self._page = SearchPage(view)
-        self._offers: dict[int, list[Hit]] = {}
+    def __init__(self, view: View, page: SearchPage, behind: Sequence[Step], way: Sequence[Step]) -> None:
+        self._view, self._page, self._behind, self._way = view, page, behind, way
+        self._namesakes: dict[int, list[Hit]] = {}
+        """For each step of the way, the results that have its name and are not sure."""
+        self._alike: list[Hit] = []
+        """The results for the way's end that are only like its name."""
 
     def sure_landing(self) -> Moves[Landing | None]:
         """As far along the way as is sure."""
@@ -39,16 +42,19 @@ class Lookup:
                 return landing
         return None
 
-    def chosen_landing(self) -> Moves[Landing | None]:
-        """The person's pick among the results for the way's end, or for the last step that had any."""
-        ahead = max((ahead for ahead, offers in self._offers.items() if offers), default=None)
-        if ahead is None:
+    def chosen_landing(self, *, by_name_only: bool) -> Moves[Landing | None]:
+        """The person's pick among the results for the farthest step that had any."""
+        unsure = {len(self._way) - 1: [] if by_name_only else self._alike}
+        unsure |= {ahead: hits for ahead, hits in self._namesakes.items() if hits}
+        if (ahead := max((ahead for ahead, hits in unsure.items() if hits), default=None)) is None:
             return None
         target = words(self._way[ahead].target)
-        offers = {_named(hit): hit for hit in self._offers[ahead][:_MOST_OFFERED]}
+        offers = {_named(hit): hit for hit in unsure[ahead][:_MOST_OFFERED]}
         options = (*offers, "yes") if len(offers) == 1 else tuple(offers)
         request = "Say yes if that is it." if len(offers) == 1 else "Which one?"
-        message = f"For {quoted(target)}, the search in Settings has {listed(list(offers))}. {request}"
+        unknown = [name for hop in self._way[:ahead] if not is_page(name := words(hop.target))]
+        loss = f" To go there, I would leave out {listed(unknown)}." if unknown else ""
+        message = f"For {quoted(target)}, the search in Settings has {listed(list(offers))}.{loss} {request}"
         choice = yield from attempt(ask_for_value, Asking("choose", "which_setting", message, options, about=options))
         named = [hit for name, hit in offers.items() if choice in (name, "yes") or fold(choice) == fold(hit.label)]
         named = named or [hit for name, hit in offers.items() if fold(choice) in fold(name)]
@@ -62,21 +68,34 @@ class Lookup:
         passed, is_switch = self._way[:ahead], step.kind in SWITCH_KINDS
         names, hops = Names.of(step), places_before(step, [*self._behind, *passed])
         likeness: dict[Hit, Likeness] = {}
-        for query in names.queries:
+        for query in self._queries(names):
             for hit in (yield from attempt(self._page.look_up, query)):
-                likeness[hit] = names.likeness(hit.label, view.translation)
+                likeness[hit] = names.likeness(hit.label, self._page.translation)
             if max(likeness.values(), default=0) >= Likeness.OTHER_NAME:
                 break
-        # With no way to go by, what the search itself takes for the name is worth offering.
-        least = Likeness.PARTLY if hops or len(self._way) > 1 else Likeness.NONE
-        ranked = sorted((hit for hit in likeness if likeness[hit] >= least), key=lambda hit: -likeness[hit])
-        best = [hit for hit in ranked if likeness[hit] == likeness[ranked[0]] >= Likeness.OTHER_NAME]
-        best = _one_for_each_setting(best, deepest=is_switch)
-        self._offers[ahead] = [hit for hit in best or ranked if is_switch or leads_past(view, hit, passed)]
-        if len(best) > 1:
-            best = [hit for hit in best if hops and is_among(view, hops[-1], hit.place)]
-        is_sure = len(best) == 1 and fits(view, best[0], names, hops) and leads_past(view, best[0], passed)
-        return Landing(best[0], ahead) if is_sure else None
+        most = max(likeness.values(), default=Likeness.NONE)
+        # A tap that is not known to be a hop is left out only for a switch, and only if the person agrees.
+        hits = [hit for hit in likeness if likeness[hit] == most and (is_switch or leads_past(view, hit, passed))]
+        if most < Likeness.OTHER_NAME:
+            # With no way to go by, what the search itself takes for the name is worth offering.
+            if ahead == len(self._way) - 1 and (most or (is_switch and not hops)):
+                self._alike = hits
+            return None
+        hits = self._namesakes[ahead] = _one_for_each_setting(hits, deepest=is_switch)
+        if len(hits) > 1:
+            hits = [hit for hit in hits if hops and is_among(view, hops[-1], hit.place)]
+        is_distinct = most is Likeness.SAME and not names.is_one_word
+        is_sure = len(hits) == 1 and fits(view, hits[0], hops, is_distinct=is_distinct)
+        return Landing(hits[0], ahead) if is_sure and leads_past(view, hits[0], passed) else None
+
+    def _queries(self, names: Names) -> Iterator[str]:
+        """The first opens the search, and so shows whether Settings is in another language."""
+        first, *rest = names.queries
+        yield first
+        if self._page.translation.needed:
+            yield from likeliest_labels([*names.own, *names.others], self._page.labels)[:MOST_QUERIES]
+        else:
+            yield from rest
 
 
 def _one_for_each_setting(hits: Sequence[Hit], *, deepest: bool) -> list[Hit]:

@@ -6,7 +6,7 @@ from functools import cache
 
 from agent.meaning.readings import rivals_of
 from models.english.expectations import names_of
-from models.english.settings_search import JOINING_WORD, PAGES
+from models.english.settings_search import AFTER_A_FULL_NAME, JOINING_WORD, NEEDLESS_WORDS, PAGES
 from models.english.synonyms import groups
 from models.english.verbs import MAIN_SWITCH_VERBS
 from models.grounder.conflicts import Conflict, conflict
@@ -14,7 +14,7 @@ from models.grounder.translation import Translation
 from models.step import Step, words
 from models.wording import wording
 
-_MOST_QUERIES = 5
+MOST_QUERIES = 4
 
 
 class Likeness(IntEnum):
@@ -38,9 +38,13 @@ class Names:
 
     @staticmethod
     def of(step: Step) -> "Names":
-        targets = [words(rival.target) for rival in rivals_of(step) if rival.kind == step.kind]
-        own = _distinct([name for target in targets for name in names_of(target, exact=step.exact)])
-        synonyms = [group for name in own for group in _groups().get(wording(name).key, [])]
+        """A shorter reading is no name of its own: all of Settings has a "Wi-Fi" for any "Wi-Fi calling"."""
+        target = words(step.target)
+        longer = [
+            name for rival in rivals_of(step) if rival.kind == step.kind and target in (name := words(rival.target))
+        ]
+        own = _distinct([*sorted(longer, key=len, reverse=True), *_plain_names(target, exact=step.exact)])
+        synonyms = next(filter(None, (_groups().get(wording(name).key) for name in own)), [])
         others = [name for group in synonyms for name in group if name == group[0] or len(wording(name).words) > 1]
         others = _distinct([*own, *others])[len(own) :]
         loose = _distinct([*own, *others, *(name for group in synonyms for name in group)])[len(own) + len(others) :]
@@ -48,26 +52,20 @@ class Names:
 
     @property
     def queries(self) -> list[str]:
-        """A name that holds a shorter one needs no query of its own."""
-        own = [name for name in self.own if not any(_holds(name, other) for other in self.own if other != name)]
-        typed = [_without_verb(name) for name in own if _without_verb(name) != name]
-        plain = [JOINING_WORD.sub(" ", name) for name in (*own, *self.others, *typed)]
-        return list(dict.fromkeys([*own[:1], *plain]))[:_MOST_QUERIES]
+        """The shortest of its own names finds the longer ones too."""
+        shortest = min(self.own, key=len)
+        plainer = [JOINING_WORD.sub(" ", name) for name in (shortest, *self.others[:2], _without_verb(shortest))]
+        return list(dict.fromkeys([shortest, *plainer, *self.others[2:]]))[:MOST_QUERIES]
 
     @property
-    def is_common(self) -> bool:
-        """Whether an app, a network or a mode may have a setting of its own by this name."""
-        return bool(self.others or self.loose) or self.length <= 2
-
-    @property
-    def length(self) -> int:
-        return min(len(name.split()) for name in self.own)
+    def is_one_word(self) -> bool:
+        return len(_without_verb(self.own[0]).split()) == 1
 
     def likeness(self, label: str, translation: Translation) -> Likeness:
         key = wording(label).key
         if any(translation.is_name(name, label) for name in self.own):
             return Likeness.SAME
-        if any(translation.is_main_switch(name, label) for name in self.own):
+        if any(translation.is_main_switch(*pair) for name in self.own for pair in ((name, label), (label, name))):
             return Likeness.MAIN_SWITCH
         if any(translation.is_name(name, label) or translation.is_main_switch(name, label) for name in self.others):
             return Likeness.OTHER_NAME
@@ -78,15 +76,16 @@ class Names:
         return Likeness.PARTLY if is_part or key in (wording(name).key for name in self.loose) else Likeness.NONE
 
 
-def is_page(name: str) -> bool:
+def is_page(name: str, pages: tuple[str, ...] = PAGES) -> bool:
     """Whether Settings is known to have had a page of that name."""
-    return any(wording(one).key in _pages() for one in names_of(name, exact=False))
+    return any(wording(one).key in _all_names(pages) for one in _plain_names(name, exact=False))
 
 
 @cache
-def _pages() -> set[str]:
-    known = [Names.of(Step("tap").aimed_at(page)) for page in PAGES]
-    return {wording(name).key for names in known for name in (*names.own, *names.others)}
+def _all_names(pages: tuple[str, ...]) -> set[str]:
+    keys = {wording(page).key for page in pages}
+    renamed = (group for key in keys for group in _groups().get(key, []) if wording(group[0]).key == key)
+    return keys | {wording(name).key for group in renamed for name in group}
 
 
 @cache
@@ -96,6 +95,16 @@ def _groups() -> dict[str, list[tuple[str, ...]]]:
         for name in group.names if group.section == "names" else ():
             found.setdefault(wording(name).key, []).append(group.names)
     return found
+
+
+def _plain_names(target: str, *, exact: bool) -> list[str]:
+    """ "The Wi-Fi switch" is "Wi-Fi", and "Battery Saver mode" is "Battery Saver". "Wi-Fi notification" is neither."""
+
+    def is_same(name: str) -> bool:
+        dropped = set(wording(target).words) - set(wording(name).words)
+        return dropped <= NEEDLESS_WORDS | (AFTER_A_FULL_NAME if " " in name else set())
+
+    return list(filter(is_same, names_of(target, exact=exact)))
 
 
 def _distinct(names: list[str]) -> list[str]:

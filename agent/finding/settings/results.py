@@ -4,14 +4,13 @@ import re
 from dataclasses import dataclass
 
 from emulator.screen import Screen
-from models.english.prompts import NAVIGATE_UP
-from models.languages.labels import may_say, says_on
+from models.english.settings_search import ALL_RESULTS, RECENT_SEARCHES
+from models.languages.labels import says_on
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, is_heading
 from models.wording import fold, wording
 
 _CRUMB_BREAK = re.compile(r"\s*[>›»→<]\s*")
-_TALLY = re.compile(r"\(\d+\)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,18 +38,24 @@ def hits_on(screen: Screen) -> dict[Hit, ScreenObject]:
     field, heading = search_field(screen), ""
     hits: dict[Hit, ScreenObject] = {}
     for thing in app_objects(screen):
-        if thing.source != "text" or (field and thing.bounds.centre.y <= field.bounds.bottom):
+        if thing.source != "text" or (field and _is_in_bar(thing, field)):
             continue
-        if thing.listed and is_heading(thing) and not _TALLY.search(thing.label):
-            heading = thing.label
-        elif thing.touchable and thing.role != "field" and not may_say(NAVIGATE_UP, thing.label):
+        if thing.listed and is_heading(thing):
+            heading = "" if ALL_RESULTS.fullmatch(fold(thing.label)) else thing.label
+        elif thing.touchable and thing.role != "field" and not RECENT_SEARCHES.fullmatch(fold(heading)):
             hits.setdefault(Hit(thing.label, _place(thing, heading)), thing)
     return hits
 
 
+def _is_in_bar(thing: ScreenObject, field: ScreenObject) -> bool:
+    """The field may be below the list."""
+    middle = thing.bounds.centre.y
+    return middle <= field.bounds.bottom and (middle >= field.bounds.top or not thing.listed)
+
+
 def _place(thing: ScreenObject, heading: str) -> tuple[str, ...]:
     """Its breadcrumb, which comes after any summary. Samsung names the first page in a heading above."""
-    lines = [line for line in thing.details if says_on(line) is None]
+    lines = [line for line in thing.details if says_on(line) is None and not line.endswith(".")]
     crumb = next((line for line in lines if _CRUMB_BREAK.search(line)), lines[-1] if lines else "")
     names = [name for name in _CRUMB_BREAK.split(crumb) if name]
     if heading and fold(heading) not in map(fold, names or [thing.label]):

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from agent.finding.apps import is_settings
+from agent.finding.apps import SETTINGS_PACKAGE, is_settings
 from agent.finding.popups import decline_popups
 from agent.finding.scrolling import Direction, Scroller, scrollables
+from agent.finding.settings.names import is_page
 from agent.finding.settings.results import Hit, hits_on, search_field
-from agent.finding.sweep import LOAD_TIME, SPINNER_TIME
+from agent.finding.sweep import LOAD_TIME, OPTIONAL_TIME, SPINNER_TIME
+from agent.skills.open import ask_to_leave, holds_typed_text, launch
 from agent.skills.switch import is_split
 from agent.steps.moves import ON_THE_WAY, Move, Moves, changes_by, press
 from agent.steps.view import View
@@ -18,9 +20,11 @@ from models.english.settings_search import NO_RESULTS, SEARCHES_SETTINGS
 from models.languages.phrases import SEARCH
 from models.screen.layers import keyboard_box
 from models.screen.objects import ScreenObject
-from models.screen.pages import app_objects, dialog, front_package, has_up_button, is_launcher, is_loading
-from models.wording import fold
+from models.screen.pages import app_objects, dialog, front_package, has_up_button, is_heading, is_launcher, is_loading
+from models.step import Step
+from models.wording import fold, wording
 
+_OPEN_SETTINGS = Step("open").aimed_at("Settings")
 _MOST_BACKS = 10
 _MOST_SCROLLS = 4
 _TYPING_PATIENCE = 0.5
@@ -29,20 +33,28 @@ _TYPING_PATIENCE = 0.5
 class SearchPage:
     """It outlasts a step's attempts, so that no query is typed twice only to be read."""
 
-    def __init__(self, view: View) -> None:
-        self._view = view
+    def __init__(self, view: View, fruitless: set[str]) -> None:
+        """`fruitless` are the run's queries that found nothing. It gains those that are tried here."""
+        self._view, self._fruitless = view, fruitless
+        self.translation, self.labels = view.translation, list[str]()
+        """Of the page from which the search was opened, which has more words to tell the language by."""
         self._found: dict[str, list[Hit]] = {}
         self._field: tuple[str, str] | None = None
         """What the search's field is known by, once it has been seen."""
         self._query = ""
         """The one whose results are shown."""
+        self._recent: set[Hit] = set()
+        """What the empty field offered."""
         self._is_missing = False
 
     def look_up(self, query: str) -> Moves[list[Hit]]:
         """Empty too on a phone whose Settings has no search."""
-        if query not in self._found:
-            self._found[query] = (yield from self._read_all()) if (yield from self._show(query)) else []
-        return self._found[query]
+        query = next((known for known in (*self._found, *self._fruitless) if fold(known) == fold(query)), query)
+        if query not in self._found and query not in self._fruitless and (yield from self._show(query)):
+            self._found[query] = yield from self._read_all()
+        if not self._found.get(query):
+            self._fruitless.add(query)
+        return self._found.get(query, [])
 
     def open(self, hit: Hit, *, is_switch: bool) -> Moves[bool]:
         """Whether the phone has come to the setting. A result that is nothing but its switch is left untouched."""
@@ -68,13 +80,15 @@ class SearchPage:
                 yield _tap(field)
                 if not (field := search_field(view.screen)) or not field.node.focused:
                     return False
-            before = list(hits_on(view.screen))
+            before = _answer_on(view.screen)
+            if not field.node.content:
+                self._recent = {hit for hit in hits_on(view.screen) if not hit.place and not is_page(hit.label)}
             typing = Action("TEXT", field.bounds.centre, text=query)
             yield Move(typing, field.label, field, does=ON_THE_WAY, checked=True, patience=_TYPING_PATIENCE)
-            has_come = yield from _comes(view, lambda: _has_answered(view.screen, before))
-            # What an empty field shows are recent searches.
-            if not has_come and not field.node.content:
-                return False
+            yield from _comes(view, lambda: _answer_on(view.screen) not in ([], before))
+            # A row that only echoes the query comes at once.
+            if (hits := hits_on(view.screen)) and not any(hit.place for hit in hits):
+                yield from changes_by(view.now + OPTIONAL_TIME)
         self._query = query
         return self._has_field()
 
@@ -84,13 +98,19 @@ class SearchPage:
         for holder in scrollables(view.screen, sideways=False)[:1]:
             scroller = Scroller(view, holder)
             for _ in range(_MOST_SCROLLS):
-                if not (yield from scroller.scroll("down")):
+                if self._is_past_the_best(list(hits)) or not (yield from scroller.scroll("down")):
                     break
                 labels = {hit.label for hit in hits}
                 hits |= {
                     hit: thing for hit, thing in self._whole_hits().items() if hit.place or hit.label not in labels
                 }
-        return list(hits)
+        return [hit for hit in hits if hit not in self._recent]
+
+    def _is_past_the_best(self, hits: list[Hit]) -> bool:
+        """A list without headings is ranked, and begins with those that have the very name."""
+        named = [wording(hit.label).key == wording(self._query).key for hit in hits]
+        has_groups = any(thing.listed and is_heading(thing) for thing in app_objects(self._view.screen))
+        return bool(named) and named[0] and not named[-1] and not has_groups
 
     def _whole_hits(self) -> dict[Hit, ScreenObject]:
         """Not a row that the list's edge has cut down to one line."""
@@ -127,6 +147,7 @@ class SearchPage:
         if self._has_field() or self._is_missing:
             return None if self._is_missing else search_field(view.screen)
         yield from back_in_settings(view, lambda: _opener(view.screen))
+        self.translation, self.labels = view.translation, [thing.label for thing in app_objects(view.screen)]
         if (opener := _opener(view.screen)) and not opener.node.focused:
             yield _tap(opener)
             yield from _comes(view, lambda: search_field(view.screen))
@@ -136,14 +157,24 @@ class SearchPage:
         return field
 
 
+def enter_settings(view: View) -> Moves[None]:
+    yield from launch(view.of(_OPEN_SETTINGS), SETTINGS_PACKAGE, does=ON_THE_WAY)
+
+
 def back_in_settings(view: View, is_there: Callable[[], object] = lambda: False) -> Moves[None]:
     """Goes back to the top of Settings' main page, unless what is sought comes into view first."""
     for _ in range(_MOST_BACKS):
         yield from decline_popups(view)
         if is_there() or is_launcher(view.screen) or is_main_page(view.screen):
             break
+        if holds_typed_text(view.screen):
+            yield from ask_to_leave(view.of(_OPEN_SETTINGS))
+        was_inside = is_settings(front_package(view.screen))
         if not (yield press("back", does=ON_THE_WAY)).changed:
             break
+        # Another app may have opened that page, with no main page beneath it.
+        if is_launcher(view.screen) or (was_inside and not is_settings(front_package(view.screen))):
+            yield from enter_settings(view)
     if is_main_page(view.screen):
         yield from _scroll(view, "up", is_there)
 
@@ -168,13 +199,10 @@ def _opener(screen: Screen) -> ScreenObject | None:
     return None
 
 
-def _has_answered(screen: Screen, before: list[Hit]) -> bool:
-    """A list that has only been emptied may yet be filled. One that says so is empty."""
-    if is_loading(screen):
-        return False
-    if hits := list(hits_on(screen)):
-        return hits != before
-    return any(NO_RESULTS.search(fold(thing.label)) for thing in app_objects(screen) if not thing.touchable)
+def _answer_on(screen: Screen) -> list[Hit | str]:
+    """The results, or the words that there are none. A list that has only been emptied may yet be filled."""
+    notes = (thing.label for thing in app_objects(screen) if not thing.touchable)
+    return [] if is_loading(screen) else [*hits_on(screen), *(note for note in notes if NO_RESULTS.search(fold(note)))]
 
 
 def _comes(view: View, has_come: Callable[[], object]) -> Moves[bool]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from agent.finding.settings.names import Names, is_page
+from agent.finding.settings.names import is_page
 from agent.finding.settings.results import Hit
 from agent.steps.view import View
 from models.controls.values import is_definite
 from models.english.labels import FILLERS
 from models.english.numbers import counted
 from models.english.prompts import ANSWERS_PROMPT, EXPANDER
+from models.english.settings_search import MODES
 from models.english.synonyms import section_mask, senses
-from models.english.targets import BARE_SWITCH, INSIDE, PATH_BREAK
+from models.english.targets import BARE_SWITCH, INSIDE, ON_THE_SYSTEM, PATH_BREAK, SETTINGS
 from models.grounder.conflicts import is_action
 from models.step import SWITCH_KINDS, Step, words
 from models.wording import fold, wording
@@ -21,7 +22,7 @@ def may_be_sought(step: Step) -> bool:
     name = fold(words(step.target))
     if not name or step.needs_input or step.unsure or step.unless or step.when == "if_shown" or step.argument:
         return False
-    if BARE_SWITCH.fullmatch(name) or PATH_BREAK.search(name) or (counted(name)[0] and not step.exact):
+    if BARE_SWITCH.fullmatch(name) or (not step.exact and (PATH_BREAK.search(name) or counted(name)[0])):
         return False
     is_button = ANSWERS_PROMPT.fullmatch(name) or (_commands(name) and len(name.split()) <= 2)
     return step.kind in SWITCH_KINDS or (step.kind in ("tap", "open") and not (is_button or is_definite(name)))
@@ -45,14 +46,21 @@ def way_from(view: View) -> list[Step]:
 
 def places_before(step: Step, hops: Sequence[Step]) -> list[str]:
     """What the text says that the step's setting is under."""
-    said = [words(step.context)] if step.context else []
+    said = [] if ON_THE_SYSTEM.fullmatch(fold(words(step.context))) else [words(step.context)]
     said = [inside["place"] if (inside := INSIDE.fullmatch(place)) else place for place in said]
-    return [name for name in (*(words(hop.target) for hop in hops), *said) if _telling(name)]
+    return [
+        name
+        for name in (*(words(hop.target) for hop in hops), *said)
+        if _telling(name) and not SETTINGS.fullmatch(fold(name))
+    ]
 
 
 def is_among(view: View, hop: str, pages: Sequence[str]) -> bool:
-    """By any of its names, or by a telling word."""
-    return any(_are_akin(hop, page) or view.translation.is_name(hop, page) for page in pages)
+    """By any of its names. A known page may have kept only a word of its name, but "Home network" is not "Network"."""
+    own, theirs = _telling(hop) - FILLERS, {stem for page in pages for stem in _telling(page)}
+    if own and (own <= theirs or (own & theirs and is_page(hop) and not is_page(hop, MODES))):
+        return True
+    return any(_are_synonyms(hop, page) or view.translation.is_name(hop, page) for page in pages)
 
 
 def leads_past(view: View, hit: Hit, hops: Sequence[Step]) -> bool:
@@ -60,14 +68,15 @@ def leads_past(view: View, hit: Hit, hops: Sequence[Step]) -> bool:
     return all(is_page(name) or is_among(view, name, hit.place) for name in (words(hop.target) for hop in hops))
 
 
-def fits(view: View, hit: Hit, names: Names, hops: Sequence[str]) -> bool:
-    """Whether the result is the setting that lay behind these hops. "Apps > Maps > Mobile data" is not the phone's."""
+def fits(view: View, hit: Hit, hops: Sequence[str], *, is_distinct: bool) -> bool:
+    """Whether the result is the setting that lay behind these hops. "Apps > Maps > Mobile data" is not the phone's.
+
+    Only one that has the text's own distinct name may have left its page altogether.
+    """
     strangers = [hop for hop in hops if not is_among(view, hop, (*hit.place, hit.label))]
-    if any(wording(hop).numbers or view.of(Step("open").aimed_at(hop)).package() for hop in strangers):
-        return False
-    if names.length == 1 and hops and hops[-1] in strangers:
-        return False
-    return not names.is_common or all(map(is_page, strangers))
+    only_group = all(is_page(hop) and not is_page(hop, MODES) for hop in strangers)
+    is_placed = not hops or hops[-1] not in strangers or any(is_page(hop, MODES) for hop in hops)
+    return only_group and (is_distinct or is_placed)
 
 
 def _commands(name: str) -> bool:
@@ -79,8 +88,5 @@ def _telling(name: str) -> set[str]:
     return stems - set(wording("settings").stems)
 
 
-def _are_akin(one: str, other: str) -> bool:
-    if wording(one).numbers != wording(other).numbers:
-        return False
-    meanings = senses(wording(one).stems).whole & senses(wording(other).stems).whole & section_mask("names")
-    return bool(meanings or wording(one).key == wording(other).key or (_telling(one) & _telling(other)) - FILLERS)
+def _are_synonyms(one: str, other: str) -> bool:
+    return bool(senses(wording(one).stems).whole & senses(wording(other).stems).whole & section_mask("names"))
