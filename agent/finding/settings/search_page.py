@@ -148,7 +148,7 @@ class SearchPage:
             return None if self._is_missing else search_field(view.screen)
         yield from back_in_settings(view, lambda: _opener(view.screen))
         self.translation, self.labels = view.translation, [thing.label for thing in app_objects(view.screen)]
-        if (opener := _opener(view.screen)) and not opener.node.focused:
+        if opener := _opener(view.screen):
             yield _tap(opener)
             yield from _comes(view, lambda: search_field(view.screen))
         field = search_field(view.screen) if opener else None
@@ -186,7 +186,7 @@ def is_main_page(screen: Screen) -> bool:
 
 
 def _opener(screen: Screen) -> ScreenObject | None:
-    """On an inner page, a bare "Search" is that of the page's own list."""
+    """On an inner page, a bare "Search" is that of the page's own list. A search that was left open is opened anew."""
     if dialog(screen) or not is_settings(front_package(screen)):
         return None
     is_main = is_main_page(screen)
@@ -194,7 +194,7 @@ def _opener(screen: Screen) -> ScreenObject | None:
         label = fold(thing.label)
         is_search = OPENS_SEARCH.match(label) or SEARCH.search(label) or OPENS_SEARCH.search(thing.identifier)
         is_bar = thing.touchable and thing.point and not thing.switch and not (thing.listed and thing.details)
-        if is_bar and (SEARCHES_SETTINGS.fullmatch(label) or (is_main and is_search)):
+        if is_bar and (is_search if is_main else thing.role != "field" and SEARCHES_SETTINGS.fullmatch(label)):
             return thing
     return None
 
