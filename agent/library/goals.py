@@ -6,13 +6,13 @@ from agent.errors import BadFileError, NoStepsError
 from agent.library.following import procedure_of
 from agent.library.library import LONGEST_GOAL, Library, Search
 from agent.runs.inputs import is_index
-from agent.runs.planning import request_for
+from agent.runs.planning import refusal_of, request_for
 from agent.runs.request import OFFER_INPUT, Offer, Request
 from agent.speech import NO_HOW_TO, describe_offer
-from models.english.goals import FORBIDS_STEP, STEP_VERB
+from models.english.goals import FORBIDS_STEP, STEP_VERB, WISHES
 from models.extractor import Extractor
 from models.goals.values import PLACEHOLDER, values_in
-from models.step import SWITCH_KINDS, Plan, Step, words
+from models.step import Plan, Step, words
 from models.wording import fold
 
 _NEAR = 0.05
@@ -20,51 +20,61 @@ _NEAR = 0.05
 
 def request_for_goal(text: str, planned: Plan, settings: Request, library: Library, extractor: Extractor) -> Request:
     """Like `request_for`, for a text that may be a goal. One that has steps is tried as those first."""
-    said = text.strip()
-    is_line = len(said) <= LONGEST_GOAL and len(said.splitlines()) == 1
+    said, steps = text.strip(), planned.steps
+    if len(said) > LONGEST_GOAL or len(said.splitlines()) > 1:
+        return request_for(text, planned, settings)
     # The person's own text may read like steps, as that of "name my phone Tap Here" does.
-    gives_text = is_line and not STEP_VERB.match(fold(said)) and library.gives_text(said)
-    if not gives_text and not (is_line and _may_be_goal(said, planned)):
+    gives_text = not STEP_VERB.match(fold(said)) and library.gives_text(said)
+    if not gives_text and not _may_be_goal(said, planned, library):
         return request_for(text, planned, settings)
     search = library.search(said)
-    if (gives_text or not planned.steps) and search.status != "absent":
-        return _following(text, search, settings, extractor)
-    try:
-        own = replace(request_for(text, planned, settings), may_be_goal=True)
-    except NoStepsError as error:
-        raise NoStepsError(f"{NO_HOW_TO} {error}") from None
-    if search.status == "absent":
+    is_sure = search.status == "found"
+    if is_sure and (gives_text or all(map(_types_blindly, steps))):
+        return _following(said, search, settings, extractor)
+    if not steps:
+        if search.status == "ambiguous" and WISHES.search(fold(said)):
+            return _following(said, search, settings, extractor)
+        refusal = refusal_of(replace(settings, instruction=text, passed_over=planned.passed_over))
+        raise NoStepsError(f"{NO_HOW_TO} {refusal}")
+    own = replace(request_for(text, planned, settings), may_be_goal=True)
+    is_idle = all(step.kind == "manual" or (step.unsure and not STEP_VERB.match(fold(said))) for step in steps)
+    if not is_sure and not (is_idle and search.status == "ambiguous"):
         return own
-    if search.status == "found" and all(map(_types_blindly, planned.steps)):
-        return _following(text, search, settings, extractor)
-    if OFFER_INPUT not in settings.inputs:
-        # An answer for a step of the text must not reach a step of the how-to.
-        inputs, secrets = (
-            {key: value for key, value in given.items() if not is_index(key)}
-            for given in (settings.inputs, settings.secrets)
-        )
-        settings = replace(settings, inputs=inputs, secrets=secrets)
     try:
-        return replace(own, instead=_following(text, search, settings, extractor))
+        return replace(own, instead=_following(said, search, _without_indexes(settings), extractor))
     except BadFileError:
-        # The text may well work as it stands.
-        if all(step.kind == "manual" for step in planned.steps):
+        if is_idle:
             raise
+        # The text may well work as it stands.
         return own
 
 
-def _may_be_goal(text: str, planned: Plan) -> bool:
-    """It is English, and does not say what to touch. "Open X" and "Turn on X" alone do not."""
+def _may_be_goal(text: str, planned: Plan, library: Library) -> bool:
+    """It is English, and does not say what to touch."""
     steps, is_foreign = planned.steps, any(one.role == "other_language" for one in planned.passed_over)
-    if is_foreign or FORBIDS_STEP.match(fold(text)) or any(step.when != "always" for step in steps):
+    if is_foreign or FORBIDS_STEP.match(fold(text)) or any(step.condition or step.when == "if_shown" for step in steps):
         return False
-    return (len(steps) == 1 and steps[0].kind in ("open", *SWITCH_KINDS)) or not any(map(_is_direction, steps))
+    if len(steps) == 1 and steps[0].kind in ("open", "on", "off"):
+        # No built-in how-to only opens something, so the commonest step of all need not wait for the library.
+        return steps[0].kind != "open" or library.folder is not None
+    return not any(map(_is_direction, steps))
+
+
+def _without_indexes(settings: Request) -> Request:
+    """An answer for a step of the text must not reach a step of the how-to, unless the caller expects a how-to."""
+    if OFFER_INPUT in settings.inputs:
+        return settings
+    inputs, secrets = (
+        {key: value for key, value in given.items() if not is_index(key)}
+        for given in (settings.inputs, settings.secrets)
+    )
+    return replace(settings, inputs=inputs, secrets=secrets)
 
 
 def _is_direction(step: Step) -> bool:
     if step.unsure or step.kind == "manual":
         return False
-    return step.kind not in ("tap", "type") or not step.verb or bool(STEP_VERB.match(fold(words(step.verb))))
+    return step.kind == "check" or not step.verb or bool(STEP_VERB.match(fold(words(step.verb))))
 
 
 def _types_blindly(step: Step) -> bool:

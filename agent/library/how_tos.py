@@ -11,7 +11,7 @@ from agent.articles.sections import Section
 from agent.runs.request import MAX_CHARACTERS, Request
 from agent.safety.secrets import planned_secrets
 from models.english.goals import GIVES_DIRECTIONS
-from models.goals.matching import Phrasing, phrasing_of
+from models.goals.phrasings import Phrasing, phrasing_of
 from models.goals.values import PLACEHOLDER
 
 _GOALS = re.compile(r"\s*goals?:(.*)", re.I | re.S)
@@ -52,7 +52,10 @@ def how_to_of(outline: Outline, number: int) -> HowTo | None:
 
 
 def phrasings_of(how_to: HowTo) -> list[Phrasing]:
-    return [phrasing_of(goal, how_to.text) for goal in (how_to.title, *how_to.goals)]
+    """The title's comes first. One that points no way points as the title does."""
+    title = phrasing_of(how_to.title, how_to.text, is_title=True)
+    others = (phrasing_of(goal, how_to.text) for goal in how_to.goals)
+    return [title, *(one if any(one.direction) else one._replace(direction=title.direction) for one in others)]
 
 
 def _text_of(part: Section) -> str:

@@ -17,11 +17,13 @@ from agent.errors import BadFileError, EmptyInstructionError, InstructionTooLong
 from agent.library.how_tos import HowTo, how_tos_in, phrasings_of
 from agent.library.index import Index, open_index
 from models.english import goals as goal_words
-from models.goals import direction, matching, values
-from models.goals.matching import Floats, Matcher, Phrasing, Topics
+from models.goals import direction, phrasings, values
+from models.goals.matching import Matcher
+from models.goals.phrasings import Phrasing
 from models.goals.values import text_pattern, worded_like
 from models.grounder.grounding import Status
 from models.grounder.names import Names
+from models.grounder.placement import Floats
 from models.runtime.tokens import WIDTH
 
 BUILT_IN = Path(__file__).with_name("built_in.md")
@@ -74,8 +76,10 @@ class Library:
             raise InstructionTooLongError(f"A goal may have at most {LONGEST_GOAL} characters. Say it in a sentence.")
         shelf = self._shelf or self._first_load()
         # What the person's own text says must not count in the match.
-        status, matches = shelf.matcher.match(worded_like(goal, shelf.with_text) or goal, self._encode, most)
-        return Search(status, [Candidate(*shelf.how_tos[one.how_to], one.score, one.opposite) for one in matches])
+        status, matches = shelf.matcher.match(worded_like(goal, shelf.with_text) or goal, self._encode)
+        return Search(
+            status, [Candidate(*shelf.how_tos[one.how_to], one.score, one.opposite) for one in matches[:most]]
+        )
 
     def gives_text(self, goal: str) -> bool:
         """Whether the goal is a phrasing with a text of its own in it. This needs no encoding."""
@@ -91,14 +95,13 @@ class Library:
             encode = partial(self._encode_once, index, self._encode([_PROBE]).round(2).tobytes().hex()[:512])
             files = [BUILT_IN, *(articles_in(self.folder) if self.folder else ())]
             read = [(file, *one) for file in files for one in self._read(file, index)]
-            phrasings = [one for _, _, own in read for one in own]
-            owners = [number for number, (_, _, own) in enumerate(read) for _ in own]
-            built_in = sum(file == BUILT_IN for file, _, _ in read)
-            matcher = Matcher(phrasings, owners, encode([one.passage for one in phrasings]), built_in, Topics(encode))
+            owners = _owners(read)
+            built_in = sum(len(own) for file, _, own in read if file == BUILT_IN)
+            matcher = Matcher([one for _, _, own in read for one in own], owners, built_in, encode)
             with_text = _with_text(one for _, one, _ in reversed(read))
             self._shelf = _Shelf([(file, one) for file, one, _ in read], matcher, with_text)
             index.prune()
-            return len(read) - built_in
+            return len(self.own_titles())
 
     def _first_load(self) -> _Shelf:
         with self._lock:
@@ -132,10 +135,20 @@ class Library:
         return vectors
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _vector(names: Names, text: str) -> Floats:
     """The grounder's encoder, which here reads further than a label is long."""
     return names.encode_together([text], _MOST_TOKENS)[0]
+
+
+def _owners(read: Sequence[tuple[Path, HowTo, list[Phrasing]]]) -> list[int]:
+    """Each phrasing's how-to. A user's how-to whose title asks for a built-in one takes its place and its phrasings."""
+    titled = {own[0].key: number for number, (file, _, own) in enumerate(read) if file != BUILT_IN}
+    owners = []
+    for number, (file, how_to, own) in enumerate(read):
+        yields = file == BUILT_IN and not how_to.value_names
+        owners += [next((titled[one.key] for one in own if yields and one.key in titled), number)] * len(own)
+    return owners
 
 
 def _with_text(how_tos: Iterable[HowTo]) -> list[str]:
@@ -156,6 +169,6 @@ def _parsed(source: str, file: Path) -> bytes:
 @cache
 def _code() -> str:
     """Another version of tapwise may make something else of the same file."""
-    modules = (goal_words, direction, matching, values)
+    modules = (goal_words, direction, phrasings, values)
     sources = [*(Path(str(one.__file__)) for one in modules), Path(__file__).with_name("how_tos.py")]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()

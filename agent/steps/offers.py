@@ -11,7 +11,7 @@ from agent.speech import NO_HOW_TO
 from agent.steps.active import ActiveStep
 from agent.steps.moves import Moves
 
-_AT_A_LOSS = ("manual_step", "unsure", "needs_input")
+_AT_A_LOSS = ("manual_step", "unsure")
 _NOT_HERE = (Cause.NOT_FOUND, Cause.APP_NOT_FOUND, Cause.NO_FOCUS)
 
 
@@ -43,10 +43,14 @@ def or_the_library(step: ActiveStep, moves: Moves[None]) -> Moves[None]:
     def is_untouched() -> bool:
         return all(action.aside for action in control.recorder.record.actions)
 
+    def is_at_a_loss(asking: Asking) -> bool:
+        is_open = asking.code == "needs_input" and step.view.step.needs_input
+        return (is_open or asking.code in _AT_A_LOSS) and not step.input and is_untouched()
+
     try:
         effect = next(moves)
         while True:
-            if isinstance(effect, Asking) and effect.code in _AT_A_LOSS and not step.input and is_untouched():
+            if isinstance(effect, Asking) and is_at_a_loss(effect):
                 if instead:
                     raise TurnTo(instead)
                 if step.view.step.kind == "manual":

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from models.english.verbs import COMMANDING, GOING, NAVIGATING, OPENING
+from models.english.verbs import COMMANDING, NAVIGATING, SWITCHING
 from models.wording import word_set
 
 LEAD = re.compile(
@@ -15,8 +15,9 @@ LEAD = re.compile(
 """The words around a folded goal or title that say nothing of it."""
 FILLERS = word_set(
     "i im ive id my me mine you your it its this that the a an to of on off in for from with at by up and or is are be "
-    "am was so too when if what how do dont want need get make turn switch set change use have has can cant keep let "
-    "phone android pixel device enable disable activate deactivate stop start some again now all"
+    "am was so too when if what how do dont want need get make turn switch set change use have has can let "
+    "phone android pixel device enable disable activate deactivate stop start some again now "
+    "rid bigger larger smaller increase decrease enlarge shrink"
 )
 """Words that tell no how-to from another, but for the way that they point."""
 
@@ -25,7 +26,8 @@ GIVES_DIRECTIONS = re.compile(rf"\b(?:{_HOW_TO_VERBS})\b|\w [>→›] \w", re.I)
 """Somewhere in every section that has steps."""
 FORBIDS_STEP = re.compile(rf"(?:please )?(?:do not|don't|never) (?:{_HOW_TO_VERBS})\b")
 STEP_VERB = re.compile(
-    rf"(?:double|triple|{'|'.join((*NAVIGATING, *GOING, *OPENING))}|hit|hold|drag|verify|make sure|check|ensure)\b"
+    rf"(?:double|triple|{'|'.join((*NAVIGATING, *SWITCHING))}|turn|switch(?! to)|toggle|hit|hold|drag|verify|make sure"
+    r"|check|ensure)\b"
 )
 """The start of a verb that speaks of the screen, as "Tap" does, and not of a result, as "Add" does."""
 LABEL = re.compile(
@@ -41,8 +43,8 @@ _SMALLER = r"(?:small|quiet|dimm|dark|short|low|slow|soft)e(?:r|st)|decrease|shr
 ON_OR_OFF = re.compile(
     rf"\b(?:(?P<less>{_SWITCHES}(?:{_PARTICLE.format('off')})|off$|get (?:rid|out) of|(?:sign|log) out|take \S+ off"
     r"|(?:disabl|deactivat|hid|remov|delet|eras|clos|leav|mut|paus|revok|silenc)(?:e|ing)"
-    r"|(?:block|disconnect|uninstall|unpair|unpin|forget|clear|cancel|exit|quit|kill|deny|end)(?:ing)?|wipe)"
-    rf"|(?P<more>{_SWITCHES}(?:{_PARTICLE.format('on')})|on$|set up|(?:sign|log) in|set an?"
+    r"|(?:block|disconnect|uninstall|unpair|unpin|forget|clear|cancel|exit|quit|kill|deny|end)(?:ing)?|wipe|drop|throw away)"
+    rf"|(?P<more>{_SWITCHES}(?:{_PARTICLE.format('on')})|(?<!stays )on$|set up|(?:sign|log) in|set an?"
     r"|(?:enabl|activat|us|creat|restor|unhid|unmut|resum)(?:e|ing)"
     r"|(?:show|allow|add|connect|install|pair|unblock|start|join)(?:ing)?))\b"
 )
@@ -51,11 +53,17 @@ MORE_OR_LESS = re.compile(
     r"|(?:can.?t|cannot|hard to) (?:read|hear))"
     rf"|(?P<less>{_SMALLER}|(?:too|so) (?:big|large|huge|loud|bright|long|high)))\b"
 )
-EITHER_WAY = re.compile(r"\b(?:on (?:or|and) off|off (?:or|and) on|on/off|show or hide|\w+ or (?:remove|disable))\b")
-REVERSES = re.compile(r"\b(?:don't|dont|do not|never|stop|prevent|no more|no longer|keeps|undo|hate|without|no)\b")
+EITHER_WAY = re.compile(
+    r"^(?:is|are) |\b(?:on (?:or|and) off|off (?:or|and) on|on/off|show or hide|\w+ or (?:remove|disable))\b"
+)
+REVERSES = re.compile(
+    r"\b(?:don't|dont|do not|shouldn't|never|stop|prevent|no more|no longer|keeps|undo|hate|without|no)\b"
+)
 """What follows is not wanted."""
-FAILS = re.compile(r"\b(?:won't|wont|doesn't|does not|isn't|is not|can't|cannot)\b")
+FAILS = re.compile(r"\b(?:won't|wont|doesn't|does not|isn't|is not|can't|cannot|i want|i need)\b")
 """What follows is wanted."""
+WISHES = re.compile(r"\b(?:i|my|me|how|where|what|please|too|keeps|won't|doesn't|can't|stop)\b|\?")
+"""A sign that a text with no step asks for something, and does not just state it."""
 
 TIME = re.compile(
     r"(?<![\w:.])(?:(?P<noon>noon|midday)|(?P<midnight>midnight)"
@@ -63,7 +71,7 @@ TIME = re.compile(
     r"(?:[:. ]?(?P<minute>\d\d))? ?(?P<half>[ap]\.?m\b\.?|o'?clock)?)(?![\w:%]|\.\d| (?:sec|min|hour|day|percent))"
 )
 """In a folded text whose numbers are in figures."""
-BEFORE_HOUR = re.compile(r"\b(?:at|for|by|to) $")
+BEFORE_HOUR = re.compile(r"\b(?:at|for) $")
 LATE_IN_THE_DAY = re.compile(r"\b(?:tonight|evening|afternoon|at night)\b")
 MINUTES_IN = {"half": 30, "quarter": 15}
 NAMED = re.compile(r"""["“](?P<quoted>.+)["”]|\b(?:called|named|titled|saying|that says) (?P<bare>.+)""", re.I)

@@ -10,9 +10,11 @@ Direction = tuple[int, int]
 
 def direction_of(text: str) -> Direction:
     """Of a folded text."""
-    amount = _first(MORE_OR_LESS, text)
-    if amount or EITHER_WAY.search(text):
-        return 0, amount
+    if amount := MORE_OR_LESS.search(text):
+        is_undone = _first(ON_OR_OFF, text[: amount.start()]) < 0
+        return 0, _first(MORE_OR_LESS, text) * (-1 if is_undone else 1)
+    if EITHER_WAY.search(text):
+        return 0, 0
     return _first(ON_OR_OFF, text) or (-1 if REVERSES.search(text) else 1 if FAILS.search(text) else 0), 0
 
 

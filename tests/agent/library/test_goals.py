@@ -69,7 +69,7 @@ def test_anything_but_a_yes_touches_nothing(tapwise, reply):
 def test_only_a_sure_match_is_agreed_to_in_advance(tapwise):
     started = tapwise()
     assert ending(started.do("make the text bigger", inputs={"goal": "yes"})) == SUCCEEDED
-    assert ending(started.do("something about bluetooth", inputs={"goal": "yes"})) == OFFERED
+    assert ending(started.do("I can't see these tiny letters", inputs={"goal": "yes"})) == OFFERED
 
 
 def test_a_goal_without_a_how_to_is_told_so(tapwise):
