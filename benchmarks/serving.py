@@ -13,10 +13,10 @@ from emulator.virtual import AdbServer
 
 
 @contextmanager
-def serving(phones: AdbServer, data: Path) -> Iterator[tuple[subprocess.Popen[str], httpx.Client]]:
+def serving(phones: AdbServer, data: Path, *options: str) -> Iterator[tuple[subprocess.Popen[str], httpx.Client]]:
     host, port = phones.address
     environment = os.environ | {"ANDROID_ADB_SERVER_HOST": host, "ANDROID_ADB_SERVER_PORT": str(port)}
-    command = [sys.executable, "-m", "api", "serve", "--port", "0", "--data", str(data)]
+    command = [sys.executable, "-m", "api", "serve", "--port", "0", "--data", str(data), *options]
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout

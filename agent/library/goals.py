@@ -1,5 +1,6 @@
 """Tells a goal from a how-to, and makes the request that follows the library's how-to for it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from agent.errors import BadFileError, NoStepsError
@@ -25,9 +26,13 @@ def request_for_goal(text: str, planned: Plan, settings: Request, library: Libra
         return request_for(text, planned, settings)
     # The person's own text may read like steps, as that of "name my phone Tap Here" does.
     gives_text = not STEP_VERB.match(fold(said)) and library.gives_text(said)
-    if not gives_text and not _may_be_goal(said, planned, library):
+    if not gives_text and not _may_be_goal(said, planned):
         return request_for(text, planned, settings)
-    search = library.search(said)
+    search = library.named(said)
+    if not search and not library.folder and _is_lone_command(steps):
+        # It is not worth a wait for the library's first encoding.
+        return request_for(text, planned, settings)
+    search = search or library.search(said)
     is_sure = search.status == "found"
     if is_sure and (gives_text or all(map(_types_blindly, steps))):
         return _following(said, search, settings, extractor)
@@ -49,15 +54,17 @@ def request_for_goal(text: str, planned: Plan, settings: Request, library: Libra
         return own
 
 
-def _may_be_goal(text: str, planned: Plan, library: Library) -> bool:
+def _may_be_goal(text: str, planned: Plan) -> bool:
     """It is English, and does not say what to touch."""
     steps, is_foreign = planned.steps, any(one.role == "other_language" for one in planned.passed_over)
     if is_foreign or FORBIDS_STEP.match(fold(text)) or any(step.condition or step.when == "if_shown" for step in steps):
         return False
-    if len(steps) == 1 and steps[0].kind in ("open", "on", "off"):
-        # No built-in how-to only opens something, so the commonest step of all need not wait for the library.
-        return steps[0].kind != "open" or library.folder is not None
-    return not any(map(_is_direction, steps))
+    return _is_lone_command(steps) or not any(map(_is_direction, steps))
+
+
+def _is_lone_command(steps: Sequence[Step]) -> bool:
+    """ "Open X" or "Turn on X", which say nothing of where X is."""
+    return len(steps) == 1 and steps[0].kind in ("open", "on", "off") and _is_direction(steps[0])
 
 
 def _without_indexes(settings: Request) -> Request:

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -20,16 +20,22 @@ class Index:
         self._new: dict[bytes, bytes] = {}
         self._used: set[bytes] = set()
 
-    def get(self, source: str, make: Callable[[], bytes]) -> bytes:
-        """`source` must hold all that the content depends on."""
-        self._used.add(key := hashlib.sha256(source.encode(errors="replace")).digest()[:16])
-        with _dispensable():
-            if row := self._db.execute("SELECT content FROM made WHERE key = ?", (key,)).fetchone():
-                return bytes(row[0])
-        content = self._new[key] = self._new.get(key) or make()
+    def made(self, sources: Sequence[str], make: Callable[[list[int]], Iterable[bytes]]) -> list[bytes]:
+        """The content for each source, which holds all that it depends on. `make` gets the places of the new."""
+        keys = [hashlib.sha256(source.encode(errors="replace")).digest()[:16] for source in sources]
+        self._used.update(keys)
+        known = {key: content for key in keys if (content := self._new.get(key) or self._stored(key))}
+        new = [place for place, key in enumerate(keys) if key not in known]
+        self._new |= (fresh := {keys[place]: content for place, content in zip(new, make(new), strict=True)})
         if len(self._new) >= _AT_ONCE:
             self.write()
-        return content
+        return [known.get(key) or fresh[key] for key in keys]
+
+    def _stored(self, key: bytes) -> bytes | None:
+        with _dispensable():
+            for (content,) in self._db.execute("SELECT content FROM made WHERE key = ?", (key,)).fetchall():
+                return bytes(content)
+        return None
 
     def write(self) -> None:
         new, self._new = self._new, {}

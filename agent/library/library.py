@@ -5,6 +5,7 @@ import json
 import logging
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from agent.library.index import Index, open_index
 from models.english import goals as goal_words
 from models.goals import direction, phrasings, values
 from models.goals.matching import Matcher
-from models.goals.phrasings import Phrasing
+from models.goals.phrasings import Phrasing, phrasing_of
 from models.goals.values import text_pattern, worded_like
 from models.grounder.grounding import Status
 from models.grounder.names import Names
@@ -28,7 +29,7 @@ from models.runtime.tokens import WIDTH
 
 BUILT_IN = Path(__file__).with_name("built_in.md")
 LONGEST_GOAL = 300
-_MOST_TOKENS = 48
+_MOST_TOKENS, _THREADS = 48, 4
 _PROBE = "Turn on dark theme"
 
 
@@ -81,18 +82,24 @@ class Library:
             status, [Candidate(*shelf.how_tos[one.how_to], one.score, one.opposite) for one in matches[:most]]
         )
 
+    def named(self, goal: str) -> Search | None:
+        """The built-in how-to that has this very phrasing, if there are no others. This needs no encoding."""
+        worded = worded_like(goal, _with_text(_built_in().values())) or goal
+        how_to = None if self.folder else _built_in().get(phrasing_of(worded).key)
+        return how_to and Search("found", [Candidate(BUILT_IN, how_to, 1, opposite=False)])
+
     def gives_text(self, goal: str) -> bool:
         """Whether the goal is a phrasing with a text of its own in it. This needs no encoding."""
-        return bool(worded_like(goal, self._shelf.with_text if self._shelf else _built_in_with_text()))
+        return bool(worded_like(goal, self._shelf.with_text if self._shelf else _with_text(_built_in().values())))
 
     def own_titles(self) -> list[str]:
         return [one.title for file, one in (self._shelf or self._first_load()).how_tos if file != BUILT_IN]
 
     def load(self) -> int:
         """Read the files as they are now, and count the user's how-tos. A bad file is logged and left out."""
-        with self._lock, open_index(self._data) as index:
+        with self._lock, open_index(self._data) as index, ThreadPoolExecutor(_THREADS) as threads:
             # A vector tells one set of weights from another.
-            encode = partial(self._encode_once, index, self._encode([_PROBE]).round(2).tobytes().hex()[:512])
+            encode = partial(self._encode_once, index, threads, self._encode([_PROBE]).round(2).tobytes().hex()[:512])
             files = [BUILT_IN, *(articles_in(self.folder) if self.folder else ())]
             read = [(file, *one) for file in files for one in self._read(file, index)]
             owners = _owners(read)
@@ -113,26 +120,26 @@ class Library:
     def _read(self, file: Path, index: Index) -> Iterator[tuple[HowTo, list[Phrasing]]]:
         try:
             source = read_text(file)
-            stored = index.get(f"{_code()}\n{file.name}\n{source}", partial(_parsed, source, file))
+            (stored,) = index.made(
+                [f"{_code()}\n{file.name}\n{source}"], lambda new: [_parsed(source, file) for _ in new]
+            )
         except BadFileError as error:
             return logging.getLogger("tapwise").warning("Left out of the library: %s", error)
         how_tos, faults = json.loads(stored)
         for fault in faults or ["It has no titled part with steps."] * (not how_tos):
             logging.getLogger("tapwise").warning("Left out of the library: %s: %s", file, fault)
-        for how_to, phrasings in how_tos:
-            yield HowTo(*how_to), [Phrasing(*one) for one in phrasings]
+        for how_to, own in how_tos:
+            yield HowTo(*how_to), [Phrasing(*one) for one in own]
 
     def _encode(self, texts: Sequence[str]) -> Floats:
         return np.array([_vector(self._names, text) for text in texts])
 
-    def _encode_once(self, index: Index, weights: str, texts: Sequence[str]) -> Floats:
-        def packed(text: str) -> bytes:
-            return self._encode([text]).astype("<f2").tobytes()
+    def _encode_once(self, index: Index, threads: Executor, weights: str, texts: Sequence[str]) -> Floats:
+        def packed(place: int) -> bytes:
+            return self._encode([texts[place]]).astype("<f2").tobytes()
 
-        vectors = np.empty((len(texts), WIDTH), np.float32)
-        for row, text in enumerate(texts):
-            vectors[row] = np.frombuffer(index.get(weights + text, partial(packed, text)), "<f2")
-        return vectors
+        stored = index.made([weights + text for text in texts], partial(threads.map, packed))
+        return np.frombuffer(b"".join(stored), "<f2").reshape(-1, WIDTH).astype(np.float32)
 
 
 @lru_cache(maxsize=2048)
@@ -156,8 +163,10 @@ def _with_text(how_tos: Iterable[HowTo]) -> list[str]:
 
 
 @cache
-def _built_in_with_text() -> list[str]:
-    return _with_text(how_tos_in(Outline(read_text(BUILT_IN), BUILT_IN)))
+def _built_in() -> dict[str, HowTo]:
+    """By the key of each phrasing."""
+    how_tos = how_tos_in(Outline(read_text(BUILT_IN), BUILT_IN))
+    return {phrasing.key: how_to for how_to in how_tos for phrasing in phrasings_of(how_to)}
 
 
 def _parsed(source: str, file: Path) -> bytes:

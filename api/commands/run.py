@@ -87,7 +87,9 @@ def _attend(service: "Service", run_id: str, *, to_stderr: bool) -> "Run":
                 if event.question and not _put(service, run_id, event.question):
                     unanswered = service.run(run_id)
                     key = OFFER_INPUT if event.question.code == "how_to" else event.step
-                    say(f"Nobody is here to answer. Answer in advance with --input {key}=ANSWER.", to_stderr=True)
+                    sure = ", which holds only for a sure match" * (key == OFFER_INPUT)
+                    advice = f"Answer in advance with --input {key}=ANSWER{sure}."
+                    say(f"Nobody is here to answer. {advice}", to_stderr=True)
                     service.cancel(run_id)
             return unanswered or service.run(run_id)
         except KeyboardInterrupt:

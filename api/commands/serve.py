@@ -46,8 +46,8 @@ def serve(
         else open_service(devices or [], data, grounder, question_timeout, load_policy(policy, weights, provider))
     ) as service:
         if library:
-            say(f"Reading the library in {library}.")
-            say(f"It has {service.library.open(library):,} how-tos.")
+            say(f"Reading the library in {library}.", to_stderr=True)
+            say(f"It has {service.library.open(library):,} how-tos.", to_stderr=True)
         server = Server(Engine(Extractor(weights, provider), service), token)
         listener = listen(host, port)
         # Uvicorn raises a stop signal again once it has shut down, which would skip closing the phones.

@@ -43,7 +43,8 @@ _SMALLER = r"(?:small|quiet|dimm|dark|short|low|slow|soft)e(?:r|st)|decrease|shr
 ON_OR_OFF = re.compile(
     rf"\b(?:(?P<less>{_SWITCHES}(?:{_PARTICLE.format('off')})|off$|get (?:rid|out) of|(?:sign|log) out|take \S+ off"
     r"|(?:disabl|deactivat|hid|remov|delet|eras|clos|leav|mut|paus|revok|silenc)(?:e|ing)"
-    r"|(?:block|disconnect|uninstall|unpair|unpin|forget|clear|cancel|exit|quit|kill|deny|end)(?:ing)?|wipe|drop|throw away)"
+    r"|(?:block|disconnect|uninstall|unpair|unpin|forget|clear|cancel|exit|quit|kill|deny|end)(?:ing)?"
+    r"|wipe|drop|throw away)"
     rf"|(?P<more>{_SWITCHES}(?:{_PARTICLE.format('on')})|(?<!stays )on$|set up|(?:sign|log) in|set an?"
     r"|(?:enabl|activat|us|creat|restor|unhid|unmut|resum)(?:e|ing)"
     r"|(?:show|allow|add|connect|install|pair|unblock|start|join)(?:ing)?))\b"

@@ -20,7 +20,7 @@ _OPPOSITE, _ALIGNED, _BUILT_IN = -0.08, 0.03, -0.1
 _SURE, _MARGIN, _ALIKE = 0.6, 0.05, 0.85
 _GOAL_COVERED, _PHRASING_COVERED = 0.8, 0.6
 _PLAUSIBLE, _COVER_WORTH = 0.5, 0.15
-_RIVALS = 10
+_RIVALS, _AT_ONCE = 10, 200
 
 
 class Match(NamedTuple):
@@ -35,13 +35,12 @@ class Matcher:
     def __init__(self, phrasings: Sequence[Phrasing], owners: Sequence[int], built_in: int, encode: Encode) -> None:
         self._topics, self._owners = Topics(encode), np.array(owners)
         self._words = [one.words for one in phrasings]
-        self._vectors = np.empty((len(phrasings), WIDTH), np.float32)
+        self._vectors = _vectors_of(phrasings, encode)
         self._directions = np.array([one.direction for one in phrasings], np.int8)
         self._is_built_in = np.arange(len(phrasings)) < built_in
         self._keys = np.array([hash(one.key) for one in phrasings])
         holders: dict[str, dict[int, float]] = defaultdict(dict)
         for row, one in enumerate(phrasings):
-            self._vectors[row] = _unit(encode(one.passages).sum(0))
             for text, worth in ((one.labels, _LABEL_WORTH), (one.words, 1.0)):
                 for word in text.split():
                     holders[word][row] = worth
@@ -127,6 +126,17 @@ class Matcher:
         return -math.inf if self._vectors[best] @ self._vectors[rival] >= _ALIKE else _MARGIN
 
 
+def _vectors_of(phrasings: Sequence[Phrasing], encode: Encode) -> Floats:
+    """Each lies between those of its passages."""
+    vectors = np.empty((len(phrasings), WIDTH), np.float32)
+    for start in range(0, len(phrasings), _AT_ONCE):
+        some = phrasings[start : start + _AT_ONCE]
+        firsts = np.cumsum([0, *(len(one.passages) for one in some[:-1])])
+        encoded = encode([passage for one in some for passage in one.passages])
+        vectors[start : start + _AT_ONCE] = _unit(np.add.reduceat(encoded, firsts))
+    return vectors
+
+
 def _unit(vector: Floats) -> Floats:
-    unit: Floats = vector / np.linalg.norm(vector)
+    unit: Floats = vector / np.linalg.norm(vector, axis=-1, keepdims=True)
     return unit

@@ -117,3 +117,12 @@ def test_run_takes_a_policy_and_names_it(cli, plug_in):
     phone = plug_in()
     status, output, _ = cli("run", EXAMPLE, "--policy", "modular", "--json")
     assert (status, json.loads(output)["policy"], phone.state["Wi-Fi"]) == (0, "modular", True)
+
+
+def test_run_follows_a_goal_once_it_is_agreed_to(cli, plug_in):
+    phone = plug_in()
+    status, _, errors = cli("run", "set an alarm for 7:30")
+    assert (status, phone.record.taps) == (1, [])
+    assert "--input goal=" in errors
+    assert cli("run", "set an alarm for 7:30 pm", "--input", "goal=yes")[0] == 0
+    assert phone.state["7:30 PM"]

@@ -131,3 +131,10 @@ def test_the_screen_is_not_read_while_another_holds_the_phone(tapwise, monkeypat
     with pytest.raises(StopError, match="Another tapwise process"):
         other.look()
     other.close()
+
+
+async def test_an_agent_finds_a_how_to_and_must_agree_to_it(connect, tapwise):
+    async with connect(tapwise()) as client:
+        title = (await call(client, "find_how_tos", goal="the writing is too small"))["how_tos"][0]["title"]
+        run = await call(client, "run_how_to", instruction=title)
+    assert (title, run["status"], run["question"]["code"]) == ("Make the text bigger", "waiting", "how_to")
