@@ -11,6 +11,7 @@ from agent.runs.questions import Asking
 from agent.speech import listed, quoted
 from agent.steps.moves import Moves, ask_for_value, attempt
 from agent.steps.view import View
+from models.english.instructions import reply_in
 from models.languages.names import likeliest_labels
 from models.step import SWITCH_KINDS, Step, words
 from models.wording import fold
@@ -55,8 +56,12 @@ class Lookup:
         unknown = [name for hop in self._way[:ahead] if not is_page(name := words(hop.target))]
         loss = f" To go there, I would leave out {listed(unknown)}." if unknown else ""
         message = f"For {quoted(target)}, the search in Settings has {listed(list(offers))}.{loss} {request}"
-        choice = yield from attempt(ask_for_value, Asking("choose", "which_setting", message, options, about=options))
-        named = [hit for name, hit in offers.items() if choice in (name, "yes") or fold(choice) == fold(hit.label)]
+        # A yes that was given in advance was meant for the text's own setting.
+        foreseen = not (self._view.input and reply_in(self._view.input.value))
+        asking = Asking("choose", "which_setting", message, options, about=options, foreseen=foreseen)
+        choice = yield from attempt(ask_for_value, asking)
+        named = [hit for name, hit in offers.items() if choice in (name, "yes")]
+        named = named or [hit for hit in offers.values() if fold(choice) == fold(hit.label)]
         named = named or [hit for name, hit in offers.items() if fold(choice) in fold(name)]
         return Landing(named[0], ahead) if len(named) == 1 else None
 
@@ -106,4 +111,6 @@ def _one_for_each_setting(hits: Sequence[Hit], *, deepest: bool) -> list[Hit]:
 
 
 def _named(hit: Hit) -> str:
+    if hit.number > 1:
+        return f"{hit.label}, number {hit.number}"
     return f"{hit.label} ({hit.where})" if hit.place else hit.label

@@ -18,6 +18,8 @@ class Hit:
     label: str
     place: tuple[str, ...] = ()
     """The pages on the way to it, as far as the result names them."""
+    number: int = 1
+    """Among the results of this label that name no place, and so may be different settings."""
 
     @property
     def where(self) -> str:
@@ -43,7 +45,9 @@ def hits_on(screen: Screen) -> dict[Hit, ScreenObject]:
         if thing.listed and is_heading(thing):
             heading = "" if ALL_RESULTS.fullmatch(fold(thing.label)) else thing.label
         elif thing.touchable and thing.role != "field" and not RECENT_SEARCHES.fullmatch(fold(heading)):
-            hits.setdefault(Hit(thing.label, _place(thing, heading)), thing)
+            place = _place(thing, heading)
+            twins = [] if place else [hit for hit in hits if (hit.label, hit.place) == (thing.label, ())]
+            hits.setdefault(Hit(thing.label, place, len(twins) + 1), thing)
     return hits
 
 

@@ -80,7 +80,7 @@ def test_the_steps_after_a_moved_row_are_all_done(tapwise):
 
 def test_a_tap_that_may_be_no_hop_is_not_left_out_unasked(tapwise):
     t = tapwise()
-    run = t.do("Open Settings. Tap Display. Tap Vivid. Turn on Mono audio.")
+    run = t.do("Open Settings. Tap Display. Tap Vivid. Turn on Mono audio.", inputs={"2": "yes"})
     assert (ending(run), t.phone.state["Mono audio"]) == (("waiting", "which_setting"), False)
     assert "Vivid" in run["question"]["message"]
     assert (ending(t.answer(run, "yes")), t.phone.state["Mono audio"]) == (SUCCEEDED, True)
@@ -114,6 +114,14 @@ def test_namesakes_are_told_apart_by_the_text_or_by_the_person(tapwise):
     assert (t.phone.state["Calls"], t.phone.state["Keyboard"]) == (False, True)
     run = t.do("Open Settings. Tap Calls. Turn on Vibrate.")
     assert (ending(run), t.phone.state["Calls"]) == (SUCCEEDED, True)
+
+
+def test_namesakes_without_a_breadcrumb_are_not_taken_for_one(tapwise):
+    results = [Row("Vibrate", tap=Page(name, [Switch("Vibrate", key=name)])) for name in ("Calls", "Keyboard")]
+    t = tapwise(makers_settings([], results))
+    t.phone.state.update({"Calls": False, "Keyboard": False})
+    assert ending(t.answer(t.do("Turn on Vibrate."), "Vibrate, number 2")) == SUCCEEDED
+    assert (t.phone.state["Calls"], t.phone.state["Keyboard"]) == (False, True)
 
 
 def test_late_results_after_recent_searches_and_a_row_far_down(tapwise):
