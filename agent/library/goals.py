@@ -10,6 +10,7 @@ from agent.runs.inputs import is_index
 from agent.runs.planning import refusal_of, request_for
 from agent.runs.request import OFFER_INPUT, Offer, Request
 from agent.speech import NO_HOW_TO, describe_offer
+from models.english.controls.settings import setting_in
 from models.english.goals import FORBIDS_STEP, STEP_VERB, WISHES
 from models.extractor import Extractor
 from models.goals.values import PLACEHOLDER, values_in
@@ -45,6 +46,9 @@ def request_for_goal(text: str, planned: Plan, settings: Request, library: Libra
     is_idle = all(step.kind == "manual" or (step.unsure and not STEP_VERB.match(fold(said))) for step in steps)
     if not is_sure and not (is_idle and search.status == "ambiguous"):
         return own
+    if all(step.kind == "manual" for step in steps) and not setting_in(said) and "0" not in settings.inputs:
+        # No screen could make a step of it.
+        return _following(said, search, _without_indexes(settings), extractor)
     try:
         return replace(own, instead=_following(said, search, _without_indexes(settings), extractor))
     except BadFileError:

@@ -21,8 +21,11 @@ FILLERS = word_set(
 )
 """Words that tell no how-to from another, but for the way that they point."""
 
-_HOW_TO_VERBS = "|".join(dict.fromkeys((*NAVIGATING, *COMMANDING, "turn", "toggle", "set", "drag", "find")))
-GIVES_DIRECTIONS = re.compile(rf"\b(?:{_HOW_TO_VERBS})\b|\w [>→›] \w", re.I)
+_HOW_TO_VERBS = "|".join(dict.fromkeys((*NAVIGATING, *COMMANDING, "turn", "toggle", "set", "drag", "find", "switch")))
+GIVES_DIRECTIONS = re.compile(
+    rf"(?:^|[.,:;)-] |\b(?:and|then|please|now|first|just|when|given|i) )\s*(?:{_HOW_TO_VERBS})\b|\w ?-?[>→›] ?\w",
+    re.I | re.M,
+)
 """Somewhere in every section that has steps."""
 FORBIDS_STEP = re.compile(rf"(?:please )?(?:do not|don't|never) (?:{_HOW_TO_VERBS})\b")
 STEP_VERB = re.compile(

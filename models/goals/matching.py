@@ -65,7 +65,10 @@ class Matcher:
         order = np.where(exact, 1 - 0.01 * self._is_built_in, order.clip(0, 0.98))
         rows = self._best_rows(order)
         matches = [Match(int(self._owners[row]), float(order[row]), agreement[row] < 0) for row in rows]
-        return "found" if exact[rows[0]] else self._verdict(said, topics, rows, fit, agreement), matches
+        if not exact[rows[0]]:
+            return self._verdict(said, topics, rows, fit, agreement), matches
+        namesakes = (row for row in rows[1:] if exact[row] and not self._is_built_in[row])
+        return "ambiguous" if any(self._margin(rows[0], row) > 0 for row in namesakes) else "found", matches
 
     def _verdict(
         self, said: Phrasing, topics: list[NearTopic], rows: list[int], fit: Floats, agreement: NDArray[np.int8]

@@ -73,7 +73,7 @@ async function read(text, part) {
 function summaryOf({ steps, passed_over }) {
   if (steps.length) return counted(steps.length, "step") + (passed_over.length ? `, ${passed_over.length} passed over` : "");
   if (passed_over.some(({ role }) => role === "other_language")) return "Only English is read. A bare path of labels works in any language.";
-  return "No steps found. Write what to do, as in “Tap Display.”";
+  return "No steps found. Write what to do, as in “Tap Display.” A goal is looked up when you run it.";
 }
 
 function showPlan(text, { steps, passed_over }, summary, whole = true) {

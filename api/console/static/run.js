@@ -58,7 +58,11 @@ function build(record, pinned) {
 
 function apply({ type, status, step, step_status, message, action, question }) {
   Object.assign(run, { status, question });
-  if (type === "step") {
+  if (question?.code === "how_to") {
+    // The step that ran before this question was the goal's own.
+    run.steps[0].status = "pending";
+    timeline.setStep(0, "pending", null);
+  } else if (type === "step") {
     Object.assign(run.steps[step], { status: step_status, reason: step_status === "skipped" ? message : null });
     timeline.setStep(step, step_status, run.steps[step].reason);
   } else if (type === "departure") {

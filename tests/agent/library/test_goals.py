@@ -120,6 +120,14 @@ def test_a_folder_adds_its_how_tos(with_library, name, content):
     assert (ending(run), run["steps"][-1]["target"]["text"]) == (OFFERED, "App pinning")
 
 
+def test_two_how_tos_of_one_title_are_no_sure_match(with_library):
+    files = {
+        "a.md": "# Reset\n\nOpen Clock. Tap Stopwatch.",
+        "b.md": "# Reset\n\nOpen Gmail. Tap Clear search history.",
+    }
+    assert search(with_library(files), "reset") == ("ambiguous", "Reset")
+
+
 def test_everyday_words_lead_to_the_how_to(tapwise):
     started = tapwise()
     assert search(started, "my screen keeps turning sideways")[1] == "Turn off auto-rotate"
