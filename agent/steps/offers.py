@@ -12,7 +12,7 @@ from agent.steps.active import ActiveStep
 from agent.steps.moves import Moves
 
 _AT_A_LOSS = ("manual_step", "unsure")
-_NOT_HERE = (Cause.NOT_FOUND, Cause.APP_NOT_FOUND, Cause.NO_FOCUS)
+_NOT_HERE = (Cause.NOT_FOUND.code, Cause.NO_FOCUS.code)
 
 
 class TurnTo(Exception):
@@ -59,6 +59,6 @@ def or_the_library(step: ActiveStep, moves: Moves[None]) -> Moves[None]:
     except StopIteration:
         return
     except StopError as stop:
-        if instead and instead.offer and instead.offer.sure and stop.reason.cause in _NOT_HERE and is_untouched():
+        if instead and instead.offer and instead.offer.sure and stop.code in _NOT_HERE and is_untouched():
             raise TurnTo(instead) from None
         raise

@@ -80,12 +80,12 @@ def test_what_was_no_how_to_is_no_goal_either(tapwise, text, code):
     assert tapwise().http.post("/execute", json={"instruction": text}).json()["code"] == code
 
 
-def test_a_plain_step_is_tried_first(with_library):
-    started = with_library({"a.md": "# Open my diary\n\nOpen Notes."})
-    assert ending(started.do("Open Settings. Tap Display.")) == ending(started.do("Turn on dark theme")) == SUCCEEDED
-    run = started.do("Open my diary")
-    assert ending(run) == OFFERED
-    assert ending(started.answer(run, "yes")) == SUCCEEDED
+def test_a_plain_step_is_tried_first(tapwise):
+    started = tapwise()
+    assert ending(started.do("Turn on Wi-Fi")) == SUCCEEDED
+    run = started.do("turn off GPS")
+    assert (ending(run), len(run["steps"])) == (OFFERED, 3)
+    assert all(action["aside"] for action in run["actions"])
 
 
 def test_a_how_to_runs_under_the_guard(with_library):
