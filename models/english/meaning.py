@@ -29,6 +29,7 @@ STATE_OF_VERB: dict[str, Kind] = {
     **dict.fromkeys(("turn off", "switch off", "toggle off", "disable", "deactivate", "untick", "uncheck"), "off"),
 }
 STATE_AFTER_TARGET = re.compile(r'"? (?:(?P<on>on)|off)(?=[.,;]| and | but )', re.I)
+TO_WORD = re.compile(r" to (\w+)(?! \w)", re.I)
 STATE_AS_HOP = re.compile(r"(?P<on>on|enabled)|off|disabled", re.I)
 NAMES_WHICH = re.compile(r"[a-z] (?:with|named|called|titled) \"?[A-Z][a-z]")
 """In a target such as "your chat with Ada", which leaves no choice open."""

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from models.english.contraries import contraries
+from models.english.labels import WIDER_SCOPE
 from models.english.meaning import (
     AS_NEEDED,
     ASSERTING,
@@ -15,12 +17,14 @@ from models.english.meaning import (
     STATE_AFTER_TARGET,
     STATE_AS_HOP,
     STATE_OF_VERB,
+    TO_WORD,
 )
 from models.english.targets import NEIGHBOUR
+from models.english.verbs import LABEL_VERBS
 from models.extractor.document import NAMELESS, UnreadableError
 from models.extractor.text.cleaning import Plain
-from models.step import SWITCH_KINDS, Reading, Step, words
-from models.wording import fold
+from models.step import SWITCH_KINDS, Reading, Span, Step, words
+from models.wording import fold, wording
 
 _TAPS = ("tap", *SWITCH_KINDS)
 _MOST_IN_A_CLAUSE = 300
@@ -30,7 +34,7 @@ _MOST_IN_A_CLAUSE = 300
 def proofread(plain: Plain, steps: Sequence[Step]) -> list[Step]:
     kept = [part for step in steps if not _is_forbidden(plain, step) for part in _asked_apart(plain, step)]
     kept = _once_each(_state_at_end(plain, kept))
-    kept = [_with_target(plain, _with_state(plain, step)) for step in _switch_last(plain, kept)]
+    kept = [_with_target(plain, _uncut(plain, _with_state(plain, step))) for step in _switch_last(plain, kept)]
     kept = _with_neighbours(plain, kept)
     clauses = [plain.clause_at(step.place) for step in kept]
     if max(Counter(clauses).values(), default=0) > _MOST_IN_A_CLAUSE:
@@ -118,6 +122,26 @@ def _switch_last(plain: Plain, steps: Sequence[Step]) -> list[Step]:
             mended[index] = replace(step, kind="tap", readings=())
             mended[index + 1] = replace(following, kind=step.kind, verb=step.verb)
     return mended
+
+
+def _uncut(plain: Plain, step: Step) -> Step:
+    """A label is never read without its scope or its direction: "Delete for me", "Price low to high"."""
+    if not (target := step.target) or step.kind not in _TAPS:
+        return step
+    onward, last = TO_WORD.match(plain.text, target.end), wording(target.text.rpartition(" ")[2])
+    # "Tap Play to pause" tells a purpose.
+    if onward and fold(onward[1]) in contraries(last.plain) and LABEL_VERBS.isdisjoint(last.stems):
+        target = plain.span(target.start, onward.end())
+    elif not WIDER_SCOPE.search(fold(target.text)):
+        return step
+    whole = (one for one in step.readings if not one.target or not _is_cut_from(one.target, target))
+    return replace(step, target=target, readings=tuple(whole))
+
+
+def _is_cut_from(part: Span, target: Span) -> bool:
+    """Whether it lies within the target, and lacks any scope that the target has."""
+    is_within = target.start <= part.start and part.end <= target.end
+    return is_within and not WIDER_SCOPE.search(fold(part.text))
 
 
 def _with_target(plain: Plain, step: Step) -> Step:

@@ -50,7 +50,7 @@ def likeness(query: Query, found: ScreenObject, matched: WordMatch) -> Likeness:
             or (len(name.stems) == 1 and is_reversible(label.plain))
             or any(_acts_on_another_thing(one, label) for one in written)
         )
-    is_doubtful = is_doubtful or _is_reordered(name, label) or _has_another_scope(name, label)
+    is_doubtful = is_doubtful or _is_reordered(name, label) or _has_another_scope(query.whole, label)
     return Likeness.DOUBTFUL if is_doubtful else Likeness.NONE
 
 

@@ -147,3 +147,12 @@ def test_a_typo_is_a_question(tapwise):
 def test_another_number_or_short_word_is_no_typo(tapwise, target, label):
     t = tapwise(rows("Help", label))
     assert (ending(t.do([step("tap", target)])), t.taps) == (("failed", "not_found"), [])
+
+
+@pytest.mark.parametrize(
+    ("how_to", "label"),
+    [("Tap Delete for me.", "Delete"), ("Tap Apply to all.", "Apply"), ("Tap Price low to high.", "Price")],
+)
+def test_a_label_is_not_read_without_its_scope_or_direction(tapwise, how_to, label):
+    t = tapwise(rows("Help", label))
+    assert (t.do(how_to, confirm="none")["status"] != "succeeded", t.taps) == (True, [])
