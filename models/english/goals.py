@@ -52,6 +52,8 @@ ON_OR_OFF = re.compile(
     r"|(?:enabl|activat|us|creat|restor|unhid|unmut|resum)(?:e|ing)"
     r"|(?:show|allow|add|connect|install|pair|unblock|start|join)(?:ing)?))\b"
 )
+LAST_PARTICLE = re.compile(r"(?:turn|switch) (?!(?:back )?o(?:n|ff)\b).+ (?:(?P<more>on)|(?P<less>off))$")
+"""It decides, whatever lies between."""
 MORE_OR_LESS = re.compile(
     rf"\b(?:(?P<more>{_BIGGER}|(?:too|so) (?:small|quiet|dim|dark|short|low)|tiny"
     r"|(?:can.?t|cannot|hard to) (?:read|hear))"
@@ -61,7 +63,7 @@ EITHER_WAY = re.compile(
     r"^(?:is|are) |\b(?:on (?:or|and) off|off (?:or|and) on|on/off|show or hide|\w+ or (?:remove|disable))\b"
 )
 REVERSES = re.compile(
-    r"\b(?:don't|dont|do not|shouldn't|never|stop|prevent|no more|no longer|keeps|undo|hate|without|no)\b"
+    r"\b(?:don't|dont|do not(?! disturb)|shouldn't|never|stop|prevent|no more|no longer|keeps|undo|hate|without|no)\b"
 )
 """What follows is not wanted."""
 FAILS = re.compile(r"\b(?:won't|wont|doesn't|does not|isn't|is not|can't|cannot|i want|i need)\b")

@@ -2,7 +2,7 @@
 
 import re
 
-from models.english.goals import EITHER_WAY, FAILS, MORE_OR_LESS, ON_OR_OFF, REVERSES
+from models.english.goals import EITHER_WAY, FAILS, LAST_PARTICLE, MORE_OR_LESS, ON_OR_OFF, REVERSES
 
 Direction = tuple[int, int]
 """On or off, and more or less. Each is 1, -1, or 0 where the words do not say."""
@@ -15,7 +15,8 @@ def direction_of(text: str) -> Direction:
         return 0, _first(MORE_OR_LESS, text) * (-1 if is_undone else 1)
     if EITHER_WAY.search(text):
         return 0, 0
-    return _first(ON_OR_OFF, text) or (-1 if REVERSES.search(text) else 1 if FAILS.search(text) else 0), 0
+    switched = _first(LAST_PARTICLE, text) or _first(ON_OR_OFF, text)
+    return switched or (-1 if REVERSES.search(text) else 1 if FAILS.search(text) else 0), 0
 
 
 def _first(ways: re.Pattern[str], text: str) -> int:

@@ -60,6 +60,8 @@ def test_a_text_is_taken_as_it_was_written(goal, name):
         ("switch near field communication on", "disable nfc"),
         ("use dark theme", "don't use dark theme"),
         ("show the battery percentage", "stop showing the battery percentage"),
+        ("do not disturb on", "do not disturb off"),
+        ("turn on alerts when wi-fi is on", "switch alerts when wi-fi is on off"),
         ("unblock a number", "block a number"),
         ("the text is too small", "make the text smaller"),
         ("my screen won't rotate", "my screen keeps rotating"),
