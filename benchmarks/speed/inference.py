@@ -64,7 +64,7 @@ def eager_models(device: str) -> tuple[Extractor, Grounder]:
     grounder._graph = Eager(GroundingNetwork(FULL.members), GROUNDER_FILE, device)
     grounder.names._graph = Eager(NameEncoder(Encoder()), NAMES_FILE, device)
     grounder._second_look._graph = Eager(SecondLookNetwork(Encoder()), SECOND_LOOK_FILE, device)
-    grounder.names.encode = grounder._names.encode_together
+    grounder.names.encode = grounder.names.encode_together
     return extractor, grounder
 
 

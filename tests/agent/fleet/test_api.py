@@ -67,6 +67,14 @@ def test_an_undo_goes_to_the_phone_of_its_run(lab):
     assert not lab.phones[run["device"]].state["Dark theme"]
 
 
+def test_a_goal_is_followed_after_a_yes(lab):
+    run = do(lab, "make the text bigger")
+    assert ending(run) == ("waiting", "how_to")
+    answer = {"question": run["question"]["id"], "answer": "yes please"}
+    assert ending(lab.http.post(f"/runs/{run['id']}/answer", json=answer).json()) == SUCCEEDED
+    assert "Font size" in lab.phones[run["device"]].record.taps
+
+
 def test_an_idempotency_key_makes_one_run(lab):
     def post(text):
         return lab.http.post("/execute", json={"instruction": text}, headers={"Idempotency-Key": "once"})

@@ -87,6 +87,6 @@ def test_a_worker_whose_lease_goes_wrong_hands_the_run_back(monkeypatch):
     monkeypatch.setattr(Lease, "keep", keep)
     monkeypatch.setattr(FleetWorker, "_serve", lambda *_: asyncio.Event().wait())
     temporal = SimpleNamespace(client=SimpleNamespace(get_async_activity_handle=dict))
-    service = SimpleNamespace(queues=dict, answer=None, cancel=None, forget_relayed=None)
+    service = SimpleNamespace(queues=dict, answer=None, cancel=None, look=None, forget_relayed=None)
     worker = FleetWorker(temporal, service, {}, None, None)
     assert asyncio.run(ActivityEnvironment().run(worker._take, None)) is False
