@@ -12,7 +12,7 @@ from models.english.prompts import ANSWERS_PROMPT, TAKES_BACK
 from models.english.undoing import SAVES
 from models.languages.labels import may_say
 from models.screen.objects import ScreenObject
-from models.screen.pages import app_objects
+from models.screen.pages import app_objects, focused_field
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,8 @@ class History:
     def __init__(self, trail: Trail) -> None:
         self._trail = trail
         self._made: list[_Made] = []
+        self._forms: list[Way] = []
+        """The pages where an empty field was filled in. Their Save may make one more thing each time."""
         self.lasting: list[Lasting] = []
 
     def changes(self) -> list[Change]:
@@ -42,6 +44,8 @@ class History:
         trail = self._trail
         trail.arrive(touch)
         way = trail.way_to(touch.page)
+        if touch.action.op == "TEXT" and not touch.searches and (box := focused_field(touch.before)):
+            self._forms += [way] * (not box.content)
         answers = touch.page.is_dialog and bool(trail.hops) and trail.hops[-1].kind == "barred"
         is_told = self._take_setting(touch, way) or self._take_save(touch, way, risky=risky)
         if trail.follow(touch, risky=risky) or is_told or _backs_out(touch):
@@ -106,15 +110,16 @@ class History:
     def _take_save(self, touch: Touch, way: Way, *, risky: bool) -> bool:
         """Whether the action only kept the changes on its page. Those that went into "Send" can't be put back."""
         saves = touch.action.op == "CLICK" and may_say(SAVES, touch.label)
+        is_repeatable = saves and not risky and way not in self._forms
         is_button = touch.page.is_dialog and touch.thing and touch.thing.role == "button" and not _backs_out(touch)
         unsaved = [made for made in self._made if made.change.way == way and not made.change.save]
         for made in unsaved if saves or (is_button and not touch.page.fits(touch.next_page)) else ():
-            if saves and not risky:
+            if is_repeatable:
                 self._made[self._made.index(made)] = replace(made, change=replace(made.change, save=touch.label))
             else:
                 self._made.remove(made)
                 self._keep(touch, made.now if made.change.kind == "tap" else made.change.spot.label, "the choice of {}")
-        return bool(unsaved) and saves and not risky
+        return bool(unsaved) and is_repeatable
 
     def _keep(self, touch: Touch, label: str, what: str) -> None:
         lasting = Lasting(touch.action.step, label, what.format(quoted(label) if label else "the screen"))

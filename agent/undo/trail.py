@@ -15,7 +15,7 @@ from models.controls.named import controls_of
 from models.english.instructions import is_called_app
 from models.english.labels import UP_BUTTON
 from models.english.prompts import ANSWERS_PROMPT, EXPANDER
-from models.english.undoing import ACTING_VERBS, LEADS_ON, MAKES
+from models.english.undoing import ACTING_VERBS, ANY_THINGS_PAGE, LEADS_ON, MAKES
 from models.languages.labels import keeps_no_work, may_say
 from models.screen.grouping import kind_of
 from models.screen.identity import Page
@@ -181,9 +181,20 @@ def _is_scroll(touch: Touch) -> bool:
 def _only_opens(touch: Touch, thing: ScreenObject) -> bool:
     """A row leads to a page, and so does a button that bears the page's name. "Next" may do anything."""
     said, reached = fold(touch.label), touch.next_page
-    if MAKES.match(said) or may_say(ANSWERS_PROMPT, said):
+    is_form = MAKES.match(fold(reached.title)) and not is_settings(reached.package)
+    if MAKES.match(said) or is_form or may_say(ANSWERS_PROMPT, said):
         return False
     if LEADS_ON.fullmatch(said) or (wording(said).key == wording(reached.title).key and thing.role != "button"):
         return True
     is_row = thing.role in ("row", "switch") or (thing.listed and not kind_of(thing.node).endswith("Button"))
-    return said.partition(" ")[0] not in ACTING_VERBS and (is_row or wording(said).key == wording(reached.title).key)
+    is_own = (is_row and _is_rows_page(touch)) or wording(said).key == wording(reached.title).key
+    return said.partition(" ")[0] not in ACTING_VERBS and is_own
+
+
+def _is_rows_page(touch: Touch) -> bool:
+    """A row "Large pizza" that leads to "Cart" has done more than to open a page."""
+    reached = touch.next_page
+    if is_settings(reached.package) or reached.is_dialog or reached.title in ("", touch.page.title):
+        return True
+    own, its = (set(wording(name).stems) for name in (touch.label, reached.title))
+    return own <= its or its <= own or bool(ANY_THINGS_PAGE.search(fold(reached.title)))

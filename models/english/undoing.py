@@ -9,7 +9,9 @@ LEADS_ON = re.compile(
     r"(?:see|view|go to|manage|edit|search)\b.*|(?:open|show) (?:navigation|menu|drawer|settings).*"
     r"|(?:more(?: options)?|(?:main |navigation |overflow )?menu|options|settings|preferences|gear)(?: icon| button)?"
 )
-MAKES = re.compile(r"(?:add|new|create|compose|write|record)\b")
+MAKES = re.compile(r"(?:add|new|create|compose|write|record|duplicate|clone|copy)\b")
 """Its page makes one more thing each time, whatever it is called."""
+ANY_THINGS_PAGE = re.compile(r"\b(?:info(?:rmation)?|details?|settings|options|preferences|properties|edit)\b")
+"""In the title of a page that only shows the thing whose row was tapped."""
 ACTING_VERBS = CHANGING_VERBS | word_set("turn sign log connect disconnect activate deactivate join pair next finish")
 SAVES = re.compile(r"ok(?:ay)?|save(?: \w+)?|done|apply(?: \w+)?|set|confirm|update|submit")

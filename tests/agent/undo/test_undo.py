@@ -158,3 +158,25 @@ def test_pages_that_share_one_title(tapwise):
     t = tapwise(app(Row("Photos", tap=inner), Row("Help"), Switch("Sync", key="outer")))
     run = done(t, [OPEN, step("on", "Sync"), step("tap", "Photos"), step("on", "Sync")])
     assert (ending(undo(t, run)), t.phone.state["inner"], t.phone.state["outer"]) == (SUCCEEDED, False, False)
+
+
+def making(*then):
+    return [lambda state: Set("made", state.get("made", 0) + 1), *then]
+
+
+@pytest.mark.parametrize(
+    ("row", "title"), [("Large pizza", "Cart"), ("Duplicate list", "List"), ("Reminder", "New reminder")]
+)
+def test_a_row_that_may_have_made_something_is_not_tapped_again(tapwise, row, title):
+    t = tapwise(app(Row(row, tap=making(Page(title, [Switch("Shared")])))))
+    undone = undo(t, done(t, f"Open Test. Tap {row}. Turn on Shared. Go back."))
+    assert (ending(undone), t.phone.state["made"]) == (("failed", "not_undone"), 1)
+    assert [one["label"] for one in undone["not_undone"]] == [row]
+
+
+def test_a_form_that_was_filled_in_is_not_saved_again(tapwise):
+    t = tapwise(app(section("Expense", "", Field("Amount"), Check("Billable"), Button("Save", tap=making(Back())))))
+    run = done(t, [OPEN, *taps("Expense"), step("type", "Amount", "12"), step("on", "Billable"), *taps("Save")])
+    refusal = t.http.post(f"/runs/{run['id']}/undo").json()
+    assert (refusal["code"], t.phone.state["made"]) == ("nothing_to_undo", 1)
+    assert 'the choice of "Billable"' in refusal["detail"]
