@@ -23,9 +23,12 @@ _PHRASE = re.compile("(?:" + "|".join(f"(?P<{name}>{said})" for name, said in _P
 _TOGETHER = {frozenset(pair): pair[1] for pair in (("no", "stop"), ("no", "skip"), ("yes", "done"))}
 _PICKS = re.compile(r"^(?:(?:yes|ok|okay) )?(?:(?:ill|i will) )?(?:(?:take|choose|pick|tap|i want|i mean) )?(?:the )?")
 _NUMBERED = re.compile(r"(?:(?:option|choice) )?(?:number )?([1-9]\d?)(?:st|nd|rd|th)?")
+_NO_PLACE = re.compile(r"(?:(?:just|give me) )?(?:a|one) (?:second|sec|moment)|the one")
+"""These ask for time, or break off."""
 _HESITANT = re.compile(
     r"^(?:yes|yeah|yep|nope|not|i|im|dont|can you|could you)\b"
     rf"|^(?:no|okay|ok) (?:not|the|that|i|{'|'.join(_PHRASES.values())})\b"
+    rf"|^(?:{_NO_PLACE.pattern})$"
     r"|^(?:h+m+|m+h?m*|huh|eh|what|pardon|sorry|repeat|again|either|neither|both|whatever|whichever)$"
     r"|\b(?:unsure|not sure|i (?:guess|think|suppose)|maybe|perhaps|probably|dunno|no idea|wait|(?:hold|hang) on|but"
     r"|(?:that|this|other|which|any) one|(?:say|repeat) (?:that|it)|come again|what (?:was|were|did|are)"
@@ -60,7 +63,9 @@ def spoken_reply(text: str) -> str | None:
 
 def spoken_place(text: str) -> tuple[int, str]:
     """The place in a list that it names, negative from the end, and its word for that. 0 if it names none."""
-    said = _PICKS.sub("", without_courtesy(text))
+    if _NO_PLACE.fullmatch(said := without_courtesy(text)):
+        return 0, ""
+    said = _PICKS.sub("", said)
     if numbered := _NUMBERED.fullmatch(with_figures(said)):
         return int(numbered[1]), numbered[1]
     place, name = counted(said)

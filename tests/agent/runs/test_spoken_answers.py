@@ -13,7 +13,7 @@ YES = ["yes please", "Yes, please.", "YEAH!", "Okay.", "Um, yes.", "Sure, go ahe
 UNCLEAR = [
     *("yes, no, wait", "not sure", "yes but not that one", "I guess", "Yes?", "yeah no", "maybe", "hmm", "please", ""),
     *("don't stop", "No, go ahead.", "I don't know", "What?", "the other one", "not the second one", "...", "yes stop"),
-    *("the first or the second", "the ninth one", "Say that again"),
+    *("the first or the second", "the ninth one", "Say that again", "a second", "One second.", "the one"),
 ]
 APPS = ("Maps", "Weather", "Wi-Fi")
 
