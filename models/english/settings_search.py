@@ -40,3 +40,24 @@ PAGES = tuple(_PAGES.split(", "))
 """Pages that Settings has had, on some version or maker's phone. A tap on one only leads further. Model-written."""
 MODES = ("Do Not Disturb", "Battery Saver", "Data Saver", "Wi-Fi hotspot", "Screen saver", "Multiple users")
 """The pages among them whose settings hold only for that mode, and may have namesakes outside it."""
+OWNERS = re.compile(r"\b(?:modes?|routines?|bedtime|driving|profile|private space|secure folder|guest|android auto)\b")
+"""In the name of a page whose settings are a mode's or a profile's own, whatever a maker calls it."""
+APP_LISTS = ("Apps", "See all apps", "App notifications")
+"""A page under these that is not known is most likely one app's."""
+UNDOES = re.compile(
+    r"(?:turn off|switch off|disable|remove|reduce|hide|block|mute|silence|pause|stop|prevent|restrict|limit|ignore)\b"
+)
+"""The start of a label whose switch is on when the thing that it names is off."""
+LIMITS = re.compile(
+    r"\b(?:(?:only )?(?:in|inside|on|for|at|after|before|until|till|during|when|while|from|every|except)"
+    r"|tomorrow|tonight|later)\b.*"
+)
+"""What follows a setting's name to say whose it is, or when it is to hold."""
+NO_LIMIT = re.compile(
+    r"(?:in|on|for|from) (?:(?:the|your|my|this) )?(?:(?:android|system|device|phone|tablet)(?:'s)? ?)*"
+    r"(?:settings(?: app| menu)?|me|now)?(?: please| now)?"
+)
+END_OF_LIMIT = re.compile(r"[,;!?]|\.(?: |$)| (?:and|then|to|so) ")
+ENDS_WITH_STATE = re.compile(r"\b(?:on|enable|activate|off|disable|deactivate)\W+(?:(?:the|my|your)\W+)?$")
+STATE_FIRST = re.compile(r"^(?:\w+ )?(?:on|off)\b ?")
+"""The "on" of "Turn Wi-Fi on" begins no limit."""

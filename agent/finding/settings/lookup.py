@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from agent.finding.settings.names import MOST_QUERIES, Likeness, Names, is_page
 from agent.finding.settings.results import Hit
 from agent.finding.settings.search_page import SearchPage
-from agent.finding.settings.ways import fits, is_among, leads_past, places_before
+from agent.finding.settings.ways import fits, is_among, is_anothers, leads_past, limit_of, places_before
 from agent.runs.questions import Asking
 from agent.speech import listed, quoted
 from agent.steps.moves import Moves, ask_for_value, attempt
 from agent.steps.view import View
 from models.english.instructions import reply_in
+from models.english.labels import FILLERS
 from models.languages.names import likeliest_labels
 from models.step import SWITCH_KINDS, Step, words
-from models.wording import fold
+from models.wording import fold, wording
 
 _MOST_OFFERED = 5
 
@@ -54,6 +55,7 @@ class Lookup:
         options = (*offers, "yes") if len(offers) == 1 else tuple(offers)
         request = "Say yes if that is it." if len(offers) == 1 else "Which one?"
         unknown = [name for hop in self._way[:ahead] if not is_page(name := words(hop.target))]
+        unknown += filter(None, [self._left_out(ahead, unsure[ahead][0])])
         loss = f" To go there, I would leave out {listed(unknown)}." if unknown else ""
         message = f"For {quoted(target)}, the search in Settings has {listed(list(offers))}.{loss} {request}"
         # A yes that was given in advance was meant for the text's own setting.
@@ -62,7 +64,7 @@ class Lookup:
         choice = yield from attempt(ask_for_value, asking)
         named = [hit for name, hit in offers.items() if choice in (name, "yes")]
         named = named or [hit for hit in offers.values() if fold(choice) == fold(hit.label)]
-        named = named or [hit for name, hit in offers.items() if fold(choice) in fold(name)]
+        named = named or [hit for name, hit in offers.items() if _is_part(choice, name)]
         return Landing(named[0], ahead) if len(named) == 1 else None
 
     def open(self, landing: Landing) -> Moves[bool]:
@@ -73,9 +75,12 @@ class Lookup:
         passed, is_switch = self._way[:ahead], step.kind in SWITCH_KINDS
         names, hops = Names.of(step), places_before(step, [*self._behind, *passed])
         likeness: dict[Hit, Likeness] = {}
+        anothers: dict[Hit, Likeness] = {}
         for query in self._queries(names):
             for hit in (yield from attempt(self._page.look_up, query)):
                 likeness[hit] = names.likeness(hit.label, self._page.translation)
+                if is_switch and likeness[hit] > Likeness.PARTLY and is_anothers(view, hit, hops, exact=step.exact):
+                    anothers[hit], likeness[hit] = likeness[hit], Likeness.PARTLY
             if max(likeness.values(), default=0) >= Likeness.OTHER_NAME:
                 break
         most = max(likeness.values(), default=Likeness.NONE)
@@ -84,14 +89,22 @@ class Lookup:
         if most < Likeness.OTHER_NAME:
             # With no way to go by, what the search itself takes for the name is worth offering.
             if ahead == len(self._way) - 1 and (most or (is_switch and not hops)):
-                self._alike = hits
+                self._alike = [hit for hit in hits if not (is_switch and names.is_contrary(hit.label))]
             return None
+        # Between the phone's switch under another name, and a mode's under the very one, only the person can choose.
+        hits += [hit for hit in anothers if anothers[hit] > most]
         hits = self._namesakes[ahead] = _one_for_each_setting(hits, deepest=is_switch)
         if len(hits) > 1:
             hits = [hit for hit in hits if hops and is_among(view, hops[-1], hit.place)]
         is_distinct = most is Likeness.SAME and not names.is_one_word
         is_sure = len(hits) == 1 and fits(view, hits[0], hops, is_distinct=is_distinct)
+        is_sure = is_sure and not self._left_out(ahead, hits[0])
         return Landing(hits[0], ahead) if is_sure and leads_past(view, hits[0], passed) else None
+
+    def _left_out(self, ahead: int, hit: Hit) -> str:
+        """What the text says of a switch, and the result does not bear out."""
+        limit = limit_of(self._view) if not ahead and self._way[0].kind in SWITCH_KINDS else ""
+        return "" if is_among(self._view, limit.partition(" ")[2] or limit, (*hit.place, hit.label)) else limit
 
     def _queries(self, names: Names) -> Iterator[str]:
         """The first opens the search, and so shows whether Settings is in another language."""
@@ -108,6 +121,12 @@ def _one_for_each_setting(hits: Sequence[Hit], *, deepest: bool) -> list[Hit]:
     pairs = [(page, inner) for page in hits for inner in hits if page != inner and page.leads_to(inner)]
     spare = {page if deepest else inner for page, inner in pairs if not inner.leads_to(page)}
     return [hit for hit in hits if hit not in spare]
+
+
+def _is_part(choice: str, name: str) -> bool:
+    """In whole words, of which one tells something: "the" does not choose "Dark theme"."""
+    said = set(wording(choice).stems)
+    return bool(said - FILLERS) and said <= set(wording(name).stems)
 
 
 def _named(hit: Hit) -> str:

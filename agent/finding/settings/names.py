@@ -6,13 +6,13 @@ from functools import cache
 
 from agent.meaning.readings import rivals_of
 from models.english.expectations import names_of
-from models.english.settings_search import AFTER_A_FULL_NAME, JOINING_WORD, NEEDLESS_WORDS, PAGES
+from models.english.settings_search import AFTER_A_FULL_NAME, JOINING_WORD, NEEDLESS_WORDS, PAGES, UNDOES
 from models.english.synonyms import groups
 from models.english.verbs import MAIN_SWITCH_VERBS
 from models.grounder.conflicts import Conflict, conflict
 from models.grounder.translation import Translation
 from models.step import Step, words
-from models.wording import wording
+from models.wording import fold, wording
 
 MOST_QUERIES = 4
 
@@ -61,6 +61,12 @@ class Names:
     def is_one_word(self) -> bool:
         return len(_without_verb(self.own[0]).split()) == 1
 
+    def is_contrary(self, label: str) -> bool:
+        """To turn off "Remove animations" is to turn animations on."""
+        name = self.own[0]
+        is_undone = bool(UNDOES.match(fold(name))) != bool(UNDOES.match(fold(label)))
+        return is_undone or conflict(wording(name), wording(label)) is Conflict.CONTRARY
+
     def likeness(self, label: str, translation: Translation) -> Likeness:
         key = wording(label).key
         if any(translation.is_name(name, label) for name in self.own):
@@ -79,6 +85,12 @@ class Names:
 def is_page(name: str, pages: tuple[str, ...] = PAGES) -> bool:
     """Whether Settings is known to have had a page of that name."""
     return any(wording(one).key in _all_names(pages) for one in _plain_names(name, exact=False))
+
+
+def is_the_phones(name: str) -> bool:
+    """Whether Android is known to have a setting of that name for the whole phone."""
+    plain = _without_verb(name)
+    return is_page(plain) or wording(plain).key in _groups()
 
 
 @cache

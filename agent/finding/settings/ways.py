@@ -1,15 +1,25 @@
 """The way through Settings that a text gives, and whether a result's place fits it."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from agent.finding.settings.names import is_page
+from agent.finding.settings.names import is_page, is_the_phones
 from agent.finding.settings.results import Hit
 from agent.steps.view import View
 from models.controls.values import is_definite
 from models.english.labels import FILLERS
 from models.english.numbers import counted
 from models.english.prompts import ANSWERS_PROMPT, EXPANDER
-from models.english.settings_search import MODES
+from models.english.settings_search import (
+    APP_LISTS,
+    END_OF_LIMIT,
+    ENDS_WITH_STATE,
+    LIMITS,
+    MODES,
+    NO_LIMIT,
+    OWNERS,
+    STATE_FIRST,
+)
 from models.english.synonyms import section_mask, senses
 from models.english.targets import BARE_SWITCH, INSIDE, ON_THE_SYSTEM, PATH_BREAK, SETTINGS
 from models.grounder.conflicts import is_action
@@ -77,6 +87,29 @@ def fits(view: View, hit: Hit, hops: Sequence[str], *, is_distinct: bool) -> boo
     only_group = all(is_page(hop) and not is_page(hop, MODES) for hop in strangers)
     is_placed = not hops or hops[-1] not in strangers or any(is_page(hop, MODES) for hop in hops)
     return only_group and (is_distinct or is_placed)
+
+
+def is_anothers(view: View, hit: Hit, hops: Sequence[str], *, exact: bool) -> bool:
+    """Whether it is an app's, a mode's or a profile's own, whom neither the text's way nor its label names.
+
+    Android's own modes have few namesakes of the phone's switches, so there a quoted label is taken at its word.
+    """
+    owners = [page for page in hit.place if (is_page(page, MODES) and not exact) or OWNERS.search(fold(page))]
+    owners = owners if is_the_phones(hit.label) else []
+    owners += [page for above, page in pairwise(hit.place) if is_page(above, APP_LISTS) and not is_page(page)]
+    said = (*hops, hit.label)
+    return bool(owners) and not any(
+        is_among(view, name, [owners[-1]]) or is_among(view, owners[-1], [name]) for name in said
+    )
+
+
+def limit_of(view: View) -> str:
+    """The words after the step's setting that say whose it is or when, as in "Turn off location in Maps"."""
+    before, target, after = view.text_so_far().casefold().rpartition(view.target.casefold())
+    said = END_OF_LIMIT.split(fold(after))[0].strip("\"' ") if target else ""
+    said = said if ENDS_WITH_STATE.search(before) else STATE_FIRST.sub("", said)
+    limit = LIMITS.search(said)
+    return limit[0] if limit and not (NO_LIMIT.fullmatch(limit[0]) or is_page(limit[0].partition(" ")[2])) else ""
 
 
 def _commands(name: str) -> bool:

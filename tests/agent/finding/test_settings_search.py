@@ -218,3 +218,50 @@ def test_a_switch_that_is_named_with_any_page_is_the_only_one_to_change(tapwise)
         assert (ending(run), switched(t, before)) == (SUCCEEDED, {name})
 
     check()
+
+
+def found_under(place, label):
+    return Row(label, place, tap=Page(place.split(" > ")[-1], [Switch(label, key=place)]))
+
+
+@pytest.mark.parametrize("place", ["Modes > Bedtime", "Work profile", "Apps > Chrome", "Battery > Battery Saver"])
+def test_the_switch_of_an_app_a_mode_or_a_profile_is_not_taken_for_the_phones(tapwise, place):
+    t = tapwise(makers_settings([], [found_under(place, "Dark theme")]))
+    run = t.do([step("on", "Dark theme")])
+    assert ending(run) == ("waiting", "which_setting")
+    t.answer(run, "the")
+    assert not t.phone.state.get(place)
+
+
+def test_the_phones_own_switch_under_another_name_is_offered_before_a_modes(tapwise):
+    t = tapwise(makers_settings([], [found_under("Bedtime", "Dark theme"), found_under("Display", "Dark mode")]))
+    run = t.answer(t.do("Turn on Dark theme"), "the first one")
+    assert (ending(run), t.phone.state["Display"], t.phone.state.get("Bedtime", False)) == (SUCCEEDED, True, False)
+
+
+@pytest.mark.parametrize("label", ["Remove animations", "Turn off animations", "Don't show animations"])
+def test_a_switch_that_says_the_contrary_is_not_offered(tapwise, label):
+    t = tapwise(makers_settings([], [found_under("Accessibility", label)]))
+    assert ending(t.do([step("off", "animations")])) == ("failed", "not_found")
+
+
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [
+        ("Turn off location in Maps", "in maps"),
+        ("Turn on dark mode in Notes", "in notes"),
+        ("Turn on airplane mode in 10 minutes", "in 10 minutes"),
+        ("Turn Wi-Fi on for me please", None),
+        ("Turn on dark mode in Settings", None),
+        ("Turn on Vibrate for calls", None),
+    ],
+)
+def test_words_that_say_whose_switch_or_when_are_not_dropped_unasked(tapwise, text, left_out):
+    t = tapwise()
+    before = dict(t.phone.state)
+    run = t.do(text)
+    if left_out:
+        assert (ending(run), switched(t, before)) == (("waiting", "which_setting"), set())
+        assert f'leave out "{left_out}"' in run["question"]["message"]
+    else:
+        assert (ending(run), len(switched(t, before))) == (SUCCEEDED, 1)
