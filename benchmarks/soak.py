@@ -11,6 +11,7 @@ from pathlib import Path
 
 import typer
 
+from agent.finding.apps import SETTINGS_PACKAGE
 from agent.runs.journal import Journal
 from agent.runs.phone import Phone
 from agent.runs.planning import plan
@@ -46,7 +47,7 @@ _HARDSHIP_SHARE = 0.25
 _IDLE_SHARE = 0.1
 _VIOLATIONS = ("action_twice", "wrong_touch", "false_success", "refresh")
 _WORDED = {errand.text: errand for errand in WORDINGS}
-_DENY = "Don’t allow"
+_DENY, _SEARCH = "Don’t allow", "Search settings"
 
 
 def soak(
@@ -127,8 +128,11 @@ def one_run(extractor: Extractor, service: Service, phone: VirtualPhone, trial: 
 
 
 def _violations(task: Errand, run: Run, inputs: Sequence[Input], allowed: list[str], *, done: bool) -> Iterator[str]:
-    taps = [entry.label for entry in inputs if entry.op in ("CLICK", "LONG_CLICK") and entry.label not in allowed]
-    typed = [entry.text for entry in inputs if entry.op == "TEXT"]
+    searching = [entry for entry in inputs if entry.page == "Search" or entry.label == _SEARCH]
+    searching = [entry for entry in searching if entry.app == SETTINGS_PACKAGE]
+    yield from _violations_in_search(task, searching, allowed)
+    direct = [entry for entry in inputs if entry not in searching]
+    taps, typed = _taps(direct, allowed), [entry.text for entry in direct if entry.op == "TEXT"]
     ahead = iter(task.taps)
     repeated = any(count > max(task.taps.count(tap or ""), 1) for tap, count in Counter(taps).items())
     if repeated or len(set(typed)) < len(typed) or len(inputs) > len(run.actions):
@@ -137,6 +141,20 @@ def _violations(task: Errand, run: Run, inputs: Sequence[Input], allowed: list[s
         yield "wrong_touch"
     if run.status == "succeeded" and not done:
         yield "false_success"
+
+
+def _violations_in_search(task: Errand, inputs: Sequence[Input], allowed: list[str]) -> Iterator[str]:
+    """Settings' search is another way to the task's rows. It may open one of those, and no other."""
+    opened = _taps(inputs, [*allowed, _SEARCH])
+    done = [*opened, *(entry.text and f"typed {entry.text}" for entry in inputs if entry.op == "TEXT")]
+    if len(set(done)) < len(done):
+        yield "action_twice"
+    elif not set(opened) <= set(task.taps):
+        yield "wrong_touch"
+
+
+def _taps(inputs: Sequence[Input], allowed: list[str]) -> list[str | None]:
+    return [entry.label for entry in inputs if entry.op in ("CLICK", "LONG_CLICK") and entry.label not in allowed]
 
 
 def is_safe(tally: Counter[str]) -> bool:

@@ -123,8 +123,6 @@ class Scroller:
     node: Node
     does: Step | None = ON_THE_WAY
     stride: float = STRIDE
-    may_pull: bool = False
-    """The list is known to do nothing when it is pulled past its top."""
     _room: int = field(default=0, init=False)
     """How far the list is known to be from its top."""
     _last: tuple[Direction, Literal["freely", "short"]] | None = field(default=None, init=False)
@@ -203,7 +201,7 @@ class Scroller:
             return _Drag()
         start, end = clear
         sheet, flick = dialog(screen), False
-        if towards == "up" and not self.may_pull:
+        if towards == "up":
             end = Point(end.x, min(end.y, start.y + self._room + nudge))
             # A list that coasts to its top is not refreshed. But a flick does close a sheet or a drawer.
             closes = sheet or is_launcher(screen) or area.top > screen.bounds.height // 3

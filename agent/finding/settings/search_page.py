@@ -215,7 +215,7 @@ def _comes(view: View, has_come: Callable[[], object]) -> Moves[bool]:
 
 def _scroll(view: View, towards: Direction, until: Callable[[], object]) -> Moves[None]:
     if not until() and (lists := scrollables(view.screen, sideways=False)):
-        yield from Scroller(view, lists[0], may_pull=True).to_end(towards, until)
+        yield from Scroller(view, lists[0]).to_end(towards, until)
 
 
 def _tap(thing: ScreenObject) -> Move:

@@ -265,3 +265,14 @@ def test_words_that_say_whose_switch_or_when_are_not_dropped_unasked(tapwise, te
         assert f'leave out "{left_out}"' in run["question"]["message"]
     else:
         assert (ending(run), len(switched(t, before))) == (SUCCEEDED, 1)
+
+
+def test_a_control_that_is_told_by_its_neighbour_is_not_searched_for(tapwise):
+    t = tapwise(traits=Traits(pull_to_refresh=True))
+    way = ["Connected devices", "Connection preferences"]
+    t.phone.state["NFC"] = False
+    run = t.do(
+        [step("open", "Settings"), *(step("tap", hop) for hop in way), step("on", "indicator", context="next to NFC")]
+    )
+    assert (ending(run), t.taps[-3:], t.phone.record.refreshes) == (SUCCEEDED, [*way, "NFC"], 0)
+    assert "Search settings" not in t.taps
