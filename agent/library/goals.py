@@ -37,6 +37,8 @@ def request_for_goal(text: str, planned: Plan, settings: Request, library: Libra
     is_sure = search.status == "found"
     if is_sure and (gives_text or all(map(_types_blindly, steps))):
         return _following(said, search, settings, extractor)
+    if steps and search.status == "ambiguous" and all(_types_blindly(one) and _may_be_aim(one) for one in steps):
+        return _following(said, search, _without_indexes(settings), extractor)
     if not steps:
         if search.status == "ambiguous" and WISHES.search(fold(said)):
             return _following(said, search, settings, extractor)
@@ -91,6 +93,10 @@ def _is_direction(step: Step) -> bool:
 def _types_blindly(step: Step) -> bool:
     """As "add a contact named Bob" is read: it would put "Bob" in whatever field has the focus."""
     return step.kind == "type" and not step.target
+
+
+def _may_be_aim(step: Step) -> bool:
+    return any(reading.kind == "manual" for reading in step.readings)
 
 
 def _following(goal: str, search: Search, settings: Request, extractor: Extractor) -> Request:

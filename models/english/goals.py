@@ -28,6 +28,8 @@ GIVES_DIRECTIONS = re.compile(
 )
 """Somewhere in every section that has steps."""
 FORBIDS_STEP = re.compile(rf"(?:please )?(?:do not|don't|never) (?:{_HOW_TO_VERBS})\b")
+FORBIDS = re.compile(r"(?:do not|don'?t|never) ")
+"""Before more or less, it does not ask for the other."""
 STEP_VERB = re.compile(
     rf"(?:double|triple|{'|'.join((*NAVIGATING, *SWITCHING))}|turn|switch(?! to)|toggle|hit|hold|drag|verify|make sure"
     r"|check|ensure)\b"
@@ -43,8 +45,11 @@ _SWITCHES = r"(?:turn|switch|put|shut|come|go|goe|toggl|toggle)(?:s|es|ed|ing)?"
 _PARTICLE = r"(?: back)? {0}\b|(?: \S+){{1,6}}? {0}(?=$|[,.?]| (?:for|in|on|at|when|so|again|by|now|and)\b)"
 _BIGGER = r"(?:bigg|larg|loud|bright|long|high|fast)e(?:r|st)|increase|enlarge|raise|brighten|turn(?: \S+){0,3} up"
 _SMALLER = r"(?:small|quiet|dimm|dark|short|low|slow|soft)e(?:r|st)|decrease|shrink|reduce|dim|turn(?: \S+){0,3} down"
+_MUCH, _LITTLE = "big|large|huge|loud|bright|long|high", "small|quiet|dim|dark|short|low"
+_NOT = r"(?:not|\w+n'?t) "
 ON_OR_OFF = re.compile(
-    rf"\b(?:(?P<less>{_SWITCHES}(?:{_PARTICLE.format('off')})|off$|get (?:rid|out) of|(?:sign|log) out|take \S+ off"
+    rf"\b(?:(?P<less>{_SWITCHES}(?:{_PARTICLE.format('off')})|off$|get (?:\S+ )?(?:rid of|out of|off)"
+    r"|(?:sign|log) out|take \S+ off"
     r"|(?:disabl|deactivat|hid|remov|delet|eras|clos|leav|mut|paus|revok|silenc)(?:e|ing)"
     r"|(?:block|disconnect|uninstall|unpair|unpin|forget|clear|cancel|exit|quit|kill|deny|end)(?:ing)?"
     r"|wipe|drop|throw away)"
@@ -55,15 +60,17 @@ ON_OR_OFF = re.compile(
 LAST_PARTICLE = re.compile(r"(?:turn|switch) (?!(?:back )?o(?:n|ff)\b).+ (?:(?P<more>on)|(?P<less>off))$")
 """It decides, whatever lies between."""
 MORE_OR_LESS = re.compile(
-    rf"\b(?:(?P<more>{_BIGGER}|(?:too|so) (?:small|quiet|dim|dark|short|low)|tiny"
-    r"|(?:can.?t|cannot|hard to) (?:read|hear))"
-    rf"|(?P<less>{_SMALLER}|(?:too|so) (?:big|large|huge|loud|bright|long|high)))\b"
+    rf"\b(?:(?P<more>{_BIGGER}|(?:too|so) (?:{_LITTLE})|tiny"
+    r"|(?:can.?t|cannot|hard to) (?:read|hear)"
+    rf"|{_NOT}(?:{_MUCH}) enough|less (?:{_LITTLE}))"
+    rf"|(?P<less>{_SMALLER}|(?:too|so|less) (?:{_MUCH})|{_NOT}(?:{_LITTLE}) enough))\b"
 )
 EITHER_WAY = re.compile(
     r"^(?:is|are) |\b(?:on (?:or|and) off|off (?:or|and) on|on/off|show or hide|\w+ or (?:remove|disable))\b"
 )
 REVERSES = re.compile(
-    r"\b(?:don't|dont|do not(?! disturb)|shouldn't|never|stop|prevent|no more|no longer|keeps|undo|hate|without|no)\b"
+    r"\b(?:don't|dont|do not(?! disturb)|shouldn't|never|stop|prevent|no more|no longer|keeps|undo"
+    r"|hate|can'?t stand|without|no)\b"
 )
 """What follows is not wanted."""
 FAILS = re.compile(r"\b(?:won't|wont|doesn't|does not|isn't|is not|can't|cannot|i want|i need)\b")
@@ -72,17 +79,25 @@ WISHES = re.compile(r"\b(?:i|my|me|how|where|what|please|too|keeps|won't|doesn't
 """A sign that a text with no step asks for something, and does not just state it."""
 
 TIME = re.compile(
-    r"(?<![\w:.])(?:(?P<noon>noon|midday)|(?P<midnight>midnight)"
-    r"|(?:(?P<part>half|quarter|\d\d?(?: minutes)?) (?P<side>past|after|to) )?(?P<hour>\d\d?)"
-    r"(?:[:. ]?(?P<minute>\d\d))? ?(?P<half>[ap]\.?m\b\.?|o'?clock)?)(?![\w:%]|\.\d| (?:sec|min|hour|day|percent))"
+    r"(?<![\w:.])(?:(?P<part>half|quarter|\d\d?(?: minutes)?) (?P<side>past|after|to|till?|before) )?"
+    r"(?:(?P<noon>noon|midday)|(?P<midnight>midnight)"
+    r"|(?P<hour>\d\d?)(?:[:. ]?(?P<minute>\d\d))? ?(?P<half>[ap]\.? ?m\b\.?|o'?clock)?)"
+    r"(?![\w:%]|\.\d| (?:sec|min|hour|day|percent))"
 )
 """In a folded text whose numbers are in figures."""
 BEFORE_HOUR = re.compile(r"\b(?:at|for) $")
-LATE_IN_THE_DAY = re.compile(r"\b(?:tonight|evening|afternoon|at night)\b")
+PART_OF_THE_DAY = re.compile(
+    r"\b(?:(?:in the|this) )?(?:morning|(?P<late>afternoon|evening|(?P<night>tonight|(?:at )?night)))\b"
+)
+BLURS_TIME = re.compile(r" ?(?:(?:or|of) \d|and an? (?:half|quarter))")
+"""After a time that is not all of it, or not the only one."""
 MINUTES_IN = {"half": 30, "quarter": 15}
 NAMED = re.compile(r"""["“](?P<quoted>.+)["”]|\b(?:called|named|titled|saying|that says) (?P<bare>.+)""", re.I)
 NOBODY = re.compile(r"(?:some|any)(?:one|body|thing)|an? .*|it|this|that|him|her|them", re.I)
 """What stands where a value would, and gives none."""
+QUOTED = re.compile(r"""["“]([^"“”]+)["”]""")
+GOES_ON = re.compile(r" with (?:the )?(?:phone )?number\b", re.I)
+"""In what was taken for a text, and is more than that."""
 ARTICLE = re.compile(r"(?:an?|the|my|your|this|new)", re.I)
 WANTED = "the {name} that you want"
 """Stands for a value that the goal does not give, so that the run asks for it."""

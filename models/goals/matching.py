@@ -8,11 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from models.english.goals import FORBIDS
 from models.goals.phrasings import Phrasing, phrasing_of
 from models.goals.topics import Encode, NearTopic, Topics
+from models.goals.values import as_said
 from models.grounder.grounding import Status
 from models.grounder.placement import Floats
 from models.runtime.tokens import WIDTH
+from models.wording import fold
 
 _TOPIC_WORTH, _LABEL_WORTH, _WORD_SHARE = 0.45, 0.5, 0.2
 _OPPOSITE, _ALIGNED, _BUILT_IN = -0.08, 0.03, -0.1
@@ -65,6 +68,8 @@ class Matcher:
         order = np.where(exact, 1 - 0.01 * self._is_built_in, order.clip(0, 0.98))
         rows = self._best_rows(order)
         matches = [Match(int(self._owners[row]), float(order[row]), agreement[row] < 0) for row in rows]
+        if said.direction[1] and FORBIDS.match(fold(as_said(goal))):
+            return "absent", matches
         if not exact[rows[0]]:
             return self._verdict(said, topics, rows, fit, agreement), matches
         namesakes = (row for row in rows[1:] if exact[row] and not self._is_built_in[row])

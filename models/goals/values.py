@@ -4,7 +4,19 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from models.english.goals import ARTICLE, BEFORE_HOUR, LATE_IN_THE_DAY, LEAD, MINUTES_IN, NAMED, NOBODY, TIME
+from models.english.goals import (
+    ARTICLE,
+    BEFORE_HOUR,
+    BLURS_TIME,
+    GOES_ON,
+    LEAD,
+    MINUTES_IN,
+    NAMED,
+    NOBODY,
+    PART_OF_THE_DAY,
+    QUOTED,
+    TIME,
+)
 from models.english.numbers import with_figures
 from models.wording import fold
 
@@ -12,6 +24,8 @@ PLACEHOLDER = re.compile(r"\$\{(\w+)\}")
 SAMPLES = {"time": "7:00 AM", "number": "5"}
 """The values that are written anew, in figures. Any other is the person's own text."""
 
+_FIRST_EVENING_HOUR = 5
+"""An earlier hour "at night" is after midnight."""
 _NUMBER = re.compile(r"(?<![\w:.,-])\d+(?:[ -]\d{3,})*(?![\w:]|[.,]\d)")
 _SAID_BETWEEN = re.compile(r"\b(\d\d?) (?:oh|o) (\d)\b")
 _LEAD = re.compile(LEAD.pattern, re.I)
@@ -29,7 +43,7 @@ def values_in(goal: str, names: Iterable[str], phrasings: Iterable[str]) -> dict
 def time_in(goal: str) -> str | None:
     """As in "7:30 AM". A bare "7:30" is in the morning. A goal with two times gives none."""
     text = _in_figures(goal)
-    if len(times := _times(text)) != 1:
+    if len(times := _times(text)) != 1 or BLURS_TIME.match(text, times[0].end()):
         return None
     (said,) = times
     hour, minute, half = int(said["hour"] or 12 * bool(said["noon"])), int(said["minute"] or 0), said["half"] or "o"
@@ -37,18 +51,20 @@ def time_in(goal: str) -> str | None:
         return None
     if half[0] in "ap":
         hour = hour % 12 + 12 * (half[0] == "p")
-    elif said["hour"] and LATE_IN_THE_DAY.search(text) and hour <= 12:
+    elif said["hour"] and (when := PART_OF_THE_DAY.search(text)) and when["late"] and hour <= 12:
         if hour == 12:
             return None
-        hour += 12
+        hour += 0 if when["night"] and hour < _FIRST_EVENING_HOUR else 12
     offset = MINUTES_IN.get(part := (said["part"] or "0").split()[0]) or int(part)
-    hour, minute = divmod((60 * hour + minute + (-offset if said["side"] == "to" else offset)) % 1440, 60)
+    offset *= 1 if said["side"] in ("past", "after") else -1
+    hour, minute = divmod((60 * hour + minute + offset) % 1440, 60)
     return f"{hour % 12 or 12}:{minute:02} {'PM' if hour >= 12 else 'AM'}"
 
 
 def without_values(text: str) -> str:
     """Folded, with every time the same, so that which time it is counts for nothing in a match."""
     plain = _in_figures(PLACEHOLDER.sub(lambda name: SAMPLES.get(name[1], ""), text))
+    plain = PART_OF_THE_DAY.sub("", plain) if _times(plain) else plain
     for said in reversed(_times(plain)):
         plain = f"{plain[: said.start()]}{SAMPLES['time']} {plain[said.end() :]}"
     return fold(plain)
@@ -81,9 +97,11 @@ def as_said(goal: str) -> str:
 
 def _text_in(goal: str, phrasings: Iterable[str]) -> str | None:
     said = as_said(goal)
-    if text := min(filter(None, (_text_by(one, said) for one in phrasings)), key=len, default=None):
-        return text
-    return named["quoted"] or named["bare"] if (named := NAMED.search(said)) else None
+    text = min(filter(None, (_text_by(one, said) for one in phrasings)), key=len, default=None)
+    text = text or (named["quoted"] or named["bare"] if (named := NAMED.search(said)) else "")
+    if quoted := QUOTED.match(text):
+        return quoted[1]
+    return None if GOES_ON.search(text) and not QUOTED.search(said) else text
 
 
 def _text_by(phrasing: str, said: str) -> str | None:

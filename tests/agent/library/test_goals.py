@@ -12,6 +12,7 @@ from agent.library.library import BUILT_IN
 from agent.runs.planning import plan
 from agent.runs.record import RunSummary
 from agent.runs.request import Request
+from emulator.virtual.pages import Field, Page
 from tests.conftest import SUCCEEDED, ending
 
 OFFERED = ("waiting", "how_to")
@@ -201,3 +202,11 @@ def test_a_goal_reaches_a_fleets_worker_whole(tapwise, shipped_models):
     sent = Assignment(accepted=RunSummary(id="1", device=""), request=request).model_dump_json()
     instead = Assignment.model_validate_json(sent).request.instead
     assert (instead.offer, list(instead.steps)) == (request.instead.offer, request.instead.steps)
+
+
+def test_goals_that_say_more_or_forbid(tapwise):
+    started = tapwise(Page("Note", [Field("Text", focused=True)]))
+    assert search(started, "don't make the text bigger")[0] == "absent"
+    assert search(started, "set an alarm for 7:30 in the evening") == ("found", "Set an alarm for ${time}")
+    run = started.do("set an alarm for 7:30 on Monday")
+    assert (ending(run), run["actions"]) == (OFFERED, [])
