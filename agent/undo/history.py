@@ -9,7 +9,7 @@ from agent.undo.changes import Change, Lasting, Spot, Way
 from agent.undo.trail import Touch, Trail
 from models.controls.switches import is_on, switch_named
 from models.english.prompts import ANSWERS_PROMPT, TAKES_BACK
-from models.english.undoing import SAVES
+from models.english.undoing import HANDS_IN, SAVES
 from models.languages.labels import may_say
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, focused_field
@@ -110,7 +110,7 @@ class History:
     def _take_save(self, touch: Touch, way: Way, *, risky: bool) -> bool:
         """Whether the action only kept the changes on its page. Those that went into "Send" can't be put back."""
         saves = touch.action.op == "CLICK" and may_say(SAVES, touch.label)
-        is_repeatable = saves and not risky and way not in self._forms
+        is_repeatable = saves and not (risky or way in self._forms or may_say(HANDS_IN, touch.label))
         is_button = touch.page.is_dialog and touch.thing and touch.thing.role == "button" and not _backs_out(touch)
         unsaved = [made for made in self._made if made.change.way == way and not made.change.save]
         for made in unsaved if saves or (is_button and not touch.page.fits(touch.next_page)) else ():

@@ -15,3 +15,5 @@ ANY_THINGS_PAGE = re.compile(r"\b(?:info(?:rmation)?|details?|settings|options|p
 """In the title of a page that only shows the thing whose row was tapped."""
 ACTING_VERBS = CHANGING_VERBS | word_set("turn sign log connect disconnect activate deactivate join pair next finish")
 SAVES = re.compile(r"ok(?:ay)?|save(?: \w+)?|done|apply(?: \w+)?|set|confirm|update|submit")
+HANDS_IN = re.compile(r"confirm|submit")
+"""Those of SAVES that may count once more each time, as in a poll."""

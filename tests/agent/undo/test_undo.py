@@ -180,3 +180,9 @@ def test_a_form_that_was_filled_in_is_not_saved_again(tapwise):
     refusal = t.http.post(f"/runs/{run['id']}/undo").json()
     assert (refusal["code"], t.phone.state["made"]) == ("nothing_to_undo", 1)
     assert 'the choice of "Billable"' in refusal["detail"]
+
+
+def test_a_choice_that_was_handed_in_is_not_handed_in_again(tapwise):
+    t = tapwise(app(section("Poll", "", Check("Tuesday"), Button("Confirm", tap=making(Back())))))
+    run = done(t, [OPEN, *taps("Poll"), step("on", "Tuesday"), *taps("Confirm")])
+    assert (t.http.post(f"/runs/{run['id']}/undo").json()["code"], t.phone.state["made"]) == ("nothing_to_undo", 1)
