@@ -1,3 +1,4 @@
+import gc
 import socket
 from contextlib import ExitStack, closing
 
@@ -42,7 +43,10 @@ def own_data_folder(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def shipped_models():
-    return Extractor(), Grounder()
+    models = Extractor(), Grounder()
+    # As the service does. Each full collection would walk every module and every collected test.
+    gc.freeze()
+    return models
 
 
 class Tapwise:
