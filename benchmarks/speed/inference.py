@@ -36,7 +36,7 @@ from models.training.extraction.network import LAYERS, Network
 from models.training.extraction.recipe import PRETRAINED
 from models.training.grounding.network import GroundingNetwork, NameEncoder
 from models.training.grounding.recipe import FULL
-from models.training.grounding.second_look import SecondLookNetwork
+from models.training.grounding.second_look import restored_second_look
 from models.training.rows import read_file
 
 COUNT = 100
@@ -46,8 +46,7 @@ Case = tuple[Step, str]
 class Eager:
     """Stands in for a Graph."""
 
-    def __init__(self, module: torch.nn.Module, file: str, device: str) -> None:
-        restore(module, SHIPPED_WEIGHTS / file)
+    def __init__(self, module: torch.nn.Module, device: str) -> None:
         self._module, self._device = module.eval().to(device), device
 
     @torch.inference_mode()
@@ -60,10 +59,14 @@ def eager_models(device: str) -> tuple[Extractor, Grounder]:
     torch.set_num_threads(1)
     extractor: Any = Extractor(provider="cpu")
     grounder: Any = Grounder(provider="cpu")
-    extractor._graph = Eager(Network(Encoder(LAYERS)), EXTRACTOR_FILE, device)
-    grounder._graph = Eager(GroundingNetwork(FULL.members), GROUNDER_FILE, device)
-    grounder.names._graph = Eager(NameEncoder(Encoder()), NAMES_FILE, device)
-    grounder._second_look._graph = Eager(SecondLookNetwork(Encoder()), SECOND_LOOK_FILE, device)
+    for served, module, file in (
+        (extractor, Network(Encoder(LAYERS)), EXTRACTOR_FILE),
+        (grounder, GroundingNetwork(FULL.members), GROUNDER_FILE),
+        (grounder.names, NameEncoder(Encoder()), NAMES_FILE),
+    ):
+        restore(module, SHIPPED_WEIGHTS / file)
+        served._graph = Eager(module, device)
+    grounder._second_look._graph = Eager(restored_second_look(SHIPPED_WEIGHTS / SECOND_LOOK_FILE), device)
     grounder.names.encode = grounder.names.encode_together
     return extractor, grounder
 

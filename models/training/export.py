@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
 import torch
+from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
@@ -54,9 +56,16 @@ def export_recurrent(
     )
 
 
-def restore(module: nn.Module, path: Path) -> None:
-    """Load an exported file back into its module, so that fine-tuning needs nothing but the served weights."""
-    stored = {weight.name: numpy_helper.to_array(weight) for weight in onnx.load(path).graph.initializer}
+def stored_in(path: Path) -> dict[str, NDArray[Any]]:
+    return {weight.name: numpy_helper.to_array(weight) for weight in onnx.load(path).graph.initializer}
+
+
+def restore(module: nn.Module, path: Path, **folded: NDArray[Any]) -> None:
+    """Load an exported file back into its module, so that fine-tuning needs nothing but the served weights.
+
+    `folded` gives the parameters that the exporter has worked into constants.
+    """
+    stored = stored_in(path) | folded
     for name in [name.removesuffix(".int8") for name in stored if name.endswith(".int8")]:
         stored[name] = stored[f"{name}.int8"] * np.repeat(stored[f"{name}.scale"], 128, axis=0)
     stored |= {name.removesuffix(".T"): matrix.T for name, matrix in stored.items() if name.endswith(".T")}

@@ -15,7 +15,7 @@ from models.grounder.placement import Floats
 from models.grounder.second_look import MOST_READ, SECOND_LOOK_FILE, Passage, packed, passages_of
 from models.runtime.tokens import WIDTH, Tokens, load_tokens
 from models.training.encoder import Encoder
-from models.training.export import export, restore
+from models.training.export import export, restore, stored_in
 from models.training.grounding.examples import Exercise
 from models.training.grounding.fitting import batches_of, optimise
 from models.training.grounding.network import NameEncoder
@@ -70,6 +70,16 @@ class SecondLookNetwork(nn.Module):
         learnt = self.score(torch.cat([10 * likeness, 10 * step * objects, objects], dim=2))[..., 0]
         logits: Tensor = 5 * likeness[..., 0] + 3 * likeness[..., 1] + _HASTE * learnt
         return logits
+
+
+def restored_second_look(path: Path) -> SecondLookNetwork:
+    """The file holds each gate as the bias that it comes to, in the order of the layers."""
+    network = SecondLookNetwork(Encoder())
+    gates = np.zeros(network.gates.shape, np.float32)
+    biases = np.stack([stored for stored in stored_in(path).values() if stored.shape == gates.shape[1:]])
+    gates[_FROZEN_LAYERS:] = (biases - _SHUT) / (5 * _HASTE)
+    restore(network, path, gates=gates)
+    return network
 
 
 def comparisons_of(exercises: Sequence[Exercise], ranked: Sequence[Floats], seed: int) -> list[Comparison]:

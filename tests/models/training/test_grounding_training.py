@@ -7,10 +7,11 @@ import pytest
 import torch
 from PIL import Image
 
+from benchmarks.speed.inference import eager_models
 from emulator.geometry import Box
 from models.grounder.grounder import GROUNDER_FILE, Grounder, ground_with
 from models.grounder.names import NAMES_FILE, Names
-from models.grounder.second_look import SECOND_LOOK_FILE, SecondLook
+from models.grounder.second_look import SECOND_LOOK_FILE, SecondLook, packed
 from models.grounder.verdict import Thresholds
 from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.runtime.tokens import load_tokens
@@ -79,6 +80,17 @@ def test_onnx_agrees_with_torch(shipped_models):
         served = shipped_models[1].ground(step(target), SCREEN)
         assert (served.status, served.candidates[0].point) == (eager.status, eager.candidates[0].point)
         assert np.allclose(*([one.score for one in answer.candidates] for answer in (served, eager)), atol=0.02)
+
+
+def test_the_speed_benchmark_times_torch_on_the_same_networks(shipped_models):
+    extractor, grounder = eager_models("cpu")
+    assert [one.kind for one in extractor.extract("Tap Display. Turn on Dark theme.")] == [
+        one.kind for one in shipped_models[0].extract("Tap Display. Turn on Dark theme.")
+    ]
+    passages = [(0, "departure airport"), (1, "from"), (1, "to"), (1, "search flights")]
+    inputs = packed(load_tokens(SHIPPED_WEIGHTS), [passages])
+    eager, served = (one._second_look._graph(**inputs)[0] for one in (grounder, shipped_models[1]))
+    assert np.allclose(eager, served, atol=0.15)
 
 
 def test_training_writes_a_grounder_that_has_learned(data):
