@@ -15,6 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agent.runs.request import MAX_STEPS
 from api.refusals import refusal
+from models.runtime.heap import release_freed
 
 MAX_BODY = 8 * 1024 * 1024
 MAX_VALUES = 32 * MAX_STEPS
@@ -22,6 +23,7 @@ STALL = 30.0
 """Seconds for which nothing of a body may come."""
 TOO_MANY_VALUES = f"JSON must be UTF-8, and may hold at most {MAX_VALUES:,} values."
 _SLICE = 64 * 1024
+_LARGE = MAX_BODY // 2
 _RECHECK = 0.5
 
 
@@ -82,9 +84,14 @@ class Bodies:
         if isinstance(taken, Response):
             return await taken(scope, receive, send)
 
+        is_large = len(taken[0].get("body", b"")) > _LARGE
+
         async def again() -> Message:
             return taken.pop(0) if taken else await receive()
 
+        if is_large:
+            # Or the body's pieces, and what earlier bodies have left in the heap, would add to the peak of parsing it.
+            release_freed()
         return await self._app(scope, again, send)
 
     async def _take(self, receive: Receive, announced: int) -> list[Message] | Response:
