@@ -35,7 +35,7 @@ def guide(step: ActiveStep, move: Move) -> Result:
     if move.patience is None or _is_done(move, before):
         return NOTHING
     control.recorder.guide(directions(move, before), move, before)
-    evidence = Evidence(view, move, dict(step.run.visited))
+    evidence = Evidence(view, move, dict(step.run.visited), step.run.touched)
     step.run.visited[Page.of(before)] = before
     scrolling = action.op == "SWIPE" and move.checked
     deadline = view.now + (SCROLL_TIME if scrolling else control.question_timeout)

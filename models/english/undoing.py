@@ -5,10 +5,11 @@ import re
 from models.english.verbs import CHANGING_VERBS
 from models.wording import word_set
 
-LEADS_ON = re.compile(
-    r"(?:see|view|go to|manage|edit|search)\b.*|(?:open|show) (?:navigation|menu|drawer|settings).*"
+OPENS_MENU = re.compile(
+    r"(?:open|show) (?:navigation|menu|drawer|settings).*"
     r"|(?:more(?: options)?|(?:main |navigation |overflow )?menu|options|settings|preferences|gear)(?: icon| button)?"
 )
+LEADS_ON = re.compile(rf"(?:see|view|go to|manage|edit|search)\b.*|{OPENS_MENU.pattern}")
 MAKES = re.compile(r"(?:add|new|create|compose|write|record|duplicate|clone|copy)\b")
 """Its page makes one more thing each time, whatever it is called."""
 ANY_THINGS_PAGE = re.compile(r"\b(?:info(?:rmation)?|details?|settings|options|preferences|properties|edit)\b")

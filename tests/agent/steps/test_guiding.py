@@ -52,9 +52,11 @@ def act(t, turn):
     elif turn in ("back", "home"):
         t.phone.press(turn)
     else:
-        t.phone.touch(
-            next(one.point for one in objects_of(Screen(t.phone.dump())) if one.label == turn and one.touchable)
-        )
+        t.phone.touch(point_of(t, turn))
+
+
+def point_of(t, label):
+    return next(one.point for one in objects_of(Screen(t.phone.dump())) if one.label == label and one.touchable)
 
 
 @pytest.fixture
@@ -93,7 +95,7 @@ def test_another_rows_page_is_not_the_tap(start, wrong):
     "opened",
     [
         dialog("Backup is off", "Nothing is kept.", Button("OK")),
-        dialog("Sure?", "", Button("Cancel"), Button("Yes")),
+        dialog("Sure?", "The backup starts now.", Button("Cancel"), Button("Yes")),
         Page("Details", [Text("Backup")]),
         Page("Backups and copies"),
     ],
@@ -135,6 +137,67 @@ def test_what_the_screen_cannot_tell_is_asked(start):
     t = start(Page("Options", [Row("Refresh", tap=confirm("Refresh now?", "", "OK", Set("fresh", True)))]))
     script = ("Refresh", "Cancel", "no", "Refresh", "OK", "yes")
     assert (guided(t, ["Refresh", "OK"], *script)[0], t.phone.state["fresh"]) == (SUCCEEDED, True)
+
+
+@pytest.mark.parametrize(
+    ("asked", "wrong", "heading"),
+    [
+        ("Check files", "Free space", "Go ahead?"),
+        ("Pause sync", "Pause uploads", "Pause now?"),
+        ("Save", "Leave", "Save changes?"),
+        ("Save", "Leave", "Discard changes?"),
+    ],
+)
+def test_another_buttons_dialog_is_never_confirmed(start, asked, wrong, heading):
+    t = start(Page("Options", [Button(asked), Button(wrong, tap=confirm(heading, "", "OK", Set("gone", True)))]))
+    outcome, said = guided(t, [asked, "OK"], wrong, "no")
+    assert (outcome, said[1:]) == (EXPIRED, [f'Go back to the page with "{asked}" first.'])
+
+
+@pytest.mark.parametrize("opened", [confirm("Are you sure?", "", "Share", None), Page("", [Row("Share"), Row("Pin")])])
+def test_a_hold_that_opens_what_any_row_would_is_asked(start, opened):
+    t = start(Page("Notes", [Row("Packing", hold=opened), Row("Recipes", hold=opened)]))
+    hold = partial(t.phone.touch, point_of(t, "Recipes"), long=True)
+    guided(t, [step("hold", "Packing"), "Share"], hold)
+    assert (t.run["question"]["code"], t.run["steps"][0]["status"]) == ("unclear", "running")
+
+
+def test_a_tap_is_not_a_hold(start):
+    t = start(Page("Alarms", [Switch("Morning")]), question_timeout=0.6)
+    outcome, said = guided(t, [step("hold", "Morning")], "Morning")
+    assert (outcome, said[1]) == (EXPIRED, 'That flipped "Morning". Switch it back first.')
+
+
+def test_trouble_that_shares_the_rows_name_is_not_the_tap(start):
+    t = start(Page("Options", [Row("Battery", tap=Page("Battery")), Row("Display")]))
+    outcome, said = guided(t, ["Battery"], lambda: t.phone.pop_up(battery_low()), "back", "Battery")
+    assert (outcome, "Battery low" in said[1], t.phone.page) == (SUCCEEDED, True, "Battery")
+
+
+def test_a_way_on_from_a_wrong_page_is_asked(start):
+    t = start(options(Page("Backup"), Row("Cloud", tap=Page("Cloud", [Row("Photos", tap=Page("Photo backup"))]))))
+    guided(t, ["Backup"], "Cloud", "Photos")
+    assert t.run["question"]["code"] == "unclear"
+
+
+@pytest.mark.parametrize("wrong", ["Huge", "Cancel"])
+def test_another_rows_value_is_not_the_choice(start, wrong):
+    sizes = ["Small", "Large", "Huge"]
+    t = start(Page("Display", [choice("Font size", sizes, "Small"), choice("Icon size", sizes, "Large")]))
+    assert guided(t, ["Font size", "Large"], "Font size", wrong, "Font size", "Large")[0] == SUCCEEDED
+
+
+def test_a_summary_that_changes_is_asked(start):
+    t = start(Page("Options", [Row("Storage", summary="{used}", tap=Page("Storage")), Row("Display")]))
+    t.phone.state["used"] = "Half full"
+    guided(t, ["Storage"], partial(t.phone.state.update, used="Calculating"))
+    assert t.run["question"]["code"] == "unclear"
+
+
+def test_a_switch_of_an_earlier_step_must_be_put_right(start):
+    t = start(options(Page("Backup"), Switch("Sync")))
+    script = ("Sync", "Sync", "Backup", "back", "Sync", "Backup")
+    assert (guided(t, [step("on", "Sync"), "Backup"], *script)[0], t.phone.state["Sync"]) == (SUCCEEDED, True)
 
 
 def test_a_way_through_settings_and_its_undo(start):
