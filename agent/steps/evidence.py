@@ -56,7 +56,8 @@ class Evidence:
 
     def verdict(self) -> Verdict:
         screen = self._view.screen
-        is_here, verdict = self._page.fits(Page.of(screen)), self._by_this_screen()
+        page, prompt = Page.of(screen), prompt_in_front(screen)
+        is_here, verdict = self._page.fits(page), self._by_this_screen(page, prompt)
         if is_here and self._undone and (twin := self._twin(self._undone)) and _state(twin) == _state(self._undone):
             self._undone = None
         elif is_here and verdict.warning and not self._undone:
@@ -66,12 +67,11 @@ class Evidence:
         # A way on from a wrong page may look just like the right one.
         if self._has_strayed and not is_here and verdict is DONE:
             return UNSURE
-        self._has_strayed = not is_here and bool(self._has_strayed or (verdict.warning and not prompt_in_front(screen)))
+        self._has_strayed = not is_here and bool(self._has_strayed or (verdict.warning and not prompt))
         return verdict
 
-    def _by_this_screen(self) -> Verdict:
+    def _by_this_screen(self, page: Page, prompt: Node | None) -> Verdict:
         screen, action = self._view.screen, self._move.action
-        page, prompt = Page.of(screen), prompt_in_front(screen)
         if action.op == "SWIPE" and self._move.checked:
             has_left = page.title and self._page.title and page != self._page and not page.is_dialog
             return self._left() if has_left or is_launcher(screen) > is_launcher(self._before) else DONE
@@ -79,7 +79,7 @@ class Evidence:
             return self._on_the_page()
         if prompt and (_reports_trouble(screen, prompt) or not (self._opened_by(page) or self._may_follow(prompt))):
             return _astray(f"A dialog says {quoted(gist(screen, prompt), LONG_QUOTE)}. Deal with it first.")
-        return NOT_YET if is_loading(screen) and not page.title else self._on_another_page(page)
+        return NOT_YET if is_loading(screen) and not page.title else self._on_another_page(page, prompt)
 
     def is_back(self) -> bool:
         """Whether the person is where it is still to be done."""
@@ -111,7 +111,7 @@ class Evidence:
         offers = [_gist(one, touchable=True) for one in (self._before, screen)]
         return NOT_YET if thing.role == "row" and offers[0] == offers[1] else UNSURE
 
-    def _on_another_page(self, page: Page) -> Verdict:
+    def _on_another_page(self, page: Page, prompt: Node | None) -> Verdict:
         view, thing, action = self._view, self._move.object, self._move.action
         if is_launcher(view.screen) and not is_launcher(self._before):
             return DONE if self._goes_back or action.text == "home" or action.op == "SWIPE" else self._left()
@@ -121,7 +121,7 @@ class Evidence:
             return _astray(f"That opened {quoted(other)}. Go back first.")
         if not thing or self._goes_back or action.op == "SWIPE":
             return self._left() if action.text == "home" else DONE
-        if prompt := prompt_in_front(view.screen):
+        if prompt:
             return self._on_a_prompt(prompt)
         if self._is_named_in(page):
             missed_switch = is_split(thing) and self._sets_state(thing) and not page.is_dialog
@@ -148,7 +148,8 @@ class Evidence:
         if may_say(SAVES, self._move.label or "") and any(map(would_discard, said)):
             # Back brings up "Save changes?" too.
             return UNSURE
-        own, *others = (_share(label, said) for label in (self._move.label, *(one.label for one in self._others)))
+        stems = _stems(*said)
+        own, *others = (_share(label, stems) for label in (self._move.label, *(one.label for one in self._others)))
         return DONE if own > max([0.5, *others]) else UNSURE
 
     def _returned(self, page: Page) -> Verdict:
@@ -285,15 +286,19 @@ def _gist(screen: Screen, *, touchable: bool = False) -> Counter[object]:
     return Counter((_words(one), _state(one), one.node.editable and one.node.content) for one in things)
 
 
+def _stems(*texts: str) -> set[str]:
+    return {stem for text in texts for stem in wording(text).stems} - SMALL_WORDS
+
+
 def _likeness(label: str, text: str) -> float:
-    own, other = (set(wording(one).stems) - SMALL_WORDS for one in (label, text))
+    own, other = _stems(label), _stems(text)
     return len(own & other) / len(own | other) if own else 0
 
 
-def _share(label: str | None, texts: list[str]) -> float:
-    """Of the label's words, how many the texts have."""
-    own = set(wording(label or "").stems) - SMALL_WORDS
-    return len(own & {stem for text in texts for stem in wording(text).stems}) / len(own) if own else 0
+def _share(label: str | None, said: set[str]) -> float:
+    """Of the label's stems, how many are said."""
+    own = _stems(label or "")
+    return len(own & said) / len(own) if own else 0
 
 
 def _has_scrolled(thing: ScreenObject, before: Screen, after: Screen) -> bool:

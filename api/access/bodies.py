@@ -84,12 +84,10 @@ class Bodies:
         if isinstance(taken, Response):
             return await taken(scope, receive, send)
 
-        is_large = len(taken[0].get("body", b"")) > _LARGE
-
         async def again() -> Message:
             return taken.pop(0) if taken else await receive()
 
-        if is_large:
+        if len(taken[0].get("body", b"")) > _LARGE:
             # Or the body's pieces, and what earlier bodies have left in the heap, would add to the peak of parsing it.
             release_freed()
         return await self._app(scope, again, send)
