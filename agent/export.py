@@ -8,7 +8,6 @@ from agent.codes import Cause
 from agent.runs.journal import Journal
 from agent.runs.record import Run, RunAction, RunStep
 from agent.safety.secrets import MASK
-from emulator.action import Op
 from emulator.geometry import Point
 from emulator.screen import Node, Screen
 from models.english.instructions import TOUCHING
@@ -23,7 +22,7 @@ SOURCE = "tapwise"
 
 _PAGE = 500
 _SPANS = ("verb", "target", "argument", "context")
-_KINDS: dict[Op, tuple[Kind, ...]] = {
+_KINDS: dict[str, tuple[Kind, ...]] = {
     "CLICK": ("tap", "on", "off", "toggle"),
     "LONG_CLICK": ("hold",),
     "TEXT": ("type",),
@@ -93,7 +92,10 @@ def succeeded_runs(journal: Journal) -> list[str]:
 
 
 def task_of(journal: Journal, run_id: str, split: str | None = None) -> Task | None:
-    """None for a run that only pressed keys, or tapped a PIN in. It has the run's text, if that says what was done."""
+    """It has the run's text, if that says what was done.
+
+    None for a run that only pressed keys, tapped a PIN in, or did what no task can hold, such as a rotation.
+    """
     run, screen = journal.run(run_id), cache(lambda screen_id: Screen(journal.screen(screen_id)))
     chosen = _dialog_answers(journal, run)
     renamed = {departure.step for departure in run.departures if departure.code == Cause.RENAMED.code}
@@ -102,6 +104,8 @@ def task_of(journal: Journal, run_id: str, split: str | None = None) -> Task | N
     for action in run.actions:
         if action.step == (run.error and run.error.step):
             break
+        if not action.aside and action.op not in _KINDS:
+            return None
         if not action.aside or (action.op == "CLICK" and (action.step, action.screen) in chosen):
             step, seen_on = run.steps[action.step], screen(action.screen)
             mentions.append(_Mention(action, step, seen_on, scrolls, action.step in renamed, action.step in reread))

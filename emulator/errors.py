@@ -39,6 +39,12 @@ class ActionRefusedError(TapwiseError):
     code = "action_refused"
 
 
+class UnsupportedError(ActionRefusedError):
+    """This sort of device has no such action, so nothing was sent."""
+
+    code = "unsupported"
+
+
 class WeightsError(TapwiseError):
     code = "bad_weights"
 

@@ -4,10 +4,24 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-Kind = Literal["open", "tap", "hold", "type", "on", "off", "toggle", "swipe", "find", "key", "wait", "check", "manual"]
+LearnedKind = Literal[
+    "open", "tap", "hold", "type", "on", "off", "toggle", "swipe", "find", "key", "wait", "check", "manual"
+]
+"""Those that the networks know, in the order of their outputs."""
+FlowKind = Literal[
+    "save", "clear", "drag", "link", "stop", "clear_data", "grant", "revoke", "rotate", "panel", "hide_keyboard",
+    "screenshot", "run",
+]  # fmt: skip
+"""Those that only the sentences of flows give."""
+Kind = Literal[LearnedKind, FlowKind]
 SWITCH_KINDS: tuple[Kind, ...] = ("on", "off", "toggle")
 When = Literal["always", "if_shown", "if_wanted", "if_true"]
-Expect = Literal["shown", "absent", "on", "off"]
+LearnedExpect = Literal["shown", "absent", "on", "off"]
+Comparison = Literal[
+    "equal", "unequal", "containing", "lacking", "starting", "ending", "empty", "filled", "enabled", "disabled", "count"
+]
+"""It is made to the letter, and never left to a person."""
+Expect = Literal[LearnedExpect, Comparison]
 Role = Literal["step", "condition", "expectation", "prohibition", "title", "remark", "other_language"]
 """What a clause of a how-to does."""
 Convention = Literal["steps", "seq2act"]
@@ -56,6 +70,8 @@ class Step:
     """The text may not ask for it at all, or only as an option."""
     readings: tuple[Reading, ...] = ()
     """The likeliest first."""
+    repeats: tuple[Span, ...] = ()
+    """The words of each repetition that it is part of, the outermost first: "3 times", or "until Done is shown"."""
 
     @property
     def spans(self) -> list[Span]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from emulator.action import Op
+from emulator.action import TaskOp
 from emulator.screen import Screen
 from models.english.instructions import PLAIN_KEYS, app_name
 from models.grounder.grounder import Grounder
@@ -13,7 +13,7 @@ from models.screen.pages import is_launcher
 from models.step import Kind, Step, words
 from models.wording import fold, wording
 
-_KINDS: dict[Op, tuple[Kind, ...]] = {
+_KINDS: dict[TaskOp, tuple[Kind, ...]] = {
     "CLICK": ("tap", "on", "off", "toggle"),
     "LONG_CLICK": ("hold",),
     "TEXT": ("type",),

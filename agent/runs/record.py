@@ -53,6 +53,9 @@ class PlannedStep(BaseModel):
     readings: tuple[Reading, ...] = Field(
         (), exclude_if=_is_empty, description="Only if there are any: other ways to read it, the likeliest first."
     )
+    repeats: tuple[Span, ...] = Field(
+        (), exclude_if=_is_empty, description='Only if it is repeated: "3 times" or "until …", the outermost first.'
+    )
 
     @classmethod
     def of(cls, step: Step) -> Self:
@@ -97,7 +100,7 @@ class RankedObject(BaseModel):
 
 class RunAction(BaseModel):
     step: int
-    op: Op
+    op: Literal[Op, "SCREENSHOT"]
     label: str | None
     point: tuple[int, int] | None
     end: tuple[int, int] | None = Field(description="Where a swipe ended.")
@@ -178,6 +181,7 @@ class Run(RunSummary):
     actions: list[RunAction] = []
     departures: list[Departure] = []
     unused_inputs: list[str] = Field([], description="The keys of `inputs` that answered nothing.")
+    outputs: dict[str, str] = Field({}, description="The values that it saved from the screen, by name.")
     undoes: str | None = Field(None, exclude_if=_is_none, description="Only in an undo: the run that it undoes.")
     not_undone: list[Lasting] = Field(
         [], exclude_if=_is_empty, description="Only in an undo: what that run did, and can't be put back."

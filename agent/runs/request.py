@@ -44,6 +44,8 @@ class Request:
     """False where the same inputs go to many how-tos, so that no yes can have been meant for a step of this one."""
     undo: Undo | None = field(default=None, repr=False)
     """What its steps put back, if it undoes another run."""
+    values: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """What a `${NAME}` stands for if no input or secret has that name. They answer no question."""
     offer: Offer | None = None
     may_be_goal: bool = False
     instead: "Request | None" = None

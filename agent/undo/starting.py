@@ -80,6 +80,8 @@ def _touches(runner: Runner, run: Run) -> Iterator[tuple[Touch, bool]]:
     asked = {(one.step, one.question.bounds) for one in events if one.question and one.question.code == "risky"}
     read = lru_cache(4)(lambda screen_id: Screen(runner.journal.screen(screen_id)))
     for action in run.actions or _guided(events):
+        if action.op == "SCREENSHOT":
+            continue
         touch = Touch(action, read(action.screen), read(action.after or action.screen))
         step = run.steps[action.step].to_step()
         start, end = (point and Point(*point) for point in (action.point, action.end))

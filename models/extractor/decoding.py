@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from models.extractor.text.cleaning import Plain
 from models.extractor.text.pieces import TextWindow
 from models.extractor.whole import whole_label, whole_value, with_accents
-from models.step import Convention, Expect, Kind, Reading, Role, Span, Step, When
+from models.step import Convention, Expect, Kind, LearnedExpect, LearnedKind, Reading, Role, Span, Step, When
 
-KINDS: tuple[Kind, ...] = get_args(Kind)
+KINDS: tuple[Kind, ...] = get_args(LearnedKind)
 WHENS: tuple[When, ...] = get_args(When)
-EXPECTS: tuple[Expect, ...] = get_args(Expect)
+EXPECTS: tuple[Expect, ...] = get_args(LearnedExpect)
 ROLES: tuple[Role, ...] = get_args(Role)
 CONVENTIONS: tuple[Convention, ...] = get_args(Convention)
 FIELDS = ("verb", "target", "argument", "context", "condition")

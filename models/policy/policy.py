@@ -16,13 +16,13 @@ from models.policy.observation import Observer
 from models.runtime.sessions import SHIPPED_WEIGHTS, Graph, Provider
 from models.runtime.tokens import load_tokens
 from models.screen.objects import ScreenObject
-from models.step import Kind, PolicyName, Span, Step, words
+from models.step import Kind, LearnedKind, PolicyName, Span, Step, words
 
 Operation = Literal["STOP", "CLICK", "LONG_CLICK", "TEXT", "LAUNCH", "KEY", "up", "down", "left", "right"]
 """A direction is that of the finger in a swipe. The text, the app and the key are copied from the step."""
 
 OPERATIONS: tuple[Operation, ...] = get_args(Operation)
-KINDS: tuple[Kind, ...] = get_args(Kind)
+KINDS: tuple[Kind, ...] = get_args(LearnedKind)
 MODULES: tuple[Kind, ...] = ("open", "tap", "hold", "type", "on", "off", "toggle", "swipe", "find", "key")
 CONTROLLER_FILE = "controller.onnx"
 MEMORY = 96

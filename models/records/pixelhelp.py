@@ -1,6 +1,6 @@
 """A PixelHelp record as a task."""
 
-from emulator.action import Op
+from emulator.action import TaskOp
 from emulator.geometry import Box
 from models.records.example import TfExample
 from models.records.leaves import leaf_screens
@@ -10,7 +10,7 @@ from models.records.tasks import PIXELHELP, RecordedAction, Task
 _DISPLAY = Box(0, 0, 540, 960)
 _MOST_STEPS = 200
 _KEYS = {9: "home", 10: "back"}
-_OPS: dict[int, Op] = {2: "CLICK", 3: "TEXT", 4: "SWIPE", 5: "CLICK", 6: "CLICK", 7: "LONG_CLICK", 8: "CLICK"}
+_OPS: dict[int, TaskOp] = {2: "CLICK", 3: "TEXT", 4: "SWIPE", 5: "CLICK", 6: "CLICK", 7: "LONG_CLICK", 8: "CLICK"}
 
 
 def pixelhelp_task(payload: bytes, vocabulary: SubtokenVocabulary | None = None) -> Task:

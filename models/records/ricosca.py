@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from emulator.action import Op
+from emulator.action import TaskOp
 from emulator.geometry import Box
 from models.records.androidhowto import phrase_spans
 from models.records.example import TfExample
@@ -13,7 +13,7 @@ from models.records.tasks import LabelledStep
 from models.step import Kind
 
 _DISPLAY = Box(0, 0, 1440, 2560)
-_VERBS: dict[int, tuple[Op, Kind]] = {2: ("CLICK", "tap"), 3: ("TEXT", "type"), 4: ("SWIPE", "find")}
+_VERBS: dict[int, tuple[TaskOp, Kind]] = {2: ("CLICK", "tap"), 3: ("TEXT", "type"), 4: ("SWIPE", "find")}
 _PLACING_RULES = (1, 2)
 _ARTICLE = re.compile(r"the\s+(?=\S)")
 _WHERE = re.compile(
@@ -24,7 +24,7 @@ _WHERE = re.compile(
 @dataclass(frozen=True, slots=True)
 class RicoScaCommand:
     text: str
-    op: Op
+    op: TaskOp
     step: LabelledStep
     node: int
     box: Box

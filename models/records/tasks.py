@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from emulator.action import Op
+from emulator.action import TaskOp
 from emulator.geometry import Box
 from emulator.screen import Screen
 from models.records.errors import BadRecordError, at
@@ -29,7 +29,7 @@ class LabelledStep(BaseModel):
 
 class RecordedAction(BaseModel):
     screen: str = Field(description="The id of the screen before it.")
-    op: Op
+    op: TaskOp
     node: int | None = Field(None, ge=0, description="The view, counting <node> elements in document order from 0.")
     box: Box | None = Field(None, description="The clickable view or row that holds the node.")
     text: str | None = Field(None, description="What was typed, if known, or the package that was launched.")

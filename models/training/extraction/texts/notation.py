@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import get_args
 
-from models.step import Kind
+from models.step import LearnedKind
 from models.training.rows import Row
 
 FOLDER = Path(__file__).parent / "written"
@@ -63,7 +63,7 @@ def row_of(marked: str) -> Row:
 
 
 def _problem(step: Row) -> str | None:
-    if step["kind"] not in get_args(Kind):
+    if step["kind"] not in get_args(LearnedKind):
         return "No such kind"
     if not any(step.get(field) for field in ("verb", "target", "argument")):
         return "No words"
