@@ -40,7 +40,7 @@ class Excerpt:
 def moved(step: Step, move: Callable[[Span], Span]) -> Step:
     spans = {one.name: move(span) for one in fields(step) if isinstance(span := getattr(step, one.name), Span)}
     readings = tuple(replace(one, target=one.target and move(one.target)) for one in step.readings)
-    return replace(step, readings=readings, **spans)  # type: ignore[arg-type]
+    return replace(step, readings=readings, repeats=tuple(map(move, step.repeats)), **spans)  # type: ignore[arg-type]
 
 
 def sentence_around(text: str, step: Step) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from agent.errors import BadFileError
 
+MOST_PLAIN_BYTES = 1_000_000
 MOST_ARTICLE_BYTES = 20_000_000
 """A saved web page is mostly scripts, so it may be far larger than a how-to."""
 

@@ -31,7 +31,7 @@ def omissions_in(passages: list[Passage], lines: Lines, *, scenario: bool = Fals
             elif scenario and block.listing and not passage.found:
                 doubt = "unjudged"
             else:
-                doubt = _doubt(clause, whole_item=index in unread_items)
+                doubt = doubt_about(clause, whole_item=index in unread_items)
             why = "a precondition, taken as given" if given else WHY_PASSED_OVER[clause.role]
             yield Omission(clause.span, clause.role, lines.at(clause.span.start), why, doubt)
 
@@ -40,7 +40,7 @@ def holds_command(omission: Omission) -> bool:
     return omission.role == "step" or (omission.role == "remark" and _is_command(omission.span.text))
 
 
-def _doubt(clause: PassedOver, *, whole_item: bool) -> Doubt | None:
+def doubt_about(clause: PassedOver, *, whole_item: bool = False) -> Doubt | None:
     if clause.role == "condition":
         return "unjudged"
     if whole_item and clause.role != "prohibition" and _is_command(clause.span.text):

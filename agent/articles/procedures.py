@@ -22,6 +22,9 @@ class Lines:
         """Counted from 1."""
         return bisect_right(self._starts, place)
 
+    def of_step(self, step: Step) -> int:
+        return self.at((step.target or step.spans[0]).start)
+
 
 @dataclass(frozen=True, slots=True)
 class Omission:

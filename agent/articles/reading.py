@@ -130,7 +130,7 @@ class _Reader:
             title=title + f" ({self._titles[title]})" * (self._titles[title] > 1),
             text=excerpt.text,
             steps=[*approach, *map(excerpt.step, steps)],
-            lines=[start.line if start else 0] * len(approach) + list(map(self._line_of, steps)),
+            lines=[start.line if start else 0] * len(approach) + list(map(self._lines.of_step, steps)),
             approach=len(approach),
             android=part.directions.android,
             passed_over=[replace(one, span=excerpt.span(one.span)) for one in omissions],
@@ -140,9 +140,6 @@ class _Reader:
         if not (steps := self._plan_start(sentence).steps):
             raise BadFileError(f"line {line}: No step was read in this start. Write a path, as in Settings > Display.")
         return steps
-
-    def _line_of(self, step: Step) -> int:
-        return self._lines.at((step.target or step.spans[0]).start)
 
     def _skip_passages(self, start: int, title: str, passages: list[Passage]) -> None:
         omissions = list(omissions_in(passages, self._lines))

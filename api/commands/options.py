@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+import io
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -7,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Option
 
-from agent.articles.files import read_text
+from agent.articles.files import MOST_PLAIN_BYTES, read_text
 from agent.errors import BadFileError
 from agent.runs.request import Request
-from api.commands.display import printable, say
-from models.step import PolicyName
+from api.commands.display import say
+from models.step import Plan, PolicyName
 
 if TYPE_CHECKING:
     from agent.articles.procedures import Article
@@ -60,37 +61,33 @@ Secrets = Annotated[
     list[str] | None,
     Option("--secret", metavar="NAME=ENV_VAR", help="The same, taken from the environment and never stored."),
 ]
-
-_MOST_BYTES = 1_000_000
-
-
-def is_marked_up(file: Path) -> bool:
-    from models.extractor.markup import SUFFIXES
-
-    return SUFFIXES.get(file.suffix.lower()) is not None
+EnvFile = Annotated[
+    Path | None,
+    Option(metavar="FILE", dir_okay=False, help="Lines of NAME=VALUE, for each ${NAME} in the text."),
+]
 
 
 def request(text: str | None, file: Path | None, extractor: "Extractor", settings: Request) -> Request:
-    """A marked-up file must hold exactly one procedure, and no section that could not be read."""
-    from agent.articles.skipping import explained
-    from agent.runs.planning import OtherLanguageError, plan, request_for
+    """A marked-up file must hold exactly one procedure. A file may run the others in its folder."""
+    from agent.articles.including import with_included
+    from agent.articles.single import is_marked_up, read_single
+    from agent.runs.planning import request_for
     from api.reports.text import skipped_line
 
     if text is not None or file is None or not is_marked_up(file):
-        return request_for(whole := instruction(text, file), plan(extractor, whole), settings)
-    read = article(file, extractor)
-    found, skipped = read.procedures, [explained(one, settings) for one in read.skipped]
-    for section in skipped:
-        if section.code in ("other_language", "too_deep", "too_long", "unreadable"):
-            refusal = OtherLanguageError if section.code == "other_language" else BadFileError
-            raise refusal(printable(f'{file}, line {section.line}, "{section.title}": {section.message}'))
-        say(skipped_line(section), to_stderr=True)
-    if not found:
-        raise BadFileError(f"{file} has no procedure. Write its steps as a list, outside code blocks and notes.")
-    if len(found) > 1:
-        listed = ", ".join(f'"{printable(one.title)}" (line {one.line})' for one in found)
-        raise BadFileError(f"{file} has {len(found)} procedures: {listed}. Give one, or run all with `tapwise check`.")
-    return request_for(found[0].text, found[0].plan, settings)
+        return request_for(*plain_plan(text, file, extractor), settings)
+    procedure = read_single(file, extractor, settings, lambda section: say(skipped_line(section), to_stderr=True))
+    procedure = with_included(procedure, file.parent, extractor)
+    return request_for(procedure.text, procedure.plan, settings)
+
+
+def plain_plan(text: str | None, file: Path | None, extractor: "Extractor") -> tuple[str, Plan]:
+    """The text and plan of TEXT, standard input or a plain file. Only the file may run others."""
+    from agent.articles.including import plain_with_included
+    from agent.runs.planning import plan
+
+    planned = plan(extractor, whole := _instruction(text, file))
+    return plain_with_included(whole, planned, file, extractor) if file and str(file) != "-" else (whole, planned)
 
 
 def article(file: Path, extractor: "Extractor") -> "Article":
@@ -99,11 +96,11 @@ def article(file: Path, extractor: "Extractor") -> "Article":
     return read_article(read_text(file), file, extractor)
 
 
-def instruction(text: str | None, file: Path | None) -> str:
+def _instruction(text: str | None, file: Path | None) -> str:
     if (text is None) == (file is None):
         raise BadParameter("Give the how-to either as TEXT or with --file.")
     try:
-        return read_text(file, _MOST_BYTES) if file else os.fsencode(text or "").decode()
+        return read_text(file, MOST_PLAIN_BYTES) if file else os.fsencode(text or "").decode()
     except UnicodeError as error:
         raise BadFileError("The text is not UTF-8 text. Save it as UTF-8.") from error
 
@@ -121,6 +118,24 @@ def secret_values(pairs: Sequence[str] | None) -> dict[str, str]:
             # The variable is not named, as it may be the secret itself, given by mistake.
             raise BadParameter(f"The environment variable for {name} is not set.", param_hint="--secret")
     return {name: os.environ[variable] for name, variable in variables.items()}
+
+
+def env_values(path: Path | None) -> dict[str, str]:
+    """Each value is as it is written: a `$` in it stands for nothing."""
+    from dotenv.parser import parse_stream
+
+    from agent.articles.procedures import Lines
+
+    values = {}
+    for binding in parse_stream(io.StringIO(read_text(path, MOST_PLAIN_BYTES) if path else "", newline=None)):
+        if binding.key and binding.value is not None:
+            values[binding.key] = binding.value
+        elif binding.key or binding.error:
+            # The parser counts from the blank lines before it. The line is not quoted, as it may hold a secret.
+            written, first = binding.original
+            line = first - 1 + Lines(written).at(len(written) - len(written.lstrip()))
+            raise BadFileError(f"{path}, line {line}: Write NAME=VALUE, and close any quotation mark.")
+    return values
 
 
 def refuse_indexes(option: str, keys: Iterable[str]) -> None:

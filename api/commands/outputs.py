@@ -1,15 +1,26 @@
 """The files that a command is asked to write, which must never be ones that hold something else."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from agent.errors import BadFileError
+
+if TYPE_CHECKING:
+    from agent.runs.journal import Journal
+    from agent.runs.record import Run
 
 _JOURNAL = "journal.sqlite"
 _BESIDE_A_JOURNAL = ("*.alive", "front.lock", "mark")
 _SQLITE_STARTS = (b"SQLite format 3\0", b"\x37\x7f\x06\x82", b"\x37\x7f\x06\x83")
 """Those of a database, and of its write-ahead log."""
+_LONGEST_STEM = 60
+"""In characters of up to four bytes. A file's name may have 255 bytes."""
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d", re.I)
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None] = ()) -> None:
@@ -24,6 +35,61 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None] 
         except (OSError, RuntimeError) as error:
             raise BadFileError(f"{path} can't be written: {error}.") from error
         taken.append(path)
+
+
+def make_folder(folder: Path) -> None:
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+
+
+def save_screenshots(run: "Run", journal: "Journal", folder: Path) -> dict[str, Path]:
+    """The file of each screenshot that the run took by name. A name that comes again gets a number, as in "home-2"."""
+    from emulator.screenshots import media_type
+
+    saved: dict[str, Path] = {}
+    for action in run.actions:
+        if action.op != "SCREENSHOT" or not action.screenshot:
+            continue
+        name, picture = action.label or "screenshot", journal.screenshot(action.screenshot)
+        suffix = (media_type(picture) or "image/jpeg").removeprefix("image/").replace("jpeg", "jpg")
+        taken = {path.name.casefold() for path in saved.values()}
+        make_folder(folder)
+        with _writing(folder):
+            paths = (folder / f"{stem}.{suffix}" for stem in _numbered(_safe_stem(name)))
+            path = next(path for path in paths if path.name.casefold() not in taken and _may_replace(path))
+            path.write_bytes(picture)
+        saved[next(one for one in _numbered(name) if one not in saved)] = path
+    return saved
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadFileError(f"{path} can't be written: {error.strerror}.") from error
+
+
+def _numbered(name: str) -> Iterator[str]:
+    yield name
+    yield from (f"{name}-{number}" for number in count(2))
+
+
+def _safe_stem(name: str) -> str:
+    stem = "-".join(re.findall(r"\w+", re.sub(r"\.(?:png|jpe?g|webp)$", "", name, flags=re.I)))[:_LONGEST_STEM]
+    return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem or "screenshot"
+
+
+def _may_replace(path: Path) -> bool:
+    from emulator.screenshots import media_type
+
+    if path.is_symlink() or not path.is_file():
+        return not os.path.lexists(path)
+    # A hard link may lead to the open journal, and closing that would drop this process's locks on it.
+    if path.stat().st_nlink > 1:
+        return False
+    with path.open("rb") as file:
+        return media_type(file.read(16)) is not None
 
 
 def _belongs_to_a_journal(path: Path) -> bool:

@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any, get_args
 
 from agent.runs.request import Request
 from api.commands import options
 from api.commands.display import say
-from models.step import Step
+from models.step import FlowKind, Kind, Step
 
 if TYPE_CHECKING:
     from agent.articles.procedures import Article, Procedure
+
+_BEFORE_ARGUMENT: dict[Kind, str] = {"save": "as ", "drag": "to "}
 
 
 def plan(
@@ -22,16 +24,19 @@ def plan(
     provider: options.Provider = "auto",
 ) -> None:
     """Show the steps of a how-to, or of each procedure in a file, and what is passed over. It needs no device."""
+    from agent.articles.including import with_included
+    from agent.articles.single import is_marked_up
     from agent.runs import planning
     from agent.runs.record import PassedClause
     from models.extractor import Extractor
     from models.runtime.sessions import SHIPPED_WEIGHTS
 
     extractor = Extractor(models or SHIPPED_WEIGHTS, provider)
-    if file and text is None and options.is_marked_up(file):
-        return _plan_article(options.article(file, extractor), as_json=as_json)
-    instruction = options.instruction(text, file)
-    planned = planning.plan(extractor, instruction)
+    if file and text is None and is_marked_up(file):
+        article = options.article(file, extractor)
+        procedures = [with_included(one, file.parent, extractor) for one in article.procedures]
+        return _plan_article(replace(article, procedures=procedures), as_json=as_json)
+    instruction, planned = options.plain_plan(text, file, extractor)
     if as_json:
         passed_over = [PassedClause.of(one).model_dump() for one in planned.passed_over]
         return print(json.dumps({"steps": _dumped(planned.steps), "passed_over": passed_over}))
@@ -92,9 +97,11 @@ def _lines(steps: Sequence[Step], text: str) -> list[str]:
 
 
 def _described(index: int, step: Step, clause: str) -> str:
-    spans = {"": step.target, "with ": step.argument, "place: ": step.context, "option: ": step.option}
-    said = [f'{lead}"{span.text}"' for lead, span in spans.items() if span] or [clause]
+    before_argument = _BEFORE_ARGUMENT.get(step.kind, "with " * (step.kind not in get_args(FlowKind)))
+    spans = [("", step.target), (before_argument, step.argument), ("place: ", step.context), ("option: ", step.option)]
+    said = [f'{lead}"{span.text}"' for lead, span in spans if span] or [clause]
     said += [f'condition: "{step.condition.text}"'] if step.condition else []
     said += [f"expects: {step.expect}"] if step.expect else []
+    said += [f'repeats: "{span.text}"' for span in step.repeats]
     flags = [step.when] * (step.when != "always") + ["needs_input"] * step.needs_input + ["unsure"] * step.unsure
-    return f"{index:>3}  {step.kind:<7}{'  '.join(said + [f'({flag})' for flag in flags])}"
+    return f"{index:>3}  {step.kind:<6} {'  '.join(said + [f'({flag})' for flag in flags])}"

@@ -3,6 +3,7 @@
 import getpass
 import signal
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
@@ -11,6 +12,7 @@ from agent.errors import BadAnswerError, StaleQuestionError
 from agent.runs.request import OFFER_INPUT, Confirm, Request
 from api.commands import options
 from api.commands.display import say
+from api.commands.outputs import make_folder, save_screenshots
 
 if TYPE_CHECKING:
     from agent.runs.record import Event, Question, Run, RunAction
@@ -25,11 +27,15 @@ def run(
     device: options.Device = None,
     inputs: options.Inputs = None,
     secrets: options.Secrets = None,
+    env_file: options.EnvFile = None,
     confirm: Annotated[Confirm, Option(help="Which steps need your approval.")] = "risky",
     timeout: Annotated[float | None, Option(min=0.001, max=86_400, help="Stop after this many seconds.")] = None,
     library: options.Library = None,
     title: Annotated[
         str | None, Option("--save", metavar="TITLE", help="If the run succeeds, add it to the library.")
+    ] = None,
+    screenshots: Annotated[
+        Path | None, Option(metavar="DIR", file_okay=False, help="Write the screenshots that it names to this folder.")
     ] = None,
     as_json: options.Json = False,
     data: options.Data = None,
@@ -40,7 +46,7 @@ def run(
     """Carry out one how-to or goal, with questions at the prompt."""
     from agent.library.goals import request_for_goal
     from agent.library.saving import check_names, save
-    from agent.runs.planning import describe_passed_over, plan
+    from agent.runs.planning import describe_passed_over
     from api.startup import open_service
     from models.extractor import Extractor
     from models.grounder.grounder import Grounder
@@ -49,11 +55,14 @@ def run(
 
     weights = models or SHIPPED_WEIGHTS
     given = options.input_values(inputs), options.secret_values(secrets)
-    extractor, settings = Extractor(weights, provider), Request((), None, *given, confirm, timeout)
+    settings = Request((), None, *given, confirm, timeout, values=options.env_values(env_file))
+    extractor = Extractor(weights, provider)
     if file:
         request = options.request(text, file, extractor, settings)
     else:
-        planned = plan(extractor, text := options.instruction(text, None))
+        text, planned = options.plain_plan(text, None, extractor)
+    if screenshots:
+        make_folder(screenshots)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     learned = load_policy(policy, weights, provider)
     with open_service([device] if device else [], data, Grounder(weights, provider), policy=learned) as service:
@@ -64,6 +73,11 @@ def run(
         if not file:
             request = request_for_goal(text or "", planned, settings, service.library, extractor)
         result = _attend(service, service.submit(request), to_stderr=as_json)
+        pictures = save_screenshots(result, service.journal, screenshots) if screenshots else {}
+    for name, value in result.outputs.items():
+        say(f"{name} = {value}", to_stderr=as_json)
+    for name, path in pictures.items():
+        say(f'The screenshot "{name}" is {path}.', to_stderr=True)
     for clause in (clause for clause in result.passed_over if clause.role != "title"):
         say(f"Passed over {describe_passed_over(clause.text, clause.role)}.", to_stderr=True)
     for key in result.unused_inputs:

@@ -5,6 +5,8 @@ from contextlib import closing
 
 import pytest
 
+from api.commands.outputs import save_screenshots
+
 
 def test_no_output_replaces_a_journal_or_an_article(tapwise, cli, tmp_path):
     t = tapwise()
@@ -41,3 +43,20 @@ def test_escape_codes_in_a_files_name_do_not_reach_the_terminal(cli, arguments):
     status, output, errors = cli(*arguments.replace("NAME", "a\x1b]0;title\x07\x9b2J.md").split(" "))
     assert status == 2 and "title" in errors
     assert not {"\x1b", "\x07", "\x9b"} & set(output + errors)
+
+
+def test_screenshots_get_safe_names_and_replace_only_pictures(tapwise, tmp_path):
+    t = tapwise()
+    run = t.service.run(t.do("Open Settings.", screenshots=True)["id"])
+    names = ["home", "home", "../../up/Home.png", "長" * 500, "..", "CON", "notes", "link"]
+    run.actions += [run.actions[0].model_copy(update={"op": "SCREENSHOT", "label": name}) for name in names]
+    folder, picture = tmp_path / "pictures", t.service.journal.screenshot(run.actions[0].screenshot)
+    folder.mkdir()
+    (folder / "home.jpg").write_bytes(picture[:20])
+    (folder / "notes.jpg").write_text("Not a picture")
+    (folder / "link.jpg").symlink_to(tmp_path / "elsewhere")
+    saved = save_screenshots(run, t.service.journal, folder)
+    stems = ["home", "home-2", "up-Home", "長" * 60, "screenshot", "CON_", "notes-2", "link-2"]
+    assert saved == dict(zip(["home", "home-2", *names[2:]], [folder / f"{stem}.jpg" for stem in stems], strict=True))
+    assert {path.read_bytes() for path in saved.values()} == {picture}
+    assert ((folder / "notes.jpg").read_text(), (tmp_path / "elsewhere").exists()) == ("Not a picture", False)
