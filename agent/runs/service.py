@@ -187,6 +187,9 @@ class Service:
         glimpse, run = self._queue_for(device).look()
         return outline_of(glimpse, self.grounder, run)
 
+    def apps(self, device: str | None = None) -> Collection[str]:
+        return self._queue_for(device).phone.device.apps()
+
     def interrupt(self) -> None:
         """Take no more runs, and end each before its next action."""
         with self._lock:

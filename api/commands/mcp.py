@@ -13,13 +13,18 @@ def mcp(
         bool, Option("--allow-unconfirmed", help="Let a caller turn confirmation off, or approve steps in advance.")
     ] = False,
     secrets: options.Secrets = None,
+    env_file: options.EnvFile = None,
+    call_limit: Annotated[
+        float, Option(min=0.001, max=86_400, help="Seconds after which a call returns its run as running.")
+    ] = 45,
     library: options.Library = None,
     data: options.Data = None,
     models: options.Models = None,
     provider: options.Provider = "auto",
 ) -> None:
     """Offer the phone to an LLM agent, as an MCP server on standard input and output."""
-    from api.mcp import Tools, create_server
+    from api.mcp.server import create_server
+    from api.mcp.tools import Tools
     from api.startup import open_service
     from models.extractor import Extractor
     from models.grounder.grounder import Grounder
@@ -27,7 +32,9 @@ def mcp(
 
     weights, known = models or SHIPPED_WEIGHTS, options.secret_values(secrets)
     options.refuse_indexes("--secret", known)
+    values = options.env_values(env_file)
     with open_service([device] if device else [], data, Grounder(weights, provider)) as service:
         if library:
             service.library.open(library)
-        create_server(Tools(Extractor(weights, provider), service, known, allow_unconfirmed)).run("stdio")
+        tools = Tools(Extractor(weights, provider), service, known, allow_unconfirmed, call_limit, values)
+        create_server(tools).run("stdio")

@@ -3,17 +3,16 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
 from agent.runs.request import Request
 from api.commands import options
 from api.commands.display import say
-from models.step import FlowKind, Kind, Step
+from api.plans import step_lines
+from models.step import Step
 
 if TYPE_CHECKING:
     from agent.articles.procedures import Article, Procedure
-
-_BEFORE_ARGUMENT: dict[Kind, str] = {"save": "as ", "drag": "to "}
 
 
 def plan(
@@ -40,7 +39,7 @@ def plan(
     if as_json:
         passed_over = [PassedClause.of(one).model_dump() for one in planned.passed_over]
         return print(json.dumps({"steps": _dumped(planned.steps), "passed_over": passed_over}))
-    for line in _lines(planned.steps, instruction):
+    for line in step_lines(planned.steps, instruction):
         say(line)
     for clause in planned.passed_over:
         say(f"  -  passed over {planning.describe_passed_over(clause.span.text, clause.role)}")
@@ -67,7 +66,7 @@ def _plan_article(article: "Article", *, as_json: bool) -> None:
         return
     for one in article.procedures:
         say(f"{one.file}:{one.line}  {one.title}" + (f" (Android {one.android})" if one.android else ""))
-        for described, line in zip(_lines(one.steps, one.text), one.lines, strict=True):
+        for described, line in zip(step_lines(one.steps, one.text), one.lines, strict=True):
             say(f"{described}  [line {line}]")
         for clause in one.passed_over:
             say(f"  -  passed over {excerpt(clause.span.text)} ({clause.why})  [line {clause.line}]")
@@ -89,19 +88,3 @@ def _dumped(steps: Sequence[Step]) -> list[dict[str, object]]:
     from agent.runs.record import PlannedStep
 
     return [PlannedStep.of(step).model_dump() for step in steps]
-
-
-def _lines(steps: Sequence[Step], text: str) -> list[str]:
-    quotes = Request(steps, text).quotes
-    return [_described(index, step, quotes.around(index)) for index, step in enumerate(steps)]
-
-
-def _described(index: int, step: Step, clause: str) -> str:
-    before_argument = _BEFORE_ARGUMENT.get(step.kind, "with " * (step.kind not in get_args(FlowKind)))
-    spans = [("", step.target), (before_argument, step.argument), ("place: ", step.context), ("option: ", step.option)]
-    said = [f'{lead}"{span.text}"' for lead, span in spans if span] or [clause]
-    said += [f'condition: "{step.condition.text}"'] if step.condition else []
-    said += [f"expects: {step.expect}"] if step.expect else []
-    said += [f'repeats: "{span.text}"' for span in step.repeats]
-    flags = [step.when] * (step.when != "always") + ["needs_input"] * step.needs_input + ["unsure"] * step.unsure
-    return f"{index:>3}  {step.kind:<6} {'  '.join(said + [f'({flag})' for flag in flags])}"

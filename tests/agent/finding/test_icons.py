@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from api.mcp import Tools
+from api.mcp.tools import Tools
 from emulator.android import AndroidDevice
 from emulator.geometry import Box
 from emulator.virtual.pages import Frame, Replace, Scripted
@@ -103,7 +103,7 @@ def test_guide_mode_names_the_picture(showing):
 
 
 def test_read_screen_names_the_pictures(showing, shipped_models):
-    lines = Tools(shipped_models[0], showing(PLUS).service, {}, False).read_screen().splitlines()
+    lines = Tools(shipped_models[0], showing(PLUS).service, {}, False, 45).read_screen().splitlines()
     assert lines[2:4] == ['icon "back arrow icon"', 'icon "magnifying glass icon"']
 
 

@@ -1,0 +1,1 @@
+"""The MCP server, by which an LLM agent hands steps to tapwise."""
