@@ -4,23 +4,23 @@ from dataclasses import replace
 
 from emulator.geometry import Box
 from emulator.virtual.pages import Back, Button, Element, Page, Set
-from emulator.virtual.system_ui import KEYBOARD, NAVIGATION_BAR
+from emulator.virtual.system_ui import keyboard_area, navigation_area
 from emulator.virtual.traits import Traits
-from emulator.virtual.views import DISPLAY, View
+from emulator.virtual.views import View
 from emulator.virtual.widgets import MARGIN, Painter, words
 
 _BAR = 168
 _ICON = 132
 
 
-def lay_out(page: Page, painter: Painter, traits: Traits, *, inner: bool, keyboard: bool) -> View:
-    content = Box(0, traits.status_bar, DISPLAY.right, NAVIGATION_BAR.top)
+def lay_out(page: Page, painter: Painter, traits: Traits, display: Box, *, inner: bool, keyboard: bool) -> View:
+    content = Box(0, traits.status_bar, display.right, navigation_area(display).top)
     if page.kind == "dialog":
-        box, views = _dialog(page, painter, content, KEYBOARD.top if keyboard else content.bottom)
+        box, views = _dialog(page, painter, content, keyboard_area(display).top if keyboard else content.bottom)
     elif page.kind == "menu":
         box, views = _menu(page, painter, content)
     else:
-        box, views = DISPLAY, _whole_page(page, painter, content, inner)
+        box, views = display, _whole_page(page, painter, content, inner)
     views += [painter.draw(element, place) for element, place in painter.column(page.fixed, content)]
     focused = traits.focused_container and painter.focus is not None
     holder = View("FrameLayout", box, views, id="android:id/content", focused=focused)
@@ -36,7 +36,8 @@ def _whole_page(page: Page, painter: Painter, content: Box, inner: bool) -> list
     if page.tabs:
         views.append(_tabs(page, painter, content._replace(top=bottom)))
     if page.fab:
-        views.append(painter.draw(page.fab, page.fab.bounds or Box(891, bottom - 189, 1038, bottom - MARGIN)))
+        corner = Box(content.right - 189, bottom - 189, content.right - MARGIN, bottom - MARGIN)
+        views.append(painter.draw(page.fab, page.fab.bounds or corner))
     return views
 
 
@@ -80,7 +81,7 @@ def _tabs(page: Page, painter: Painter, bar: Box) -> View:
 
 
 def _dialog(page: Page, painter: Painter, content: Box, floor: int) -> tuple[Box, list[View]]:
-    left, right = 70, DISPLAY.right - 70
+    left, right = 70, content.right - 70
     wanted = max([0, *(box.bottom for _, box in painter.column(page.items, Box(left, 0, right, 0)))])
     height = min(wanted + 2 * _BAR, floor - content.top - 2 * MARGIN)
     top = (content.top + floor - height) // 2
@@ -98,7 +99,7 @@ def _dialog(page: Page, painter: Painter, content: Box, floor: int) -> tuple[Box
 
 
 def _menu(page: Page, painter: Painter, content: Box) -> tuple[Box, list[View]]:
-    area = content._replace(left=540, top=content.top + 12, right=1068)
+    area = content._replace(left=content.right - 540, top=content.top + 12, right=content.right - 12)
     places = painter.column(page.items, area)
     area = area._replace(bottom=min(places[-1][1].bottom, area.bottom))
     return area, [replace(painter.scrolling(places, area, "list"), kind="ListView", id="")]

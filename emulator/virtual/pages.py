@@ -1,5 +1,6 @@
 """The data that a virtual app is written in: pages, the elements on them, and what a touch on each does."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, TypeAlias
@@ -52,6 +53,8 @@ class Element:
     hold: Effect = None
     double_tap: Effect = None
     """What a second touch does, if it comes 40 to 300 ms after the first."""
+    drag: Callable[[str, State], Effect] | None = None
+    """What holding it and dragging it does, given the label of the element that it is dropped on."""
     bounds: Box | None = None
     """An exact place, in screen pixels before any scrolling. Without it, the element follows the one before."""
     id: str = ""
@@ -62,7 +65,9 @@ class Element:
 @dataclass(frozen=True, slots=True, eq=False)
 class Row(Element):
     summary: str = ""
-    """As in a Text and a page's title, `{key}` shows that state."""
+    """As in a Text and a page's title, `{key}` shows that state. `{orientation}` is Portrait or Landscape."""
+    _: KW_ONLY
+    title_id: str = "android:id/title"
 
 
 class Header(Element):
@@ -228,10 +233,21 @@ class App:
     main: Page | Scripted
     state: Mapping[str, object] = field(default_factory=dict)
     """First values, beside those that the controls declare."""
+    _: KW_ONLY
+    permissions: Sequence[str] = ()
+    """The runtime permissions that it requests. None is granted at first."""
+    links: Mapping[str, Callable[[re.Match[str]], Effect]] = field(default_factory=dict)
+    """For each pattern of addresses that it opens, what happens on its first page."""
+    turns: bool = True
+    """Otherwise it keeps to portrait."""
 
     @property
     def activity(self) -> str:
         return f"{self.package}/.MainActivity"
+
+
+def permission_key(package: str, permission: str) -> str:
+    return f"{package} {permission}"
 
 
 def dialog(title: str, message: str | Sequence[Item], *buttons: Button, package: str = "") -> Page:
@@ -251,7 +267,7 @@ def recorded(steps: Sequence[tuple[str, Box]], *, end: str | None = None, packag
 
 def first_state(app: App) -> State:
     """What the app's controls hold at the start, as far as they can be found without running its functions."""
-    state: State = {}
+    state: State = {permission_key(app.package, permission): False for permission in app.permissions}
     waiting: list[object] = [app.main]
     while waiting:
         match part := waiting.pop():

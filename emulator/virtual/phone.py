@@ -27,9 +27,9 @@ from emulator.virtual.faults import (
 from emulator.virtual.pages import App, Page, Scripted, State
 from emulator.virtual.record import Input, Record
 from emulator.virtual.system import System
-from emulator.virtual.system_ui import second_display
+from emulator.virtual.system_ui import Panel, second_display
 from emulator.virtual.traits import PLAIN, Lock, Traits
-from emulator.virtual.views import DISPLAY, View, Window, dump, placed
+from emulator.virtual.views import View, Window, dump, placed
 
 T = TypeVar("T")
 
@@ -49,6 +49,7 @@ class Picture:
 
     windows: Sequence[Window]
     raw: str | None = None
+    rotation: int = 0
 
 
 class VirtualPhone:
@@ -148,7 +149,7 @@ class VirtualPhone:
         self.system.awake, self.system.lock = False, lock
 
     def open_shade(self) -> None:
-        self.system.shade = True
+        self.system.panel = "notifications"
 
     def keep_awake(self) -> None:
         """A key that means nothing. It is no input to any app, but it puts the screen's timeout off."""
@@ -160,14 +161,14 @@ class VirtualPhone:
         if picture.raw is not None:
             return picture.raw
         windows = [*picture.windows, *([second_display()] if picture.windows and self.traits.second_display else [])]
-        return dump(self._shuffler.sample(windows, len(windows)))
+        return dump(self._shuffler.sample(windows, len(windows)), picture.rotation)
 
     def look(self) -> Picture:
         """The screen as it is when the call begins, after the time that a dump takes."""
         with self._present():
             self.record.dumps += 1
             fault = self._dump_fault()
-            picture = Picture([]) if fault == "empty_dump" else self._picture()
+            picture = Picture([], None, self.system.rotation) if fault == "empty_dump" else self._picture()
         self._reply(self.delays.dump, fault)
         return picture
 
@@ -186,6 +187,9 @@ class VirtualPhone:
 
         self._act("SWIPE", swipe, point=start, end=end, longer=events * self.delays.frame)
 
+    def drag(self, start: Point, end: Point, *, events: int = 0) -> None:
+        self._act("DRAG", lambda: self.system.drag(start, end), point=start, end=end, longer=events * self.delays.frame)
+
     def press(self, key: str) -> bool:
         """Whether the screen changed."""
 
@@ -200,6 +204,34 @@ class VirtualPhone:
         """Whether the app was already running."""
         return self._act("LAUNCH", lambda: self.system.launch(package), text=package)
 
+    def open_link(self, address: str) -> bool:
+        """Whether an app took it."""
+        return self._act("LINK", lambda: self.system.open_link(address), text=address)
+
+    def stop(self, package: str) -> None:
+        self._act("STOP", lambda: self.system.stop(package), text=package)
+
+    def clear_data(self, package: str) -> None:
+        self._act("CLEAR_DATA", lambda: self.system.clear_data(package), text=package)
+
+    def set_permission(self, package: str, permission: str, *, granted: bool) -> None:
+        def change() -> None:
+            self.system.set_permission(package, permission, granted=granted)
+
+        self._act("GRANT" if granted else "REVOKE", change, text=package, label=permission)
+
+    def rotate(self, quarters: int) -> None:
+        def rotate() -> None:
+            self.system.locked_rotation = quarters
+
+        self._act("ROTATE", rotate, text="landscape" if quarters % 2 else "portrait")
+
+    def open_panel(self, panel: Panel) -> None:
+        def open_panel() -> None:
+            self.system.panel = None if self.system.blocked else panel
+
+        self._act("PANEL", open_panel, text=panel)
+
     def set_text(self, view: View, text: str) -> bool:
         """Whether the view accepted it. On a scripted page, it counts as a touch on the field."""
 
@@ -209,7 +241,7 @@ class VirtualPhone:
                 self.system.touch(view.bounds.centre)
             return accepted
 
-        return self._act("TEXT", fill, text=text, view=view)
+        return self._act("TEXT", fill, text=text, label=view.label)
 
     def windows(self) -> Sequence[Window]:
         """What is really there, with no lag, delay or fault."""
@@ -230,16 +262,17 @@ class VirtualPhone:
         point: Point | None = None,
         end: Point | None = None,
         text: str | None = None,
-        view: View | None = None,
+        label: str | None = None,
         longer: float = 0.0,
     ) -> T:
         with self._present() as system:
             touched = point if op != "SWIPE" else None
-            view = system.hit(touched) if touched else view
-            label, miss = view.label if view else None, bool(touched and system.misses(touched))
+            if touched and (view := system.hit(touched)):
+                label = view.label
+            miss = bool(touched and system.misses(touched))
             self.record.add(Input(op, system.now, system.front, system.page_name, label, point, end, text, miss))
             if system.now >= self._stale_until:
-                self._stale = Picture(system.windows(), system.script())
+                self._stale = Picture(system.windows(), system.script(), system.rotation)
             before = system.visit
             # All that follows from an input is timed from its reply.
             system.now += self.delays.tap + longer
@@ -260,13 +293,14 @@ class VirtualPhone:
             return self._stale
         if system.now < self._moving_until and system.script() is None and not system.blocked:
             page, *others = system.windows()
-            way = 1 + int(DISPLAY.width * (self._moving_until - system.now) / self.delays.transition / 2)
-            return Picture([*(Window(page.package, root) for root in placed([page.root], DISPLAY, way)), *others])
+            way = 1 + int(system.display.width * (self._moving_until - system.now) / self.delays.transition / 2)
+            sliding = [Window(page.package, root) for root in placed([page.root], system.display, way)]
+            return Picture([*sliding, *others], None, system.rotation)
         if self._popups and self._popups[0][0] <= system.now and not system.starting:
             self._struck("popup")
             system.apply(self._popups.pop(0)[1])
         raw = system.script(dumping=True)
-        return Picture(system.windows(), raw)
+        return Picture(system.windows(), raw, system.rotation)
 
     def _action_fault(self, turned: bool) -> Fault | None:
         if self._planned["action"]:

@@ -16,7 +16,7 @@ class Input:
     page: str
     """The page that was really there, whatever the dumps showed."""
     label: str | None = None
-    """The object that really took the touch or the text, if any did."""
+    """The object that really took the touch or the text, if any did. GRANT and REVOKE: the permission."""
     point: Point | None = None
     end: Point | None = None
     text: str | None = None
@@ -30,6 +30,9 @@ class Record:
     """A JSON-lines file that gets each input as it arrives."""
     inputs: list[Input] = field(default_factory=list)
     shell: list[str] = field(default_factory=list)
+    """Each command line, as it arrived."""
+    commands: list[list[str]] = field(default_factory=list)
+    """The words of each command that the shell made of those lines, and ran."""
     faults: list[tuple[float, str]] = field(default_factory=list)
     """When each fault struck, and which."""
     dumps: int = 0

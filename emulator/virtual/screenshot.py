@@ -6,15 +6,16 @@ from collections.abc import Iterable
 
 from PIL import Image, ImageDraw, ImageFont
 
-from emulator.virtual.views import DISPLAY, View, Window
+from emulator.geometry import Box
+from emulator.virtual.views import View, Window
 
 _SCRIM, _PAPER, _INK, _FAINT, _ACCENT, _WASH = "#8d9196", "#f8f9fc", "#1b1c1f", "#74777f", "#2b5cb8", "#dbe3f8"
 _TEXT, _CAPTION = 44, 32
 
 
-def screenshot(windows: Iterable[Window], scale: float, quality: int) -> bytes:
+def screenshot(windows: Iterable[Window], display: Box, scale: float, quality: int) -> bytes:
     """The windows are given from the bottom up."""
-    image = Image.new("RGB", (DISPLAY.width, DISPLAY.height), _SCRIM)
+    image = Image.new("RGB", (display.width, display.height), _SCRIM)
     canvas = ImageDraw.Draw(image)
     fonts = {size: ImageFont.load_default(size) for size in (_TEXT, _CAPTION)}
     for window in windows:

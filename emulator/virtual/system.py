@@ -1,11 +1,12 @@
 """What is really going on in a virtual phone: its apps' page stacks and state, and what each input does to them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from emulator.geometry import Point
+from emulator.geometry import Box, Point
 from emulator.virtual import system_ui
-from emulator.virtual.apps.launcher import launcher
+from emulator.virtual.apps.launcher import RECENT_APPS, launcher, recent_apps
 from emulator.virtual.layout import lay_out
 from emulator.virtual.pages import (
     App,
@@ -20,10 +21,11 @@ from emulator.virtual.pages import (
     Set,
     State,
     first_state,
+    permission_key,
 )
 from emulator.virtual.traits import PLAIN, Lock, Traits
 from emulator.virtual.translating import in_language
-from emulator.virtual.views import DISPLAY, Scroll, View, Window, read_windows
+from emulator.virtual.views import DISPLAY, TURNED_DISPLAY, Scroll, View, Window, read_windows
 from emulator.virtual.widgets import Painter
 
 _SLOP = 21
@@ -58,12 +60,18 @@ class System:
         self.now = now
         self.awake = True
         self.lock: Lock | None = None
-        self.keyboard = self.shade = False
+        self.keyboard = False
+        self.panel: system_ui.Panel | None = None
+        self.locked_rotation = 0
+        """In quarter turns."""
+        self.stopped: set[str] = set()
+        """The packages that were force-stopped, and not launched since."""
         self.used = now
         """The time of the last touch or key."""
         self.refreshes = 0
         self.front = self.home.package
         self.stacks = {self.front: [Visit(self.home.main, now)]}
+        self._recent: list[App] = []
         self._due: list[tuple[float, Effect]] = []
         self._drawn: tuple[object, Window] | None = None
 
@@ -80,9 +88,20 @@ class System:
         return self.now < self.visit.ready
 
     @property
+    def rotation(self) -> int:
+        turns = self.apps[self.front].turns and isinstance(self.visit.page, Page) and not self.blocked
+        return self.locked_rotation if turns else 0
+
+    @property
+    def display(self) -> Box:
+        return TURNED_DISPLAY if self.rotation % 2 else DISPLAY
+
+    @property
     def page_name(self) -> str:
-        if self.blocked or self.shade:
-            return "lock screen" if self.blocked else "shade"
+        if self.blocked:
+            return "lock screen"
+        if self.panel:
+            return "shade" if self.panel == "notifications" else "quick settings"
         return "splash" if self.starting else self.name_of(self.visit.page)
 
     @staticmethod
@@ -100,7 +119,7 @@ class System:
     def script(self, *, dumping: bool = False) -> str | None:
         """The raw dump of the moment, if a scripted page is in front."""
         visit = self.visit
-        if self.blocked or self.shade or self.starting or isinstance(visit.page, Page):
+        if self.blocked or self.panel or self.starting or isinstance(visit.page, Page):
             return None
         frames = visit.page.frames
         # Frames turn only as a dump begins, so a touch always meets a frame that could have been seen.
@@ -118,15 +137,19 @@ class System:
     def _english_windows(self) -> Sequence[Window]:
         if self.blocked:
             return [system_ui.lock_screen(self.lock == "pin")] if self.awake else []
-        if self.shade:
-            return [system_ui.shade(), system_ui.navigation_bar()]
-        page = self.visit.page
-        bars = [system_ui.status_bar(int(self.now // 60), self.traits.status_bar), system_ui.navigation_bar()]
+        page, display = self.visit.page, self.display
+        navigation = system_ui.navigation_bar(display)
+        if self.panel == "notifications":
+            return [system_ui.shade(display), navigation]
+        if self.panel:
+            switched_on = frozenset(filter(self.state.get, system_ui.QUICK_SWITCHES))
+            return [system_ui.quick_settings(display, switched_on), navigation]
+        bars = [system_ui.status_bar(int(self.now // 60), self.traits.status_bar, display), navigation]
         if self.starting:
-            return [system_ui.splash(self.front), *bars]
+            return [system_ui.splash(self.front, display), *bars]
         if isinstance(page, Scripted):
             return read_windows(page.frames[self.visit.frame].xml)
-        return [self._window(page), *([system_ui.keyboard()] if self.keyboard else []), *bars]
+        return [self._window(page), *([system_ui.keyboard(display)] if self.keyboard else []), *bars]
 
     def apply(self, effect: Effect) -> None:
         match effect:
@@ -154,12 +177,46 @@ class System:
     def launch(self, package: str) -> bool:
         """Bring an app to the front, and say whether it was already running."""
         running = package in self.stacks
+        app = self.apps[package]
         self.front, self.keyboard = package, False
+        self.stopped.discard(package)
+        if app is not self.home:
+            self._recent = [app, *(other for other in self._recent if other is not app)]
         if not running:
             self.stacks[package] = []
-            self._open(self.apps[package].main)
+            self._open(app.main)
             self.stacks[package][0].ready = self.now + self.traits.splash
         return running
+
+    def open_link(self, address: str) -> bool:
+        """Whether an app took it."""
+        for app in self.apps.values():
+            for pattern, effect in app.links.items():
+                if found := re.fullmatch(pattern, address, re.DOTALL):
+                    self.launch(app.package)
+                    del self.stacks[app.package][1:]
+                    self.apply(effect(found))
+                    return True
+        return False
+
+    def stop(self, package: str) -> None:
+        """Android starts the home app again at once."""
+        if package != self.home.package:
+            self.stacks.pop(package, None)
+            self.stopped.add(package)
+        if package == self.front:
+            self._go_home()
+
+    def clear_data(self, package: str) -> None:
+        self.stop(package)
+        self.state |= first_state(self.apps[package])
+
+    def set_permission(self, package: str, permission: str, *, granted: bool) -> None:
+        """Android kills an app that loses a permission."""
+        key = permission_key(package, permission)
+        if self.state[key] and not granted:
+            self.stop(package)
+        self.state[key] = granted
 
     def under(self, point: Point) -> list[View]:
         """The views of the top window at a point, the top one first."""
@@ -177,9 +234,11 @@ class System:
         self.used = self.now
         if self.blocked:
             return
-        if self.shade or self.starting:
+        if self.panel or self.starting:
             if view and view.key:
                 self.press(view.key)
+            elif view:
+                self.apply(view.tap)
         elif isinstance(page, Scripted):
             self.apply(next((effect for box, effect in page.targets.items() if box.holds(point)), None))
         elif not self.under(point):
@@ -192,6 +251,17 @@ class System:
             else:
                 self.apply((long and view.hold) or (double and view.double_tap) or view.tap)
 
+    def drag(self, start: Point, end: Point) -> None:
+        """The finger is held down first. Where nothing answers to that, the rest is a swipe."""
+        view, target = self.hit(start), self.hit(end)
+        if view and view.enabled and view.drag:
+            self.used = self.now
+            self.apply(view.drag(target.label, self.state) if target and target.label else None)
+        elif view and view.hold:
+            self.touch(start, long=True)
+        else:
+            self.swipe(start, end, fling=False)
+
     def swipe(self, start: Point, end: Point, *, fling: bool) -> None:
         across, down = end.x - start.x, end.y - start.y
         sideways = abs(across) > abs(down)
@@ -202,12 +272,12 @@ class System:
         elif self.blocked:
             if self.awake and self.lock == "swipe" and down < -DISPLAY.height // 8:
                 self.lock = None
-        elif sideways and not _EDGE <= start.x < DISPLAY.right - _EDGE:
+        elif sideways and not _EDGE <= start.x < self.display.right - _EDGE:
             self.press("back")
-        elif self.shade:
-            self.shade = sideways or down > 0
+        elif self.panel:
+            self.panel = self.panel if sideways else "quick_settings" if down > 0 else None
         elif start.y < self.traits.status_bar:
-            self.shade = not sideways and down > _PULL
+            self.panel = "notifications" if not sideways and down > _PULL else None
         elif isinstance(page := self.visit.page, Page) and not self.starting:
             scroll = next((v.scroll for v in self.under(start) if v.scroll and v.scroll.sideways == sideways), None)
             travel -= _SLOP if travel > 0 else -_SLOP
@@ -227,8 +297,11 @@ class System:
         self.used = self.now
         if self.blocked:
             pass
-        elif self.shade and key != "home":
-            self.shade = key != "back"
+        elif key == "recent":
+            self._toggle_recent_apps()
+        elif self.panel and key != "home":
+            if key == "back":
+                self.panel = "notifications" if self.panel == "quick_settings" else None
         elif key == "home":
             self._go_home()
         elif key == "back" and self.keyboard:
@@ -263,7 +336,7 @@ class System:
     def _pull(self, page: Page, beyond: int, *, fling: bool) -> None:
         """The finger went that far past the top. What a list coasts on its own pulls nothing."""
         if page is self.home.main:
-            self.shade = fling or beyond > _PULL
+            self.panel = "notifications" if fling or beyond > _PULL else None
         elif page.pull_down:
             self.apply(page.pull_down if fling or beyond > _PULL else None)
         elif self.traits.pull_to_refresh and page.kind in ("page", "bare") and beyond > _PULL:
@@ -287,16 +360,27 @@ class System:
             self._go_home()
 
     def _go_home(self) -> None:
-        self.shade = False
+        self.panel = None
         self.launch(self.home.package)
         del self.stacks[self.front][1:]
 
+    def _toggle_recent_apps(self) -> None:
+        page, behind = self.visit.page, self.front
+        self.panel = None
+        if behind == self.home.package and isinstance(page, Page) and page.title == RECENT_APPS:
+            self.apply(page.back)
+        else:
+            self._go_home()
+            self._open(recent_apps(self._recent, behind))
+
     def _window(self, page: Page) -> Window:
-        visit = self.visit
-        inputs = (visit, dict(visit.offsets), visit.focus, self.keyboard, dict(self.state))
+        visit, display = self.visit, self.display
+        state = self.state | {"orientation": "Portrait" if display == DISPLAY else "Landscape"}
+        inputs = (visit, dict(visit.offsets), visit.focus, self.keyboard, state)
         if not self._drawn or self._drawn[0] != inputs:
             focus = visit.focus.slot if visit.focus else None
-            painter = Painter(self.state, visit.offsets, focus, flutter=self.traits.focused_container)
-            root = lay_out(page, painter, self.traits, inner=len(self.stacks[self.front]) > 1, keyboard=self.keyboard)
+            painter = Painter(state, visit.offsets, focus, flutter=self.traits.focused_container)
+            inner = len(self.stacks[self.front]) > 1
+            root = lay_out(page, painter, self.traits, display, inner=inner, keyboard=self.keyboard)
             self._drawn = inputs, Window(page.package or self.front, root)
         return self._drawn[1]

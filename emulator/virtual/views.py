@@ -1,7 +1,7 @@
 """The virtual phone's view trees: what a touch hits in one, and how it reads as a dump."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property, lru_cache
 from xml.sax.saxutils import escape
@@ -9,9 +9,10 @@ from xml.sax.saxutils import escape
 from emulator.errors import BadScreenError
 from emulator.geometry import Box, Point
 from emulator.screen import Node, Screen
-from emulator.virtual.pages import Effect, Field
+from emulator.virtual.pages import Effect, Field, State
 
 DISPLAY = Box(0, 0, 1080, 2400)
+TURNED_DISPLAY = Box(0, 0, 2400, 1080)
 
 _LOST = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff\U00010000-\U0010ffff]")
 _ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
@@ -47,6 +48,7 @@ class View:
     tap: Effect = None
     hold: Effect = None
     double_tap: Effect = None
+    drag: Callable[[str, State], Effect] | None = None
     key: str = ""
     """The key that a touch presses."""
     field: Field | None = None
@@ -114,9 +116,9 @@ class Window:
         return f"{tag}>\n{inner}</node>\n" if inner else f"{tag} />\n"
 
 
-def dump(windows: Iterable[Window]) -> str:
+def dump(windows: Iterable[Window], rotation: int = 0) -> str:
     nodes = "".join(window.xml for window in windows)
-    hierarchy = f'<hierarchy rotation="0">\n{nodes}</hierarchy>' if nodes else '<hierarchy rotation="0" />'
+    hierarchy = f'<hierarchy rotation="{rotation}"' + (f">\n{nodes}</hierarchy>" if nodes else " />")
     return f"<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\n{hierarchy}"
 
 

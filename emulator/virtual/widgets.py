@@ -66,7 +66,7 @@ class Painter:
     def draw(self, element: Element, box: Box) -> View:
         view = self._shape(element, box)
         view.id = element.id or view.id
-        view.hold, view.double_tap = element.hold, element.double_tap
+        view.hold, view.double_tap, view.drag = element.hold, element.double_tap, element.drag
         if not (self.state.get(element.enabled) if isinstance(element.enabled, str) else element.enabled):
             for part in view.walk():
                 part.enabled = False
@@ -93,7 +93,8 @@ class Painter:
         inset = element.bounds or Box(box.left + MARGIN, box.top + 14, box.right - MARGIN, box.bottom - 14)
         match element:
             case pages.Row():
-                return View("LinearLayout", box, [self._titles(label, element.summary, box)], label=label, tap=tap)
+                titles = self._titles(label, element.summary, box, id=element.title_id)
+                return View("LinearLayout", box, [titles], label=label, tap=tap)
             case pages.Switch():
                 return self._switch(element, box)
             case pages.Radio():
@@ -143,10 +144,10 @@ class Painter:
         scroll = Scroll(key, sideways=True, limit=(len(tiles) - 1) // _TILES_ON_A_PAGE * box.width, page=box.width)
         return View(_PAGER, box, [self._grid(tiles[first : first + _TILES_ON_A_PAGE], box)], scroll=scroll)
 
-    def _titles(self, title: str, summary: str, row: Box, trailing: int = 0) -> View:
+    def _titles(self, title: str, summary: str, row: Box, trailing: int = 0, id: str = "android:id/title") -> View:
         box = Box(row.left + MARGIN, row.top, row.right - MARGIN - trailing, row.bottom)
         summary, middle = self.filled(summary), row.centre.y
-        lines = [words(title, box.left, middle - 28 * bool(summary), box.right, "android:id/title")]
+        lines = [words(title, box.left, middle - 28 * bool(summary), box.right, id)]
         lines += [words(summary, box.left, middle + 28, box.right, "android:id/summary")] if summary else []
         return View("RelativeLayout", box, lines)
 

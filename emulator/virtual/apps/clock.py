@@ -82,4 +82,5 @@ CLOCK = App(
         ],
     ),
     {"alarms": ("7:00 AM", "8:30 AM", "9:00 AM"), "7:00 AM": True, "8:30 AM": False, "9:00 AM": False},
+    turns=False,
 )

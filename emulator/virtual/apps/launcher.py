@@ -1,9 +1,11 @@
-"""The home screen, with the first four apps, and the app drawer, with all of them."""
+"""The home screen, with the first four apps; the app drawer, with all of them; and the recent apps."""
 
 from collections.abc import Sequence
 
 from emulator.geometry import Box
-from emulator.virtual.pages import App, Back, Grid, Launch, Page, Pager, Text, Tile
+from emulator.virtual.pages import App, Back, Grid, Launch, Page, Pager, Row, Text, Tile
+
+RECENT_APPS = "Recent apps"
 
 
 def launcher(apps: Sequence[App], *, paged: bool = False) -> App:
@@ -13,4 +15,10 @@ def launcher(apps: Sequence[App], *, paged: bool = False) -> App:
     drawer = Page("All apps", [tiles], kind="bare", pull_down=Back())
     dock = Grid("", icons[:4], id="hotseat", bounds=Box(0, 1900, 1080, 2200))
     home = Page("Home", [Text("Mon, Mar 3", id="date"), dock], kind="bare", swipe_up=drawer)
-    return App("com.google.android.apps.nexuslauncher", "Launcher", home)
+    return App("com.google.android.apps.nexuslauncher", "Launcher", home, turns=False)
+
+
+def recent_apps(apps: Sequence[App], behind: str) -> Page:
+    """Back returns to the package `behind`."""
+    cards = [Row(app.label, id="task", tap=[Back(), Launch(app.package)]) for app in apps]
+    return Page(RECENT_APPS, cards or [Text("No recent items")], back=[Back(), Launch(behind)])

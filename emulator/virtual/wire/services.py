@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import socket
 import struct
 from collections.abc import Callable, Iterator
@@ -19,7 +20,7 @@ def open_service(phone: VirtualPhone, name: str) -> Service | None:
     kind, _, argument = name.partition(":")
     if kind == "shell":
         phone.record.shell.append(argument)
-        if "app_process" not in argument:
+        if not re.match(r"CLASSPATH=\S+ app_process ", argument):
             return partial(_shell, phone, argument)
         if phone.held_by_another:
             return lambda stream: stream.sendall(b"IllegalStateException: UiAutomationService already registered!\n")

@@ -10,13 +10,15 @@ from emulator.virtual.phone import VirtualPhone
 from emulator.virtual.screenshot import screenshot
 from emulator.virtual.system_ui import SYSTEM_UI
 from emulator.virtual.traits import API_LEVELS
-from emulator.virtual.views import DISPLAY, View, Window
+from emulator.virtual.views import View, Window
 
 Selector = dict[str, Any]
 
 _LONG_PRESS_MS = 400
 _POLL = 0.05
+_DENSITY = 2.625
 _KEY_CODES = {3: "home", 4: "back", 26: "power", 66: "enter", 67: "delete", 224: "wakeup"}
+_ROTATIONS = {"natural": 0, "left": 1, "right": 3}
 _NOT_FOUND = "androidx.test.uiautomator.UiObjectNotFoundException"
 _MASKED = (
     "text", "textContains", "textMatches", "textStartsWith", "className", "classNameMatches", "description",
@@ -37,7 +39,7 @@ def call(phone: VirtualPhone, method: str, params: Sequence[Any]) -> object:
         case "dumpWindowHierarchy", _:
             return phone.dump()
         case "takeScreenshot", [int(scale) | float(scale), int(quality)] if 0 < scale <= 1:
-            picture = screenshot(phone.windows(), scale, quality)
+            picture = screenshot(phone.windows(), phone.system.display, scale, quality)
             if phone.delays.screenshot:
                 phone.clock.sleep(phone.delays.screenshot)
             return base64.b64encode(picture).decode()
@@ -53,6 +55,15 @@ def call(phone: VirtualPhone, method: str, params: Sequence[Any]) -> object:
             points = [Point(int(x), int(y)) for x, y in zip(path[::2], path[1::2], strict=True)]
             events = (len(points) - 1) * (steps - 1) + 2
             phone.swipe(points[0], points[-1], fling=points[-1] != points[-2], events=events)
+        case "drag", [x, y, end_x, end_y, int(steps)]:
+            phone.drag(Point(int(x), int(y)), Point(int(end_x), int(end_y)), events=steps + 1)
+        case "setOrientation", [str(direction)] if direction in _ROTATIONS:
+            phone.rotate(_ROTATIONS[direction])
+            return None
+        case "openNotification", _:
+            phone.open_panel("notifications")
+        case "openQuickSettings", _:
+            phone.open_panel("quick_settings")
         case "pressKey", [str(key)]:
             return phone.press(key) or key not in ("back", "home")
         case "pressKeyCode", [0, *_]:
@@ -205,15 +216,16 @@ def _facts(window: Window, view: View) -> dict[str, Any]:
 def _device_info(phone: VirtualPhone) -> dict[str, object]:
     if phone.traits.android >= 17:
         raise RpcError("java.lang.IllegalStateException", trace="ApplicationSharedMemory not initialized")
+    display, rotation = phone.system.display, phone.system.rotation
     return {
         "currentPackageName": next((window.package for window in phone.windows()), None),
-        "displayWidth": DISPLAY.width,
-        "displayHeight": DISPLAY.height,
-        "displayRotation": 0,
-        "displaySizeDpX": 411,
-        "displaySizeDpY": 914,
+        "displayWidth": display.width,
+        "displayHeight": display.height,
+        "displayRotation": rotation,
+        "displaySizeDpX": round(display.width / _DENSITY),
+        "displaySizeDpY": round(display.height / _DENSITY),
         "productName": "virtual",
-        "naturalOrientation": True,
+        "naturalOrientation": rotation == 0,
         "screenOn": phone.awake,
         "sdkInt": API_LEVELS[phone.traits.android],
     }
