@@ -40,6 +40,15 @@ class UnreachedError(ConnectionError):
     """No stream to the phone could be opened, so nothing was sent to it."""
 
 
+@contextmanager
+def after_sending() -> Iterator[None]:
+    """For reads that check on an action. Failing to reach the phone no longer means that nothing was sent."""
+    try:
+        yield
+    except UnreachedError as error:
+        raise ConnectionError from error
+
+
 def is_network_address(serial: str) -> bool:
     return re.fullmatch(r"\S+:\d{1,5}", serial) is not None
 

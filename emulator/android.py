@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from adbutils import AdbTimeout
 from uiautomator2 import exceptions as u2
 
+from emulator import flow_actions
 from emulator.action import Action
 from emulator.adb import LINK_ERRORS, Adb, Address, Automator, Link, UnreachedError, is_network_address
 from emulator.clock import REAL_TIME, Clock
@@ -44,6 +45,8 @@ _HOLD_MS = 800
 _DRAG_STEPS = 11
 """For each of a drag's three parts: one of moving and two of resting, which must last 100 ms or the list flings."""
 _FLING_STEPS = 12
+_CARRY_STEPS = 40
+"""Of a drag and drop. The finger rests one step short of the end, so a step must be small."""
 _SLOW_GESTURE = 3
 """Times the usual limit. The phone takes a swipe's events one frame at a time, and a touch must never overtake them."""
 _AWAKE_FOR = 5.0
@@ -106,7 +109,7 @@ class AndroidDevice:
         try:
             self._aim = action.point or self._aim
             send, self._seen = self._prepare(action), _EMPTY
-            if action.op not in ("TEXT", "LAUNCH"):
+            if action.point or action.op == "KEY":
                 self._awake_until = self._clock.monotonic() + _AWAKE_FOR
             return send()
         except LINK_ERRORS as error:
@@ -243,6 +246,8 @@ class AndroidDevice:
                 return partial(self._swipe, self._rpc().swipe, *_pixels(start, end), _FLING_STEPS)
             case Action("SWIPE", Point() as start, Point() as end):
                 return partial(self._swipe, self._rpc().swipePoints, _pixels(start, end, end, end), _DRAG_STEPS)
+            case Action("DRAG", Point() as start, Point() as end):
+                return partial(self._swipe, self._rpc().drag, *_pixels(start, end), _CARRY_STEPS)
             case Action("TEXT", text=str(text)):
                 return partial(self._type, self._rpc(), focused_field_selector(self._seen, self._aim), text)
             case Action("KEY", text=str(key)) if key in KEYS:
@@ -251,6 +256,8 @@ class AndroidDevice:
                 raise ActionRefusedError(f"The phone has no such key. It has {', '.join(sorted(KEYS))}.")
             case Action("LAUNCH", text=str(package)):
                 return partial(self._launch, self._activity(package))
+        if send := flow_actions.prepare(action, self._link, self._rpc, self._clock):
+            return send
         raise ActionRefusedError(f"The {action.op} action lacks its point or its text.")
 
     def _touch(self, call: Callable[..., Any], *arguments: object) -> Receipt:

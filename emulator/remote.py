@@ -6,11 +6,17 @@ import time
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any
+from typing import Any, get_args
 
-from emulator.action import Action
+from emulator.action import Action, FlowOp
 from emulator.device import Receipt
-from emulator.errors import ActionRefusedError, BadScreenError, DeviceUnavailableError, OutcomeUnknownError
+from emulator.errors import (
+    ActionRefusedError,
+    BadScreenError,
+    DeviceUnavailableError,
+    OutcomeUnknownError,
+    UnsupportedError,
+)
 from emulator.screen import Screen
 from emulator.screenshots import BadScreenshotError, from_base64
 
@@ -65,6 +71,10 @@ class RemoteDevice:
         return Screen(xml or "<hierarchy/>")
 
     def perform(self, action: Action) -> Receipt:
+        if action.op in get_args(FlowOp):
+            raise UnsupportedError(
+                f"The front end {self.name} has no {action.op} action. That needs a phone behind adb."
+            )
         fields = {name: getattr(action, name) for name in ("op", "point", "end", "text", "fling")}
         reply = self._call({"call": "perform", "action": fields})
         if reply and reply.get("result") in ("done", "resumed"):

@@ -10,6 +10,7 @@ from emulator.virtual import DEMO_APPS, AdbServer, VirtualPhone
 from emulator.virtual.pages import App, Page
 
 SETTINGS = "com.android.settings"
+BASKET = "com.example.basket"
 
 
 class Rig:

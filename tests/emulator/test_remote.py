@@ -1,7 +1,11 @@
 """A front end as a device."""
 
+from typing import get_args
+
 import pytest
 
+from emulator.action import Action, FlowOp
+from emulator.errors import UnsupportedError
 from emulator.remote import RemoteDevice
 
 
@@ -16,3 +20,12 @@ def test_a_front_end_that_ignores_the_call_for_a_screenshot_is_not_waited_for_ag
     device, calls = RemoteDevice("mine", timeout=0.01), []
     device.connect(calls.append)
     assert (device.screenshot(), device.screenshot(), len(calls)) == (None, None, 1)
+
+
+@pytest.mark.parametrize("op", get_args(FlowOp))
+def test_what_needs_adb_is_refused_by_name_and_not_sent(op):
+    device, calls = RemoteDevice("mine"), []
+    device.connect(calls.append)
+    with pytest.raises(UnsupportedError, match=op):
+        device.perform(Action(op))
+    assert calls == []

@@ -25,7 +25,7 @@ from emulator.virtual.pages import (
     recorded,
 )
 from emulator.virtual.phone import LostReplyError
-from tests.emulator.conftest import SETTINGS
+from tests.emulator.conftest import BASKET, SETTINGS
 
 NEXT = Page("First", [Row("Next", tap=Page("Second", [Row("Done")]))])
 LONG = Page("List", [Row(f"Row {number}") for number in range(60)])
@@ -241,6 +241,39 @@ def test_windows_are_shuffled_and_the_clock_ticks(rig):
     assert len({r.device.observe().windows[0].bounds for _ in range(30)}) == 3
     r.clock.sleep(61)
     assert "9:31" in r.labels()
+
+
+@pytest.mark.parametrize(
+    ("apps", "language"), [(DEMO_APPS, "en"), (NEWER_APPS, "en"), (DEMO_APPS, "de"), (DEMO_APPS, "ja")]
+)
+def test_basket_is_in_the_drawer_of_each_demo_phone(rig, apps, language):
+    r = rig(apps, traits=Traits(language=language))
+    r.tap("Basket")
+    assert r.phone.page == "Sign in"
+
+
+def test_recent_apps_resume_and_are_left_with_back_or_home(rig):
+    r = rig(start=SETTINGS)
+    r.tap("Battery")
+    r.launch(BASKET)
+    r.press("recent")
+    assert [label for label in r.labels() if label in ("Settings", "Basket", "Clock")] == ["Basket", "Settings"]
+    r.tap("Settings")
+    assert r.phone.page == "Battery"
+    for key, page in [("recent", "Recent apps"), ("back", "Battery"), ("recent", "Recent apps"), ("home", "Home")]:
+        r.press(key)
+        assert r.phone.page == page
+
+
+@pytest.mark.parametrize(("gap", "shown"), [(0.1, "Liked"), (0.5, "Not liked")])
+def test_only_a_double_tap_likes_the_photo(rig, gap, shown):
+    r = rig()
+    r.phone.state["basket user"] = "ada@example.com"
+    r.launch(BASKET)
+    r.tap("Photo", "Sunset")
+    r.clock.sleep(gap)
+    r.tap("Sunset")
+    assert shown in r.labels()
 
 
 def wander(apps, seed, faults=None, moves=400):
