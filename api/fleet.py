@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agent.errors import FleetError
-from agent.runs.request import Request
 from agent.runs.runner import Runner
 from api.access.callers import is_loopback
 from models.grounder.grounder import Grounder
 
 if TYPE_CHECKING:
+    from agent.articles.terms import Terms
     from agent.fleet.encryption import Cipher
     from agent.fleet.procedures import FleetChecker
 
@@ -34,8 +34,8 @@ def open_front(temporal: str, data: Path | None, grounder: Grounder) -> Abstract
     return front.open_front(temporal, cipher, data, grounder)
 
 
-def fleet_checker(temporal: str, device: str | None, settings: Request, setup: Request | None) -> "FleetChecker":
+def fleet_checker(temporal: str, device: str | None, terms: "Terms") -> "FleetChecker":
     cipher = cipher_for(temporal)
     from agent.fleet.procedures import FleetChecker
 
-    return FleetChecker(temporal, cipher, device, settings, setup)
+    return FleetChecker(temporal, cipher, device, terms)

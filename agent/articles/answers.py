@@ -8,6 +8,7 @@ from pathlib import Path
 from agent.articles.procedures import Procedure
 from agent.errors import BadAnswerError
 from agent.runs.inputs import is_index
+from agent.runs.planning import request_for
 from agent.runs.request import Request
 from models.extractor.markup import SUFFIXES
 
@@ -36,6 +37,15 @@ def settings_for(keys: Mapping[str, str], settings: Request) -> Request:
     inputs = {key: value for key, value in settings.inputs.items() if key in keys or not _RESOLVED.fullmatch(key)}
     inputs, secrets = ({keys.get(key, key): value for key, value in one.items()} for one in (inputs, settings.secrets))
     return replace(settings, inputs=inputs, secrets=secrets)
+
+
+def request_of(procedure: Procedure, settings: Request) -> Request:
+    """A secret cell of its row is among the secrets too, under a key that names no step, to be masked."""
+    own = settings_for(keys_in(procedure), settings)
+    values = {cell.name: cell.text for cell in procedure.row}
+    hidden = {f"{procedure.file}, cell {index}": one.text for index, one in enumerate(procedure.row) if one.secret}
+    own = replace(own, values={**own.values, **values}, secrets={**own.secrets, **hidden})
+    return request_for(procedure.text, procedure.plan, own)
 
 
 def _nth(procedure: Procedure, index: int) -> int:

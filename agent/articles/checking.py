@@ -1,13 +1,14 @@
-"""Checks procedures on a phone, one after another."""
+"""Checks one procedure on one phone."""
 
 import time
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from agent.articles.answers import keys_in, place_of, settings_for
+from agent.articles.answers import keys_in, place_of, request_of
 from agent.articles.directions import covers
 from agent.articles.excerpts import sentence_around
+from agent.articles.pictures import add_pictures, add_stop_screen
 from agent.articles.procedures import Procedure
 from agent.articles.results import (
     Checked,
@@ -17,13 +18,14 @@ from agent.articles.results import (
     checked_steps,
     doubts_about,
     findings_of,
+    refusal,
     worst,
 )
-from agent.errors import JournalError, TooManyStepsError, UnknownScreenError
+from agent.articles.terms import Wanted
+from agent.errors import BadFileError
 from agent.finding.apps import package_named
 from agent.runs.inputs import bind
 from agent.runs.phone import Phone
-from agent.runs.planning import request_for
 from agent.runs.record import Run
 from agent.runs.request import Request
 from agent.runs.unattended import Unattended
@@ -35,35 +37,55 @@ from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects
 from models.step import Reading, Step, words
 
+_SAME_IF_REPEATED = ("stop", "clear_data", "grant", "revoke")
+"""Risky or not, a second one leaves the phone as the first did."""
+
 
 class Checker:
     """`settings` is a request without steps, which holds the inputs, secrets and confirmation for every procedure."""
 
-    def __init__(self, runs: Unattended, phone: Phone, settings: Request, android: Callable[[], int]) -> None:
+    def __init__(
+        self, runs: Unattended, phone: Phone, settings: Request, android: Callable[[], int], wanted: Wanted
+    ) -> None:
         self._runs, self._phone, self._settings, self._android = runs, phone, settings, android
+        self._wanted = wanted
+        self.device = phone.device.name
         self.unused_inputs = {*settings.inputs, *settings.secrets}
 
-    def check(self, procedures: Iterable[Procedure]) -> Generator[Checked, None, None]:
-        """Once the phone can't be prepared, the rest are reported as not checked, without trying each."""
-        outage: list[Finding] = []
-        for procedure in procedures:
-            keys = keys_in(procedure)
-            request = request_for(procedure.text, procedure.plan, settings_for(keys, self._settings))
-            started, run = time.monotonic(), None
-            try:
-                if not (findings := outage or self._other_version(procedure)):
-                    run = self._runs.run(replace(request, steps=self._from_home(_as_written(request))))
-                    used = {*request.inputs, *request.secrets}.difference(run.unused_inputs)
-                    self.unused_inputs = {key for key in self.unused_inputs if keys.get(key, key) not in used}
-                    chosen_already = partial(self._was_chosen_already, run)
-                    findings = list(findings_of(run, chosen_already, partial(place_of, procedure)))
-            except TooManyStepsError as error:
-                findings = [Finding(result="not checked", code=error.code, message=str(error))]
-            except TapwiseError as error:
-                findings = outage = [Finding(result="not checked", code=error.code, message=str(error))]
+    def check(self, procedure: Procedure) -> Checked:
+        """Raises a TapwiseError only if the phone can't be prepared, and then the procedure has not been begun."""
+        request, started = request_of(procedure, self._settings), time.monotonic()
+        if findings := _fault(procedure) or self._other_version(procedure):
+            result = _result(procedure, request, None, findings, self._phone.secrets)
+        else:
+            result = self._run(procedure, request)
+        result.device, result.seconds = self.device, round(time.monotonic() - started, 3)
+        return result
+
+    def interrupt(self) -> None:
+        self._runs.interrupt()
+
+    def _run(self, procedure: Procedure, request: Request) -> Checked:
+        steps, risky = self._from_home(_as_written(request)), set[int]()
+        self._runs.prepare()
+        try:
+            if self._wanted.risks:
+                run = self._runs.carry_out(replace(request, steps=steps, confirm="risky"), risky.add)
+            else:
+                run = self._runs.carry_out(replace(request, steps=steps))
+            findings = list(findings_of(run, partial(self._was_chosen_already, run), partial(place_of, procedure)))
+        except TapwiseError as error:
+            result = _result(procedure, request, None, [refusal(error)], self._phone.secrets)
+        else:
+            keys, used = keys_in(procedure), {*request.inputs, *request.secrets}.difference(run.unused_inputs)
+            self.unused_inputs = {key for key in self.unused_inputs if keys.get(key, key) not in used}
+            findings += _overridden(procedure, request)
             result = _result(procedure, request, run, findings, self._phone.secrets)
-            result.seconds, result.screen = round(time.monotonic() - started, 3), self._last_labels(run)
-            yield result
+            add_stop_screen(result, run, self._runs.service)
+            if self._wanted.pictures:
+                add_pictures(result, run, request, self._runs)
+        result.took_risk = any(steps[index].kind not in _SAME_IF_REPEATED for index in risky)
+        return result
 
     def _other_version(self, procedure: Procedure) -> list[Finding]:
         if not procedure.android or covers(procedure.android, version := self._android()):
@@ -86,15 +108,16 @@ class Checker:
         screen = Screen(self._runs.service.journal.screen(taps[-1].screen))
         return any(_is_chosen(thing) for thing in app_objects(screen) if thing.bounds == taps[-1].bounds)
 
-    def _last_labels(self, run: Run | None) -> list[str]:
-        stop = run and (run.question or run.error)
-        if not stop or not stop.screen:
-            return []
-        try:
-            screen = Screen(self._runs.service.journal.screen(stop.screen))
-        except (JournalError, UnknownScreenError):
-            return []
-        return [thing.label for thing in app_objects(screen) if thing.label]
+
+def _fault(procedure: Procedure) -> list[Finding]:
+    return [Finding(result="broken", code=BadFileError.code, message=procedure.fault)] if procedure.fault else []
+
+
+def _overridden(procedure: Procedure, request: Request) -> list[Finding]:
+    """An input comes before a cell of its name, which the row in the title would otherwise hide."""
+    names = [cell.name for cell in procedure.row if cell.name in {*request.inputs, *request.secrets}]
+    message = 'The input "{}" took the place of the cell of that name.'
+    return [Finding(result="passed", code="cell_overridden", message=message.format(name)) for name in names]
 
 
 def _as_written(request: Request) -> list[Step]:
@@ -117,9 +140,7 @@ def _is_chosen(thing: ScreenObject) -> bool:
 
 def unchecked(procedure: Procedure, settings: Request, error: TapwiseError) -> Checked:
     """The result of a procedure that no phone reported on."""
-    request = request_for(procedure.text, procedure.plan, settings_for(keys_in(procedure), settings))
-    finding = Finding(result="not checked", code=error.code, message=str(error))
-    return _result(procedure, request, None, [finding], Secrets())
+    return _result(procedure, request_of(procedure, settings), None, [refusal(error)], Secrets())
 
 
 def _result(
@@ -153,9 +174,11 @@ def _result(
         file=procedure.file,
         line=procedure.line,
         title=mask(procedure.title),
+        tags=sorted(procedure.tags),
         result=worst(findings),
         findings=findings,
         steps=steps,
         passed_over=passed_over,
         run=run.id if run else None,
+        outputs=run.outputs if run else {},
     )

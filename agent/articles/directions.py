@@ -1,15 +1,16 @@
-"""What an article's comments tell tapwise: where a procedure starts, and which Android versions it is for."""
+"""The comments that tell tapwise where a procedure starts, which Android versions it is for, and its tags."""
 
 import re
 from dataclasses import dataclass, replace
 
+from agent.articles.tags import tags_in
 from agent.errors import BadFileError
 from models.english.documents import NAVIGATES
 
 _FOR_US = re.compile(r"\s*tapwise\b:?", re.I)
 _ENTRY = re.compile(r"""[\s;,]*(?P<name>\w+)\s*[:=]\s*(?:"(?P<quoted>[^"]*)"|(?P<bare>[^;\n]*))""")
 _RANGE = re.compile(r"(?P<low>\d{1,3})(?:\.\d)?\s*(?:(?P<open>\+)|[-–]\s*(?P<high>\d{1,3})(?:\.\d)?)?")
-_EXAMPLE = "Write it as <!-- tapwise start: Settings > Display; android: 12-14 -->."
+_EXAMPLE = "Write it as <!-- tapwise start: Settings > Display; android: 12-14; tags: smoke -->."
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,9 +26,10 @@ class Directions:
     start: Start | None = None
     android: str | None = None
     """Versions and ranges, as in "9, 12-14, 16+"."""
+    tags: frozenset[str] = frozenset()
 
     def over(self, outer: "Directions") -> "Directions":
-        return Directions(self.start or outer.start, self.android or outer.android)
+        return Directions(self.start or outer.start, self.android or outer.android, self.tags | outer.tags)
 
 
 def directions_in(comment: str, line: int) -> Directions | None:
@@ -42,6 +44,8 @@ def directions_in(comment: str, line: int) -> Directions | None:
             directions = replace(directions, start=Start(sentence, line))
         elif name == "android" and all(_RANGE.fullmatch(part.strip()) for part in value.split(",")):
             directions = replace(directions, android=value)
+        elif name == "tags" and (tags := tags_in(value)):
+            directions = replace(directions, tags=directions.tags | tags)
         else:
             break
         rest = rest[entry.end() :]

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from models.step import PassedOver, Plan, Role, Span, Step
@@ -39,6 +39,14 @@ class Omission:
 
 
 @dataclass(frozen=True, slots=True)
+class Cell:
+    name: str
+    """As in `${name}`."""
+    text: str = field(repr=False)
+    secret: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Procedure:
     file: str
     line: int
@@ -52,6 +60,11 @@ class Procedure:
     """How many of the first steps only lead to the starting page that a comment gives."""
     android: str | None
     passed_over: Sequence[Omission]
+    tags: frozenset[str] = frozenset()
+    row: Sequence[Cell] = field(default=(), repr=False)
+    """Its row of a scenario's Examples."""
+    fault: str = ""
+    """Why it can't be run, if a file that it runs is at fault."""
 
     @property
     def plan(self) -> Plan:

@@ -45,6 +45,10 @@ def read_parts(outline: "Outline", parts: Sequence[Section], extractor: Extracto
         return _Reader(outline, extractor).read(parts)
 
 
+def is_feature(source: str, file: Path) -> bool:
+    return (SUFFIXES.get(file.suffix.lower()) or told_from(source)) == "gherkin"
+
+
 class Outline:
     """An article's parts, as its layout shows them. No model has read them yet."""
 
@@ -52,7 +56,7 @@ class Outline:
         self.file, self.lines = file, Lines(source)
         self.unreadable: list[Skipped] = []
         markup = SUFFIXES.get(file.suffix.lower())
-        self.is_feature = (markup or told_from(source)) == "gherkin"
+        self.is_feature = is_feature(source, file)
         with _naming(file):
             self.document = without_secret_cells(self._readable(source, markup))
             sections = list(sections_of(self.document, self.lines))
@@ -116,7 +120,7 @@ class _Reader:
 
     def _procedure(self, part: Section, passages: list[Passage]) -> Procedure:
         steps, start = steps_of(passages), part.directions.start
-        steps = list(map(_with_placeholders_open, steps)) if OUTLINE.match(title_of(part.heading)) else steps
+        steps = list(map(with_placeholders_open, steps)) if OUTLINE.match(title_of(part.heading)) else steps
         approach = self._approach(start.text, start.line) if start else []
         approach = [] if app_opened(steps) == origin(approach) else approach
         blocks = replace(part, blocks=[passage.block for passage in passages]).whole
@@ -134,6 +138,7 @@ class _Reader:
             approach=len(approach),
             android=part.directions.android,
             passed_over=[replace(one, span=excerpt.span(one.span)) for one in omissions],
+            tags=part.directions.tags,
         )
 
     def _approach(self, sentence: str, line: int) -> list[Step]:
@@ -166,7 +171,7 @@ def _refused(file: Path, line: int, title: str, error: UnreadableError) -> Skipp
     return Skipped(str(file), line, title or file.stem, code, cause=str(error))
 
 
-def _with_placeholders_open(step: Step) -> Step:
+def with_placeholders_open(step: Step) -> Step:
     """In a scenario outline, <name> stands for a value, and is never to be typed or sought as it is."""
     open_ended = any(_PLACEHOLDER.search(span.text) for span in (step.target, step.argument) if span)
     return replace(step, needs_input=True, readings=()) if open_ended else step

@@ -8,15 +8,17 @@ from pydantic import BaseModel, Field
 
 from agent.articles.procedures import Doubt, Omission, SkipCode
 from agent.codes import Cause, Meaning, meaning_of_error
+from agent.runs.outline import Outline
 from agent.runs.planning import excerpt
 from agent.runs.record import Departure, Problem, Run
 from agent.speech import quoted
+from emulator.errors import TapwiseError
 from models.step import Role
 from models.wording import fold
 
-Result = Literal["passed", "drifted", "needs a person", "broken", "skipped", "not checked"]
+Result = Literal["passed", "drifted", "flaky", "needs a person", "broken", "skipped", "not checked"]
 """`skipped` is for another Android version. `not checked` is trouble with the phone, and says nothing of the text."""
-RESULTS: tuple[Result, ...] = ("passed", "drifted", "needs a person", "broken", "skipped", "not checked")
+RESULTS: tuple[Result, ...] = ("passed", "drifted", "flaky", "needs a person", "broken", "skipped", "not checked")
 
 _RESULT_OF: dict[Meaning, Result] = {"wrong": "broken", "undecided": "needs a person", "trouble": "not checked"}
 _EDITS = {
@@ -85,18 +87,46 @@ class CheckedStep(BaseModel):
     remark: str | None = None
 
 
+class Screenshot(BaseModel):
+    name: str
+    of_stop: bool = False
+    """It shows where the procedure went wrong. Any other is one that a step asked for."""
+    picture: str = Field(repr=False)
+    """In base64."""
+    file: str | None = None
+    """Where it was written."""
+
+
+class StopScreen(Outline):
+    size: tuple[int, int]
+
+
 class Checked(BaseModel):
     file: str
     line: int
     title: str
+    tags: list[str] = []
     result: Result
     findings: list[Finding]
     steps: list[CheckedStep]
     passed_over: list[PassedWords] = []
+    device: str | None = None
     run: str | None = None
     seconds: float = 0
     screen: list[str] = []
     """The labels in view where it stopped."""
+    stop_screen: StopScreen | None = None
+    outputs: dict[str, str] = {}
+    screenshots: list[Screenshot] = []
+    took_risk: bool = False
+    """It may have sent a risky action that is not safe to send again. Only a check that asks for this is told."""
+    attempt: int = 1
+    other_attempts: "list[Checked]" = []
+
+    @property
+    def attempts(self) -> "list[Checked]":
+        """All of them, in their order."""
+        return sorted([self, *self.other_attempts], key=lambda one: one.attempt)
 
     @property
     def checked(self) -> int:
@@ -108,6 +138,12 @@ class Checked(BaseModel):
 
 def worst(findings: Sequence[Finding]) -> Result:
     return max((finding.result for finding in findings), key=RESULTS.index, default="passed")
+
+
+def refusal(error: TapwiseError) -> Finding:
+    """For a procedure that gave no run. One that names a value which nobody gave is itself at fault."""
+    result: Result = "broken" if error.code == "unknown_value" else "not checked"
+    return Finding(result=result, code=error.code, message=str(error))
 
 
 def doubts_about(omissions: Sequence[Omission], mask: Callable[[str], str]) -> Iterator[Finding]:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from agent.articles.procedures import Procedure
 from agent.articles.results import Checked
+from agent.articles.terms import Wanted
 from agent.runs.record import DeviceState, Event, Run, RunSummary
 from agent.runs.request import Request
 
@@ -32,6 +33,7 @@ class Trial(BaseModel):
     check: str
     procedure: Procedure
     setup: Request | None
+    wanted: Wanted
 
 
 class Assignment(BaseModel):
@@ -76,5 +78,4 @@ class Verdict(BaseModel):
     """How a trial went."""
 
     result: Checked
-    device: str
     unused_inputs: set[str]

@@ -14,6 +14,7 @@ from pydantic import TypeAdapter
 from agent.articles.checking import unchecked
 from agent.articles.procedures import Procedure
 from agent.articles.results import Checked
+from agent.articles.terms import Terms
 from agent.codes import Cause, Reason
 from agent.errors import FleetError, StopError
 from agent.fleet.calls import NOTHING, WorkerClient
@@ -23,7 +24,6 @@ from agent.fleet.temporal import Temporal
 from agent.fleet.workers import GRACE, PHONES_GONE, Workers, carrying_on
 from agent.fleet.workflow import Dispatch
 from agent.runs.record import RunSummary
-from agent.runs.request import Request
 from emulator.errors import NoDeviceError, TapwiseError
 
 T = TypeVar("T")
@@ -36,16 +36,12 @@ _VERDICT = TypeAdapter[Verdict | None](Verdict | None)
 
 
 class FleetChecker:
-    """`settings` is a request without steps, as for `Checker`. Its labels and the device choose the phones."""
+    """The device, and the labels in the settings, choose the phones."""
 
-    def __init__(
-        self, address: str, cipher: Cipher, device: str | None, settings: Request, setup: Request | None
-    ) -> None:
+    def __init__(self, address: str, cipher: Cipher, device: str | None, terms: Terms) -> None:
         self._address, self._cipher, self._device = address, cipher, device
-        self._settings, self._setup, self._id = settings, setup, uuid.uuid4().hex
-        self.unused_inputs = {*settings.inputs, *settings.secrets}
-        self.devices: set[str] = set()
-        """Those that took part."""
+        self._terms, self._settings, self._id = terms, terms.settings, uuid.uuid4().hex
+        self.unused_inputs = {*self._settings.inputs, *self._settings.secrets}
 
     def check(self, procedures: Sequence[Procedure]) -> Generator[Checked, None, None]:
         """In the order of the procedures. Closing it early cancels the rest."""
@@ -61,17 +57,24 @@ class FleetChecker:
             route = await workers.route(self._device, labels)
             room = asyncio.Semaphore(_AHEAD * len(workers.matching(self._device, labels)))
 
+            async def attempt(procedure: Procedure) -> Checked:
+                try:
+                    dispatch = temporal.dispatch(self._assignment(procedure), route)
+                    await _see_through(dispatch, temporal, workers)
+                    verdict = await _verdict(dispatch, workers, client)
+                except TapwiseError as error:
+                    result = unchecked(procedure, self._settings, error)
+                    result.took_risk = self._terms.wanted.risks and not isinstance(error, NoDeviceError)
+                    return result
+                self.unused_inputs &= verdict.unused_inputs
+                return verdict.result
+
             async def in_turn(procedure: Procedure) -> Checked:
                 async with room:
-                    try:
-                        dispatch = temporal.dispatch(self._assignment(procedure), route)
-                        await _see_through(dispatch, temporal, workers)
-                        verdict = await _verdict(dispatch, workers, client)
-                    except TapwiseError as error:
-                        return unchecked(procedure, self._settings, error)
-                self.unused_inputs &= verdict.unused_inputs
-                self.devices.add(verdict.device)
-                return verdict.result
+                    attempts = [await attempt(procedure)]
+                    while self._terms.retries.allow(attempts):
+                        attempts.append(await attempt(procedure))
+                return self._terms.retries.outcome(attempts)
 
             trials = [asyncio.create_task(in_turn(procedure)) for procedure in procedures]
             tasks = [*trials, asyncio.create_task(workers.watch(_ASK_EVERY))]
@@ -86,7 +89,7 @@ class FleetChecker:
         return Assignment(
             accepted=RunSummary(id=uuid.uuid4().hex, device=self._device or ""),
             request=self._settings,
-            trial=Trial(check=self._id, procedure=procedure, setup=self._setup),
+            trial=Trial(check=self._id, procedure=procedure, setup=self._terms.setup, wanted=self._terms.wanted),
         )
 
 

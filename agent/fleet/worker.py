@@ -16,7 +16,7 @@ from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError
 from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 
-from agent.articles.checking import Checker
+from agent.articles.checking import Checker, unchecked
 from agent.codes import Cause, Reason
 from agent.errors import JournalError, ShuttingDownError, unforeseen
 from agent.fleet.lease import Lease
@@ -29,6 +29,7 @@ from agent.fleet.workflow import ACTIVITY, Dispatch, DispatchWorkflow, PresenceW
 from agent.runs.phone import Phone
 from agent.runs.service import Service
 from agent.runs.unattended import Unattended
+from emulator.errors import TapwiseError
 
 _PHONES_TO_A_SPARE = 8
 """Among so many, one is soon free, so a dispatch is taken ahead for it and need not then be fetched."""
@@ -169,8 +170,9 @@ class FleetWorker:
         assert trial
         if trial.check not in (checks := self._checks[name]):
             checks[trial.check] = Unattended(self._service, name, trial.setup, self._before_each)
-        checker = Checker(checks[trial.check], phone, assignment.request, partial(self._android, phone))
-        (result,) = checker.check([trial.procedure])
-        self.outbox.keep(
-            assignment.accepted.id, Verdict(result=result, device=name, unused_inputs=checker.unused_inputs)
-        )
+        checker = Checker(checks[trial.check], phone, assignment.request, partial(self._android, phone), trial.wanted)
+        try:
+            result = checker.check(trial.procedure)
+        except TapwiseError as error:
+            result = unchecked(trial.procedure, assignment.request, error)
+        self.outbox.keep(assignment.accepted.id, Verdict(result=result, unused_inputs=checker.unused_inputs))

@@ -187,6 +187,12 @@ class Run(RunSummary):
         [], exclude_if=_is_empty, description="Only in an undo: what that run did, and can't be put back."
     )
 
+    @property
+    def named_screenshots(self) -> list[tuple[str, str]]:
+        """The name and the picture's id of each that a step asked for, and that was not withheld."""
+        taken = (action for action in self.actions if action.op == "SCREENSHOT")
+        return [(action.label or "screenshot", action.screenshot) for action in taken if action.screenshot]
+
     def name_itself(self) -> None:
         targets = " > ".join(step.target.text if step.target else step.kind for step in self.steps[:9])
         self.title = " ".join((self.instruction or "Undo: " * bool(self.undoes) + targets)[:240].split())[:120]

@@ -44,22 +44,33 @@ def make_folder(folder: Path) -> None:
 
 def save_screenshots(run: "Run", journal: "Journal", folder: Path) -> dict[str, Path]:
     """The file of each screenshot that the run took by name. A name that comes again gets a number, as in "home-2"."""
+    named = [(name, journal.screenshot(picture_id)) for name, picture_id in run.named_screenshots]
+    saved: dict[str, Path] = {}
+    for (name, _), path in zip(named, save_pictures(named, folder), strict=True):
+        saved[next(one for one in _numbered(name) if one not in saved)] = path
+    return saved
+
+
+def save_pictures(named: Iterable[tuple[str, bytes]], folder: Path) -> Iterator[Path]:
+    """Each under its name, over nothing but the picture of an earlier call."""
     from emulator.screenshots import media_type
 
-    saved: dict[str, Path] = {}
-    for action in run.actions:
-        if action.op != "SCREENSHOT" or not action.screenshot:
-            continue
-        name, picture = action.label or "screenshot", journal.screenshot(action.screenshot)
+    taken = set[str]()
+    for name, picture in named:
         suffix = (media_type(picture) or "image/jpeg").removeprefix("image/").replace("jpeg", "jpg")
-        taken = {path.name.casefold() for path in saved.values()}
         make_folder(folder)
         with _writing(folder):
             paths = (folder / f"{stem}.{suffix}" for stem in _numbered(_safe_stem(name)))
             path = next(path for path in paths if path.name.casefold() not in taken and _may_replace(path))
             path.write_bytes(picture)
-        saved[next(one for one in _numbered(name) if one not in saved)] = path
-    return saved
+        taken.add(path.name.casefold())
+        yield path
+
+
+def write_file(path: Path, content: bytes) -> None:
+    with _writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
 
 
 @contextmanager

@@ -8,7 +8,6 @@ from typing import Annotated
 from typer import BadParameter, Option
 
 from api.commands import options
-from api.commands.check import android_version
 from api.commands.display import say
 from emulator.errors import NoDeviceError
 
@@ -44,7 +43,7 @@ def worker(
     from agent.runs.service import NO_DEVICE, Service
     from api.link import LinkServer
     from api.listening import listen, url
-    from api.startup import open_service
+    from api.startup import android_version, open_service
     from models.grounder.grounder import Grounder
     from models.policy.policy import load_policy
     from models.runtime.sessions import SHIPPED_WEIGHTS

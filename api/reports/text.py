@@ -6,6 +6,7 @@ from itertools import groupby
 
 from agent.articles.results import RESULTS, Checked, Finding, PassedWords, SkippedSection
 from agent.runs.planning import excerpt
+from api.reports.report import Report
 
 
 def describe(procedure: Checked, finding: Finding) -> str:
@@ -16,11 +17,24 @@ def describe(procedure: Checked, finding: Finding) -> str:
     return f'{place} step {finding.step + 1}, "{procedure.steps[finding.step].quote}": {finding.message}'
 
 
-def lines(procedure: Checked) -> Iterator[str]:
-    yield f"{procedure.result:<14}  {procedure.file}:{procedure.line}  {procedure.title} ({progress([procedure])})"
-    for finding in procedure.findings:
-        yield f"    {describe(procedure, finding)}"
-    yield from (f"    {line}" for line in passed_over(procedure.file, procedure.passed_over))
+def lines(procedure: Checked, *, naming_device: bool) -> Iterator[str]:
+    device = f", on {procedure.device}" if naming_device and procedure.device else ""
+    place, title = f"{procedure.file}:{procedure.line}", procedure.title
+    yield f"{procedure.result:<14}  {place}  {title} ({progress([procedure])}{device})"
+    yield from (f"    {line}" for line in details(procedure))
+
+
+def details(procedure: Checked) -> Iterator[str]:
+    yield from (describe(procedure, finding) for finding in procedure.findings)
+    for other in procedure.other_attempts:
+        yield f"{attempt(other)}: {other.result}"
+        yield from (f"    {describe(other, finding)}" for finding in other.findings)
+    yield from (f"saved {name}: {excerpt(value)}" for name, value in procedure.outputs.items())
+    yield from passed_over(procedure.file, procedure.passed_over)
+
+
+def attempt(procedure: Checked) -> str:
+    return f"attempt {procedure.attempt}" + (f" on {procedure.device}" if procedure.device else "")
 
 
 def passed_over(file: str, clauses: Iterable[PassedWords]) -> Iterator[str]:
@@ -38,11 +52,19 @@ def progress(procedures: Sequence[Checked]) -> str:
     return f"{checked} of {_counted(total, 'step')} checked"
 
 
-def summary(procedures: Sequence[Checked], skipped: Sequence[SkippedSection]) -> str:
+def summary(report: Report) -> str:
+    procedures, skipped = report.procedures, report.skipped
     counts = Counter(procedure.result for procedure in procedures)
     results = ", ".join(f"{counts[result]} {result}" for result in RESULTS if counts[result])
-    sections = f" {_counted(len(skipped), 'section')} skipped." if skipped else ""
-    return f"{_counted(len(procedures), 'procedure')}: {results}. {progress(procedures)}.{sections}"
+    sentences = [f"{_counted(len(procedures), 'procedure')}: {results}", progress(procedures)]
+    sentences += [f"{_counted(len(skipped), 'section')} skipped"] * bool(skipped)
+    sentences += [f"{_counted(report.left_out, 'procedure')} left out by tags"] * bool(report.left_out)
+    sentences += [f"{_counted(len(report.dropouts), 'phone')} dropped out"] * bool(report.dropouts)
+    return ". ".join(sentences) + "."
+
+
+def dropout_line(device: str, reason: str) -> str:
+    return f"The phone {device} takes no more procedures. {reason}"
 
 
 def _counted(count: int, noun: str) -> str:

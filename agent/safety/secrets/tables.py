@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from agent.safety.secrets.masking import MASK
+from agent.safety.secrets.shapes import secret_shapes
 from models.english.guards.ordinary import LINKING, STATES, is_ordinary
 from models.english.guards.secrets import heads_secrets, is_login
 from models.extractor.document import Block, Document
@@ -28,6 +29,25 @@ def secret_cells(blocks: Sequence[Block]) -> Iterator[Edited]:
                 beside = beside and (row is not rows[0] or quoted or not cell.text.isalpha())
                 if (below or beside) and (quoted or _may_be_value(cell.text)):
                     yield cell.cut(1, -1) if quoted else cell
+
+
+def secret_examples(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> set[tuple[int, int]]:
+    """By row and column, in a scenario's Examples. Each of their cells is a value, however it is worded."""
+    cells = [(row, column, text) for row, texts in enumerate([columns, *rows], -1) for column, text in enumerate(texts)]
+    # A cell's number stands for its place, so that it is known again.
+    blocks = [
+        Block(
+            Edited(text, [number] * len(text), [number + 1] * len(text)), "cell", 0, "-" * (not column), column=column
+        )
+        for number, (_, column, written) in enumerate(cells)
+        for text in [written or " "]
+    ]
+    found = {cell.starts[0] for cell in secret_cells(blocks)}
+    return {
+        (row, column)
+        for number, (row, column, text) in enumerate(cells)
+        if number in found or heads_secrets(columns[column].replace("_", " ")) or any(secret_shapes(text))
+    }
 
 
 def _may_be_value(cell: str) -> bool:

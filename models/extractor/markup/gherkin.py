@@ -1,8 +1,15 @@
 """Gherkin as HTML. Its lines are matched one by one, since a pasted scenario is seldom a whole feature."""
 
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
+from typing import Literal, NamedTuple
+
+LineKind = Literal[
+    "feature", "rule", "background", "scenario", "examples", "step", "row", "tags", "quoted", "prose", "silent"
+]
+"""`quoted` is inside a step's doc string. `silent` is a comment, a blank line or the edge of a doc string."""
 
 _HEADING = re.compile(r"^[ \t]*(?:Feature|Background|Scenario(?: Outline)?):", re.M)
 _STEP = re.compile(r"^[ \t]*(?:Given|When|Then|And|But) ", re.M)
@@ -10,7 +17,15 @@ _TWO_STEPS = re.compile(r"^[ \t]*(?:Given|When|Then) .*\n[ \t]*(?:When|Then|And)
 _OTHER_MARKUP = re.compile(r"~~\S|</(?:li|p|del|s)>|^[ \t]*\d+[.)] ", re.M)
 _BULLET = re.compile(r"^[ \t]*[-*+] ", re.M)
 _COMMENT = re.compile(r"^[ \t]*#", re.M)
-_TAGS = re.compile(r"@[^\s@]+(?:\s+@[^\s@]+)*(?:\s+#.*)?")
+_TAGS = re.compile(r"(?P<tags>@[^\s@]+(?:\s+@[^\s@]+)*)(?:\s+#.*)?")
+_LEVELS = {"feature": 1, "rule": 1, "background": 2, "scenario": 2}
+
+
+class Line(NamedTuple):
+    kind: LineKind
+    text: str
+    items: Sequence[str] = ()
+    """The tags, without their @, or a row's cells, without their escapes."""
 
 
 def is_gherkin(text: str) -> bool:
@@ -25,29 +40,53 @@ def is_gherkin(text: str) -> bool:
 
 def as_html(source: str) -> str:
     """A step keeps its keyword, which tells a precondition from an action and from an expectation."""
-    return "".join(_lines(source))
+    return "".join(_tagged(source))
 
 
-def _lines(source: str) -> Iterator[str]:
+def _tagged(source: str) -> Iterator[str]:
+    listing = False
+    for line in lines_of(source):
+        text = escape(line.text.strip())
+        if line.kind in ("row", "examples", "quoted"):
+            yield f"<pre>{text}</pre>"
+        elif line.kind == "step":
+            yield f"{'' if listing else '<ol>'}<li>{text}</li>"
+            listing = True
+        elif line.kind not in ("tags", "silent"):
+            level = _LEVELS.get(line.kind)
+            yield "</ol>" * listing + (f"<h{level}>{text}</h{level}>" if level else f"{text}\n")
+            listing = False
+
+
+def lines_of(source: str) -> Iterator[Line]:
+    """Every line, with its line break."""
+    from gherkin.gherkin_line import GherkinLine
+    from gherkin.token import Token
     from gherkin.token_matcher import TokenMatcher
-    from gherkin.token_scanner import TokenScanner
 
-    scanner, matcher, listing, quoting = TokenScanner(source), TokenMatcher(), False, False
-    while not (token := scanner.read()).eof():
-        line = escape(token.line.get_line_text().strip())
+    matcher, listing, quoting = TokenMatcher(), False, False
+    matches: dict[LineKind, Callable[[Token], bool]] = {
+        "silent": matcher.match_Comment,
+        "step": matcher.match_StepLine,
+        "row": matcher.match_TableRow,
+        "examples": matcher.match_ExamplesLine,
+        "feature": matcher.match_FeatureLine,
+        "rule": matcher.match_RuleLine,
+        "background": matcher.match_BackgroundLine,
+        "scenario": matcher.match_ScenarioLine,
+    }
+    for number, text in enumerate(io.StringIO(source, newline=""), 1):
+        token = Token(GherkinLine(text, number), {"line": number})
         if matcher.match_DocStringSeparator(token):
             quoting = not quoting
+            yield Line("silent", text)
         elif quoting and listing:
-            yield f"<pre>{line}</pre>"
-        elif not line or _TAGS.fullmatch(line) or matcher.match_Comment(token):
-            continue
-        elif matcher.match_StepLine(token):
-            yield f"{'' if listing else '<ol>'}<li>{line}</li>"
-            listing = True
-        elif matcher.match_TableRow(token) or matcher.match_ExamplesLine(token):
-            yield f"<pre>{line}</pre>"
+            yield Line("quoted", text)
+        elif not text.strip():
+            yield Line("silent", text)
+        elif tags := _TAGS.fullmatch(text.strip()):
+            yield Line("tags", text, tags["tags"].replace("@", " ").split())
         else:
-            scenario = matcher.match_ScenarioLine(token) or matcher.match_BackgroundLine(token)
-            level = 1 if matcher.match_FeatureLine(token) or matcher.match_RuleLine(token) else 2 * scenario
-            yield "</ol>" * listing + (f"<h{level}>{line}</h{level}>" if level else f"{line}\n")
-            listing = False
+            kind: LineKind = next((kind for kind, match in matches.items() if match(token)), "prose")
+            listing = kind == "step" or (listing and kind in ("silent", "row", "examples"))
+            yield Line(kind, text, [cell["text"] for cell in token.line.table_cells] if kind == "row" else ())

@@ -11,6 +11,7 @@ import pytest
 from temporalio.testing import ActivityEnvironment
 
 from agent.articles.reading import read_article
+from agent.articles.terms import Terms
 from agent.errors import FleetError, JournalError, QueueFullError
 from agent.fleet.calls import NOTHING, CallTaker, WorkerClient
 from agent.fleet.encryption import Cipher
@@ -125,7 +126,7 @@ def test_a_verdict_outlives_a_lost_reply(lab, shipped_models, tmp_path, monkeypa
         return result
 
     monkeypatch.setattr(WorkerClient, "call", losing_the_first_verdict)
-    checker = FleetChecker(lab.temporal, Cipher(lab.key), "a2", Request(()), None)
+    checker = FleetChecker(lab.temporal, Cipher(lab.key), "a2", Terms(Request(())))
     (result,) = checker.check([procedure(shipped_models, tmp_path, "Storage")])
     (lab.folder / "resets").unlink()
     assert (result.result, len(lost), lab.phones["a2"].record.taps.count("Storage")) == ("passed", 1, 1)

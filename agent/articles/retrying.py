@@ -1,0 +1,38 @@
+"""Whether a procedure is run again, and what its attempts add up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agent.articles.results import Checked, Finding
+
+_IN_THE_TEXT = ("unknown_value", "bad_file", "too_many_steps", "unread")
+"""The codes of faults that no phone has a part in, and that every attempt would meet."""
+_AFTER_RISK = "It was not run again, as it may have taken a risky action. Allow that with --retry-risky."
+
+
+@dataclass(frozen=True, slots=True)
+class Retries:
+    count: int = 0
+    after_risk: bool = False
+    """Even where an attempt has taken a risky action."""
+
+    def allow(self, attempts: Sequence[Checked]) -> bool:
+        return self._are_left_for(attempts) and not attempts[-1].took_risk
+
+    def outcome(self, attempts: Sequence[Checked]) -> Checked:
+        """Only a pass outweighs a broken attempt. Whatever else stopped a later one must not hide it."""
+        numbered = [one.model_copy(update={"attempt": number}) for number, one in enumerate(attempts, 1)]
+        result = numbered[-1]
+        if result.result not in ("passed", "drifted"):
+            result = next((one for one in numbered if one.result == "broken"), result)
+        elif len(numbered) > 1:
+            finding = Finding(result="flaky", code="flaky", message=f"It passed only at attempt {result.attempt}.")
+            result.result, result.findings = "flaky", [finding, *result.findings]
+        if self._are_left_for(attempts) and attempts[-1].took_risk:
+            result.findings = [*result.findings, Finding(result="passed", code="not_retried", message=_AFTER_RISK)]
+        result.other_attempts = [one for one in numbered if one is not result]
+        return result
+
+    def _are_left_for(self, attempts: Sequence[Checked]) -> bool:
+        codes = [one.code for one in attempts[-1].findings if one.result in ("broken", "not checked")]
+        return len(attempts) <= self.count and bool(codes) and not any(code in _IN_THE_TEXT for code in codes)

@@ -1,0 +1,70 @@
+"""Reads the files and folders of a `tapwise check` into its procedures."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from typer import BadParameter
+
+from agent.articles.examples import read_with_examples
+from agent.articles.files import articles_in, read_text
+from agent.articles.including import with_included
+from agent.articles.procedures import Procedure
+from agent.articles.results import SkippedSection
+from agent.articles.skipping import explained
+from agent.articles.tags import known_tags, selected, tags_in
+from agent.errors import BadFileError, NoStepsError
+from agent.runs.request import Request
+from api.commands.display import say
+from models.extractor import Extractor
+
+
+@dataclass(slots=True)
+class Suite:
+    procedures: list[Procedure] = field(default_factory=list)
+    skipped: list[SkippedSection] = field(default_factory=list)
+    includes_from: set[Path] = field(default_factory=set)
+    """The folders in which its procedures run other files."""
+
+    def tagged(self, tags: Sequence[str], excluded: Sequence[str]) -> list[Procedure]:
+        """The procedures to run, of which there is at least one."""
+        if not self.procedures:
+            raise NoStepsError("No procedure was found. `tapwise plan --file` shows how a file is read.")
+        if not all(map(tags_in, tags)):
+            raise BadParameter("Name a tag. An empty one would leave nothing out.", param_hint="--tag")
+        wanted, unwanted = tags_in(",".join(tags)), tags_in(",".join(excluded))
+        for tag in sorted(unwanted - known_tags(self.procedures)):
+            say(f"No procedure has the tag {tag}, so it leaves none out.", to_stderr=True)
+        return selected(self.procedures, wanted, unwanted)
+
+
+def files_among(paths: Sequence[Path], is_no_article: Callable[[Path], bool]) -> dict[Path, Path]:
+    """Each file, with the folder that it may run other files from."""
+    roots: dict[Path, Path] = {}
+    for path in paths:
+        for file in articles_in(path) if path.is_dir() else [path]:
+            if not is_no_article(file):
+                roots.setdefault(file, path if path.is_dir() else path.parent)
+    return roots
+
+
+def read_suite(roots: dict[Path, Path], extractor: Extractor, settings: Request) -> Suite:
+    """`settings` holds the secrets to mask."""
+    suite = Suite()
+    for file, root in roots.items():
+        article = read_with_examples(read_text(file), file, extractor)
+        suite.procedures += [_expanded(procedure, root, extractor) for procedure in article.procedures]
+        suite.skipped += [explained(section, settings) for section in article.skipped]
+        if any(step.kind == "run" for procedure in article.procedures for step in procedure.steps):
+            suite.includes_from.add(root)
+        if not article.procedures:
+            say(f"{file} has no procedure.", to_stderr=True)
+    return suite
+
+
+def _expanded(procedure: Procedure, root: Path, extractor: Extractor) -> Procedure:
+    """A bad "Run" breaks its own procedure, and no other."""
+    try:
+        return with_included(procedure, root, extractor)
+    except BadFileError as error:
+        return replace(procedure, fault=str(error))
