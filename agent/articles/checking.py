@@ -21,6 +21,7 @@ from agent.articles.results import (
     refusal,
     worst,
 )
+from agent.articles.splitting import PRELIMINARY
 from agent.articles.terms import Wanted
 from agent.errors import BadFileError
 from agent.finding.apps import package_named
@@ -95,7 +96,7 @@ class Checker:
 
     def _from_home(self, steps: Sequence[Step]) -> list[Step]:
         """A tap on an app's icon resumes it wherever the last procedure left it. Opening it finds its first page."""
-        index = next((index for index, step in enumerate(steps) if step.kind not in ("key", "swipe", "manual")), 0)
+        index = next((index for index, step in enumerate(steps) if step.kind not in PRELIMINARY), 0)
         first = steps[index]
         if first.kind == "tap" and first.target and package_named(words(first.target), self._phone):
             first = replace(first, kind="open")

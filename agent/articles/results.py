@@ -202,7 +202,7 @@ def _stop(run: Run, error: Problem, place_of: Callable[[int], str]) -> Finding:
     if missing and before and before.when == "if_wanted" and before.status == "skipped":
         place = shlex.quote(place_of(index - 1))
         result, advice = "needs a person", f"It may need the optional step before it: --input {place}=yes."
-    elif missing and not any(step.kind == "open" for step in run.steps[: index + 1]):
+    elif missing and not any(step.kind in ("open", "link") for step in run.steps[: index + 1]):
         advice = _NO_START
     return Finding(result=result, code=error.code, step=error.step, message=f"{error.message} {advice}".strip())
 

@@ -10,7 +10,9 @@ from models.english.instructions import app_name
 from models.english.meaning import COMMAND
 from models.step import Step, words
 
-_PRELIMINARY = ("manual", "key", "swipe")
+PRELIMINARY = ("manual", "key", "swipe", "stop", "clear_data", "grant", "revoke", "rotate")
+"""The kinds of step that may come before the app is opened."""
+_OF_A_TEST = ("stop", "clear_data", "grant", "revoke", "rotate", "link", "save", "run")
 _IN_PROSE = "in the prose beside the procedure"
 
 
@@ -43,14 +45,17 @@ class _Stretch:
 
 
 def procedures_among(passages: list[Passage]) -> list[list[Passage]]:
-    """Prose that only introduces the next procedure stays with it, and is marked as standing beside it."""
-    done, current = [], _Stretch()
+    """Prose that only introduces the next procedure stays with it, and is marked as standing beside it.
+
+    A test opens its app again as a part of what it tests, so steps that only a test has keep all of them together.
+    """
+    done, current, whole = [], _Stretch(), _is_test(steps_of(passages))
     for unit in _units(passages):
-        if current.steps and unit.steps and _sets_out_afresh(unit, current):
+        if current.steps and unit.steps and not _is_test(current.steps) and _sets_out_afresh(unit, current):
             if _introduces(current, unit):
                 _set_aside(current)
                 current = _Stretch(current.passages)
-            else:
+            elif not whole:
                 lead = [current.passages.pop()] if current.leads_in and not current.passages[-1].found else []
                 done.append(current.passages)
                 current = _Stretch(lead)
@@ -65,13 +70,17 @@ def app_opened(steps: Sequence[Step]) -> str | None:
     for step in steps:
         if step.kind == "open" or _app(step) == "settings":
             return _app(step)
-        if step.kind not in _PRELIMINARY:
+        if step.kind not in PRELIMINARY:
             break
     return None
 
 
 def origin(steps: Sequence[Step]) -> str | None:
     return next((_app(step) for step in steps if step.target), None)
+
+
+def _is_test(steps: Sequence[Step]) -> bool:
+    return any(step.kind in _OF_A_TEST or step.repeats for step in steps)
 
 
 def _app(step: Step) -> str:
@@ -107,7 +116,7 @@ def _sets_out_afresh(unit: _Stretch, current: _Stretch) -> bool:
         return (
             " > " in block.words.text and origin(unit.steps) is not None and origin(unit.steps) == origin(current.steps)
         )
-    if all(step.kind in _PRELIMINARY for step in current.steps):
+    if all(step.kind in PRELIMINARY for step in current.steps):
         return unit.listed and not current.listed
     again = opened in ("settings", origin(current.steps))
     return again or (not is_step_heading(block) and (unit.numbered or current.numbered or current.only_suggests))
