@@ -47,6 +47,22 @@ class Cause(Enum):
     DID_NOT_APPEAR = _Row("wait_expired", "wrong")
     DID_NOT_BECOME = _Row("wait_expired", "wrong")
     DID_NOT_GO_AWAY = _Row("wait_expired", "wrong")
+    DID_NOT_COMPARE = _Row("wait_expired", "wrong")
+    SHOULD_COMPARE = _Row("check_failed", "wrong")
+    SHOULD_COUNT = _Row("check_failed", "wrong")
+    NEVER_CAME_TRUE = _Row("repeat_expired", "wrong")
+    TOO_MANY_ROUNDS = _Row("repeat_expired", "wrong")
+    NO_PACKAGE = _Row("not_found", "wrong")
+    NO_PLACE_TO_DROP = _Row("not_found", "wrong")
+    NOT_ROTATED = _Row("no_effect", "wrong")
+    STAYS_OPEN = _Row("no_effect", "wrong")
+    HOLDS_NOTHING = _Row("no_value", "wrong")
+    SEVERAL = _Row("no_value", "wrong")
+    NOT_SAVED = _Row("unknown_value", "wrong")
+    EMPTY_NAME = _Row("bad_value", "wrong")
+    BAD_VALUE = _Row("bad_value", "wrong")
+    VALUES_TOO_LONG = _Row("bad_value", "wrong")
+    NO_SCREENSHOT = _Row("action_refused", "trouble")
     COVERED = _Row("covered", "undecided")
     UNSTEADY = _Row("unsteady", "undecided")
     CLOSED_BY_SCROLL = _Row("unsteady", "undecided")
@@ -78,6 +94,10 @@ class Cause(Enum):
 
     # A step is skipped. NOT_FOUND, ON_THE_PAGE and MISSING_ROW may skip one too.
     ALREADY_SET = _Row("already_set")
+    NO_KEYBOARD = _Row("already_set")
+    SO_ALREADY = _Row("already_set")
+    NO_ROUNDS = _Row("condition_not_met")
+    WITHHELD = _Row("withheld")
     NOT_ASKED_FOR = _Row("optional")
     OTHER_ALTERNATIVE = _Row("other_alternative")
     ANNOUNCES_ALTERNATIVES = _Row("announcement")
@@ -102,6 +122,7 @@ class Cause(Enum):
     POPUP_DECLINED = _Row("popup")
     DIALOG_IN_THE_WAY = _Row("popup")
     NOTHING_CHANGED = _Row("no_effect")
+    NO_VISIBLE_EFFECT = _Row("no_effect")
 
     @property
     def code(self) -> str:

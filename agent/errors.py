@@ -20,6 +20,14 @@ class NoStepsError(TapwiseError):
     code = "no_steps"
 
 
+class BadStepError(TapwiseError):
+    code = "bad_step"
+
+
+class UnknownValueError(TapwiseError):
+    code = "unknown_value"
+
+
 class TooManyStepsError(TapwiseError):
     code = "too_many_steps"
 

@@ -41,6 +41,7 @@ class Quotes:
             return _worded(self._steps[index])
         near = range(index - _NEIGHBOURS, last + _NEIGHBOURS + 1)
         others = [place for other in near for place in self._places(other)]
+        others += [(one.start, one.end) for one in map(self.plain.of_source, self._steps[index].repeats) if one]
         start = max([clause[0], *(end for _, end in others if end <= own[0])])
         end = min([clause[1], *(start for start, _ in others if start >= own[1])])
         return _tidy(self.plain.text[start:end])

@@ -39,6 +39,21 @@ _VERBS: dict[Kind, str] = {
     "wait": "wait for",
     "check": "check",
     "manual": "a step for you",
+    "save": "read",
+    "clear": "clear",
+    "stop": "stop",
+    "clear_data": "clear the data of",
+    "hide_keyboard": "hide the keyboard",
+}
+_SENTENCES: dict[Kind, str] = {
+    "drag": "drag {target} onto {context}",
+    "link": "open the link {argument}",
+    "grant": "grant {target} the permission {argument}",
+    "revoke": "revoke the permission {argument} from {target}",
+    "rotate": "rotate the screen",
+    "panel": "{verb} {target}",
+    "screenshot": "take the screenshot {argument}",
+    "run": "run {argument}",
 }
 
 
@@ -46,7 +61,12 @@ def describe_step(step: Step) -> str:
     """It leaves out the text to type, which may yet turn out to be a secret."""
     if step.kind == "swipe":
         return f"{words(step.verb).lower() or 'swipe'} {words(step.argument)}".strip()
-    fallback = {"type": "the field", "wait": words(step.argument) or "the phone"}.get(step.kind, "")
+    if sentence := _SENTENCES.get(step.kind):
+        spans = {name: quoted(words(getattr(step, name)), LONG_QUOTE) for name in ("target", "argument", "context")}
+        return sentence.format(verb=words(step.verb).lower() or "open", **spans)
+    fallback = {"type": "the field", "clear": "the field", "wait": words(step.argument) or "the phone"}.get(
+        step.kind, ""
+    )
     return f"{_VERBS[step.kind]} {quoted(step.target.text) if step.target else fallback}".strip()
 
 
@@ -66,14 +86,26 @@ def describe_lasting(things: Sequence[str]) -> str:
 
 def describe_action(action: RunAction) -> str:
     name = quoted(action.label) if action.label else "the screen"
+    if action.op == "SCREENSHOT":
+        return f"Took the screenshot {name}."
+    unseen = {
+        "STOP": f"Stopped {name}.",
+        "CLEAR_DATA": f"Cleared the data of {name}.",
+        "GRANT": f"Granted it to {name}.",
+        "REVOKE": f"Revoked it from {name}.",
+    }
+    if action.op in unseen and action.outcome != "unknown":
+        return unseen[action.op]
     did = {
         "CLICK": f"Tapped {name}",
         "LONG_CLICK": f"Held {name}",
         "TEXT": f"Typed in {name}",
         "SWIPE": "Scrolled" if action.aside else f"Swiped on {name}",
         "KEY": f"Pressed {name}",
-        "LAUNCH": f"Opened {name}",
-    }[action.op]
+        "DRAG": f"Dragged {name}",
+        "ROTATE": f"Rotated to {name}",
+        **dict.fromkeys(("LAUNCH", "LINK", "PANEL"), f"Opened {name}"),
+    }.get(action.op, f"Sent the command for {name}")
     return (
         did + {"changed": ".", "unchanged": ". Nothing changed.", "unknown": ". Its effect is unknown."}[action.outcome]
     )
@@ -122,6 +154,38 @@ def describe_reason(reason: Reason) -> str:
             return f"I waited, but {target} is still {state}.{shows}"
         case Cause.DID_NOT_GO_AWAY:
             return f"I waited, but {target} did not go away."
+        case Cause.DID_NOT_COMPARE:
+            return f"I waited in vain. {reason.detail}"
+        case Cause.SHOULD_COMPARE:
+            return f"{target} should {state}.{shows or ' It is empty.'}"
+        case Cause.SHOULD_COUNT:
+            return f"I expected {target} {state}, and counted {reason.detail}."
+        case Cause.NEVER_CAME_TRUE:
+            return f"The text says {target}. I did it {reason.detail} times, and that did not end it."
+        case Cause.TOO_MANY_ROUNDS:
+            return "The repetitions came to more steps than a run may have."
+        case Cause.NO_PACKAGE:
+            return f"I can't tell which app {target} is. Name it by its package, as in com.example.app."
+        case Cause.NO_PLACE_TO_DROP:
+            return f"{target} is not in view together with {label}, so I dragged nothing."
+        case Cause.NOT_ROTATED:
+            return f"This page does not turn to {state}."
+        case Cause.STAYS_OPEN:
+            return f"I pressed Back, but {target} is still open."
+        case Cause.HOLDS_NOTHING:
+            return f"{target} is there, but I can't read one value from it. Name the view by its resource id."
+        case Cause.SEVERAL:
+            return f"Several things here are called {target}, and I can't tell which is meant."
+        case Cause.NOT_SAVED:
+            return f"Nothing has been saved as {target}: that step was skipped."
+        case Cause.EMPTY_NAME:
+            return f"{target} is empty, so it names nothing."
+        case Cause.BAD_VALUE:
+            return f"{target} is not {reason.detail}."
+        case Cause.VALUES_TOO_LONG:
+            return "The values of this step are too long."
+        case Cause.NO_SCREENSHOT:
+            return "This device gave no screenshot."
         case Cause.COVERED:
             return f"{label} is there, but something covers it, so I did not touch it."
         case Cause.UNSTEADY:
@@ -181,6 +245,14 @@ def describe_reason(reason: Reason) -> str:
             return "tapwise itself went wrong, and has stopped. Its log says where."
         case Cause.ALREADY_SET:
             return f"{label} is {state} already."
+        case Cause.NO_KEYBOARD:
+            return "No keyboard is shown."
+        case Cause.SO_ALREADY:
+            return f"The text says {target}, and there is nothing to repeat."
+        case Cause.NO_ROUNDS:
+            return "It is to be done 0 times."
+        case Cause.WITHHELD:
+            return "The screen may show a secret, so no picture of it is kept."
         case Cause.NOT_ASKED_FOR:
             return "It is optional, and was not asked for."
         case Cause.OTHER_ALTERNATIVE:
@@ -226,6 +298,8 @@ def describe_reason(reason: Reason) -> str:
             return f"A dialog that the text does not mention said {dialog_says}."
         case Cause.NOTHING_CHANGED:
             return f"Nothing on the screen changed after I tapped {label}."
+        case Cause.NO_VISIBLE_EFFECT:
+            return "Nothing on the screen changed."
 
 
 def quoted(text: str, longest: int = 200) -> str:

@@ -1,8 +1,9 @@
 """One step of a how-to, as spans of its text."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 LearnedKind = Literal[
     "open", "tap", "hold", "type", "on", "off", "toggle", "swipe", "find", "key", "wait", "check", "manual"
@@ -14,19 +15,24 @@ FlowKind = Literal[
 ]  # fmt: skip
 """Those that only the sentences of flows give."""
 Kind = Literal[LearnedKind, FlowKind]
+FLOW_KINDS: tuple[Kind, ...] = get_args(FlowKind)
 SWITCH_KINDS: tuple[Kind, ...] = ("on", "off", "toggle")
+APP_KINDS: tuple[Kind, ...] = ("stop", "clear_data", "grant", "revoke")
 When = Literal["always", "if_shown", "if_wanted", "if_true"]
 LearnedExpect = Literal["shown", "absent", "on", "off"]
-Comparison = Literal[
-    "equal", "unequal", "containing", "lacking", "starting", "ending", "empty", "filled", "enabled", "disabled", "count"
-]
-"""It is made to the letter, and never left to a person."""
+Comparison = Literal["equal", "unequal", "containing", "lacking", "starting", "ending", "empty", "filled", "count"]
+"""Of what the target holds, or of how many there are, with the step's argument."""
 Expect = Literal[LearnedExpect, Comparison]
+COMPARISONS: tuple[Comparison, ...] = get_args(Comparison)
 Role = Literal["step", "condition", "expectation", "prohibition", "title", "remark", "other_language"]
 """What a clause of a how-to does."""
 Convention = Literal["steps", "seq2act"]
 PolicyName = Literal["skills", "modular", "monolithic"]
 """What turns steps into actions: the coded skills, or a learned network."""
+VALUE = re.compile(r"\$\{(?P<name>[A-Za-z_]\w{0,99})\}", re.A)
+"""In a span, it stands for a value that is put in when the run comes to the step."""
+ID_MARK = "id:"
+"""Begins a target that is a resource id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +110,12 @@ class Plan:
 
 def words(span: Span | None) -> str:
     return span.text if span else ""
+
+
+def resource_id(step: Step) -> str:
+    """Empty unless its target is one."""
+    target = words(step.target)
+    return target.removeprefix(ID_MARK) if target.startswith(ID_MARK) and not step.exact and " " not in target else ""
 
 
 def step_to_ground(text: str, steps: Iterable[Step]) -> Step:

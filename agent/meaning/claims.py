@@ -8,20 +8,25 @@ from agent.finding.rows.deciding import decide
 from agent.finding.rows.namesakes import Signs
 from agent.finding.rows.scope import Scope
 from agent.finding.sweep import look_for
-from agent.steps.moves import Moves
+from agent.meaning.holding import holdings
+from agent.meaning.tally import tally
+from agent.steps.moves import Moves, changes_by
 from agent.steps.view import View
+from emulator.screen import Node
 from models.controls import switches
 from models.controls.claims import has_value
 from models.controls.named import controls_of
 from models.english import expectations
 from models.english.expectations import Claim
+from models.english.flows.comparisons import ROWS, amount_fits, compares
 from models.english.instructions import parts_of
 from models.english.targets import OR
 from models.languages.labels import keeps_no_work, says_on
 from models.languages.names import english_keys
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.pages import is_loading
-from models.step import Span, words
+from models.screen.resource_ids import nodes_with_id, object_of
+from models.step import Comparison, Span, resource_id, words
 from models.wording import fold, wording
 
 _MOST_PARTS = 6
@@ -45,6 +50,8 @@ class Verdict:
 
 def judge(view: View, claim: Claim, *, patience: float = 0.0, taps: bool = True) -> Moves[Verdict]:
     """By the whole page. A target such as "A and B" that is not there as one label is judged part by part."""
+    if claim.comparison == "count":
+        return (yield from _by_count(view, claim, patience, taps=taps))
     view.keep_scope(None)
     scope = yield from _scope_of(view, taps=taps)
     best = glance(view, claim)
@@ -61,6 +68,7 @@ def judge(view: View, claim: Claim, *, patience: float = 0.0, taps: bool = True)
         best = glance(view, claim)
     either = len(alternatives := OR.split(view.target)) > 1
     one_label = view.step.exact and not (either and '" or "' in fold(view.target))
+    one_label = one_label or view.step.kind == "save" or bool(resource_id(view.step))
     parts = [] if best.seen or one_label else alternatives if either else parts_of(view.target)
     verdicts = []
     for part in parts if len(parts) <= _MOST_PARTS else ():
@@ -68,6 +76,23 @@ def judge(view: View, claim: Claim, *, patience: float = 0.0, taps: bool = True)
     if not any(verdict.seen for verdict in verdicts):
         return best
     return joined(verdicts, either=either and not claim.denied)
+
+
+def _by_count(view: View, claim: Claim, patience: float, *, taps: bool) -> Moves[Verdict]:
+    """A count that is wrong is taken again if the screen changes in time."""
+    names = [wording(name).plain for name in expectations.names_of(view.target, exact=view.step.exact)]
+
+    def is_named(thing: ScreenObject) -> bool:
+        return thing.source != "identifier" and any(_bears(view, thing, name, Claim()) for name in names if name)
+
+    deadline = view.now + patience
+    while True:
+        count = None if is_loading(view.screen) else (yield from tally(view, is_named, taps=taps))
+        holds = None if count is None else amount_fits(claim.state, count)
+        if holds or not (yield from changes_by(deadline)):
+            # "3 Alarms" may describe rows, and name none.
+            is_label = view.step.exact or resource_id(view.step) or ROWS.fullmatch(view.target)
+            return Verdict(holds if count or is_label else None, seen=bool(count), shows=str(count))
 
 
 def _scope_of(view: View, *, taps: bool) -> Moves[Scope | None]:
@@ -91,7 +116,12 @@ def glance(view: View, claim: Claim) -> Verdict:
     if scope and (scope.lost or scope.doubtful):
         return Verdict(None)
     target = expectations.awaited_name(view.target)
+    if claim.comparison == "count":
+        return Verdict(None)
+    if (wanted := resource_id(step)) and not claim.comparison:
+        return _of_id(view, wanted, claim)
     controls = [one for one in controls_of(view.screen) if one.is_called(target)] if claim.state else []
+    controls = [] if claim.comparison else controls
     if len(controls) == 1 and not (scope or step.context) and expectations.means_on(fold(claim.state)) is None:
         has = has_value(controls[0], claim.state)
         return Verdict(None if has is None else has != claim.denied, seen=True)
@@ -101,6 +131,10 @@ def glance(view: View, claim: Claim) -> Verdict:
         things, names = scope.things_on(view.screen), [*names, wording(words(scope.name))]
     bearers = [thing for thing in things if any(_bears(view, thing, name.plain, claim) for name in names if name.plain)]
     bearers = (things if scope.rows else bearers) if scope else _in_place(view, bearers)
+    if claim.comparison:
+        held = holdings(view, bearers, [] if step.context else things, [name.plain for name in names if name.plain])
+        is_label = step.exact or resource_id(step) or expectations.is_written_as_label(target)
+        return _compared(claim, held) if held else Verdict(False if is_label else None, sure=False)
     if bearers and not claim.state:
         return Verdict(not claim.denied, seen=True)
     if bearers:
@@ -119,6 +153,35 @@ def glance(view: View, claim: Claim) -> Verdict:
     if not (step.exact or (scope and scope.is_empty)) and not expectations.is_written_as_label(target):
         return Verdict(None)
     return Verdict(claim.denied and not claim.state, sure=not (claim.state or untold))
+
+
+def _compared(claim: Claim, held: list[str | None]) -> Verdict:
+    """Namesakes must agree. For a step that saves, they must hold the same."""
+    assert claim.comparison
+    if None in held or (not claim.state and claim.comparison == "containing" and len(set(held)) > 1):
+        return Verdict(None, seen=True)
+    fitting = {compares(claim.comparison, value or "", claim.state) for value in held}
+    return Verdict(fitting.pop(), seen=True, shows=held[0] or "") if len(fitting) == 1 else Verdict(None, seen=True)
+
+
+def _of_id(view: View, wanted: str, claim: Claim) -> Verdict:
+    nodes = nodes_with_id(view.screen, wanted)
+    if not nodes or not claim.state:
+        return Verdict(bool(nodes) != claim.denied and not claim.state, seen=bool(nodes), sure=not claim.state)
+    if (on := claim.on) is None:
+        comparison: Comparison = "unequal" if claim.denied else "equal"
+        return _compared(Claim(claim.state, comparison=comparison), holdings(view, [], [], []))
+    states = {_is_view_on(view, node, fold(claim.state)) for node in nodes}
+    return Verdict(states == {on} if len(states) == 1 and None not in states else None, seen=True)
+
+
+def _is_view_on(view: View, node: Node, state: str) -> bool | None:
+    thing = object_of(view.screen, node)
+    if thing and thing.switch:
+        return switches.is_on(thing.switch)
+    if state in expectations.BUTTON_STATES:
+        return node.enabled and (not thing or thing.enabled)
+    return node.selected if state in expectations.SELECTED else None
 
 
 def _of_spinner(view: View, target: str, claim: Claim) -> Verdict | None:
@@ -143,6 +206,8 @@ def _texts(thing: ScreenObject) -> list[str]:
 
 def _bears(view: View, thing: ScreenObject, name: str, claim: Claim) -> bool:
     translation = view.translation
+    if claim.comparison:
+        return any(translation.is_name(name, one) for one in (thing.label, thing.node.description, thing.caption))
     if claim.state:
         labels = (thing.label, thing.label.partition(": ")[0], thing.node.description, thing.caption)
         return translation.is_main_switch(name, thing.label) or any(translation.is_name(name, one) for one in labels)
@@ -199,7 +264,7 @@ def _of_translated_value(view: View, said: list[str], claim: Claim) -> Verdict:
 def _is_on(thing: ScreenObject, state: str, said: list[str]) -> bool | None:
     if thing.switch:
         return switches.is_on(thing.switch)
-    if state in expectations.BUTTON_STATES and thing.role == "button":
+    if state in expectations.BUTTON_STATES and (thing.role in ("button", "icon", "field", "tab") or not thing.enabled):
         return thing.enabled
     if stated := {says_on(text) for text in said} - {None}:
         return True in stated

@@ -1,5 +1,7 @@
 """Decides each condition once, for all the steps under it: by the screen where that is sure, and else by the person."""
 
+from dataclasses import replace
+
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError, Skip
 from agent.finding.popups import is_nagging, prompt_in_front
@@ -12,9 +14,13 @@ from agent.steps.active import ActiveStep
 from agent.steps.moves import Moves, attempt, reply_to
 from agent.steps.view import View
 from models.english.conditions import Statement, after_otherwise, is_likewise, screen_test
+from models.english.expectations import Claim
 from models.english.instructions import reply_in
 from models.screen.pages import is_loading
-from models.step import Span, Step, words
+from models.step import ID_MARK, VALUE, Span, Step, resource_id, words
+
+_SPINNER_ONLY = 0.001
+"""Any patience at all waits for a page that is loading."""
 
 
 class Conditions:
@@ -30,7 +36,7 @@ class Conditions:
 
     def come_to(self, step: ActiveStep) -> None:
         """To be told of every step, even one that is skipped for another reason."""
-        planned, steps = step.view.step, step.run.control.request.steps
+        planned, steps = step.view.written, step.run.control.request.steps
         if step.index in self._under:
             return
         follows_one, self._under = bool(self._under), []
@@ -56,14 +62,14 @@ class Conditions:
             raise Skip(self._refusal)
 
     def _decide(self, step: ActiveStep) -> Moves[Reason | None]:
-        said = words(step.view.step.condition)
+        said = words(step.view.written.condition)
         rest, refusal = after_otherwise(said), Reason(Cause.OTHER_BRANCH)
         if is_likewise(said):
             met = self._earlier[-1] if self._earlier else None
         else:
             met = True if rest is None else _is_left_over(self._earlier)
             if met and rest != "":
-                met = yield from attempt(_by_screen, step.view, rest or said)
+                met = yield from attempt(by_screen, step.view, rest or said)
                 refusal = Reason(Cause.CONDITION_NOT_MET, detail=said)
         if met is None:
             reply = yield from self._ask(step)
@@ -76,7 +82,7 @@ class Conditions:
         return None if met else refusal
 
     def _ask(self, step: ActiveStep) -> Moves[str | None]:
-        request, inputs, condition = step.run.control.request, step.run.inputs, step.view.step.condition
+        request, inputs, condition = step.run.control.request, step.run.inputs, step.view.written.condition
         if condition and (given := inputs.of_condition(condition)) and reply_in(given.value) != "done":
             inputs.use(given)
             return reply_in(given.value)
@@ -109,22 +115,34 @@ def _require_target(view: View) -> Moves[None]:
         raise NotFoundError(Reason(Cause.NOT_FOUND, target=view.target))
 
 
-def _by_screen(view: View, condition: str) -> Moves[bool | None]:
+def by_screen(view: View, condition: str, *, ends_loop: bool = False) -> Moves[bool | None]:
+    """`ends_loop`: it is tested after each round, so a label that is missing is not waited for."""
     if not (test := screen_test(condition)):
         return None
     verdicts = []
     for statement in test.statements:
-        verdicts.append(Verdict((yield from _is_so(view, statement))))
+        verdicts.append(Verdict((yield from _is_so(view, _filled(view, statement), ends_loop=ends_loop))))
     holds = joined(verdicts, either=test.either).holds
     return None if holds is None else holds != test.inverted
 
 
-def _is_so(view: View, statement: Statement) -> Moves[bool | None]:
+def _filled(view: View, statement: Statement) -> Statement:
+    """Values go in once it has been read, and are taken to the letter."""
+    claim, subject = statement.claim, view.fill(statement.subject)
+    if not claim.comparison and VALUE.search(claim.state):
+        claim = Claim(claim.state, comparison="unequal" if claim.denied else "equal")
+    exact = statement.exact or (subject != statement.subject and not statement.subject.startswith(ID_MARK))
+    return Statement(subject, exact, replace(claim, state=view.fill(claim.state)))
+
+
+def _is_so(view: View, statement: Statement, *, ends_loop: bool) -> Moves[bool | None]:
     """None unless it is sure. Where "it" may be either of two things, those that tell must agree."""
     answers = set()
     for subject in _subjects(view, statement):
-        verdict = yield from judge(view.of(subject), statement.claim, patience=OPTIONAL_TIME, taps=False)
-        surely_missing = subject.exact and not is_nagging(view) and not is_loading(view.screen)
+        patience = _SPINNER_ONLY if ends_loop else OPTIONAL_TIME
+        verdict = yield from judge(view.of(subject), statement.claim, patience=patience, taps=False)
+        is_label = subject.exact or bool(resource_id(subject)) or ends_loop
+        surely_missing = is_label and not is_nagging(view) and not is_loading(view.screen)
         if verdict.holds is not None and verdict.sure and (verdict.seen or surely_missing):
             answers.add(verdict.holds)
     return answers.pop() if len(answers) == 1 else None

@@ -33,7 +33,7 @@ _STATES: tuple[Kind, ...] = ("on", "off")
 def as_the_screen_reads(view: View, skill: Skill) -> Moves[None]:
     """Plays the skill on the reading that wins. If its target is not there, one that asks the person stands in."""
     step = view.step
-    if not step.target or step.kind not in (*TOUCHING, "type", "find", "check"):
+    if not step.target or step.kind not in (*TOUCHING, "type", "find", "check") or view.is_to_the_letter(step):
         return (yield from skill(view))
     yield from attempt(pass_over_heading, view)
     if step.kind == "open" and _is_placed_row(view):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from agent.codes import QuestionCode
 from agent.runs.request import Request
+from agent.runs.values import keys_of_values
 from models.english.conditions import turning_words
 from models.english.instructions import naming_words, reply_in
 from models.step import Span, Step
@@ -22,7 +23,7 @@ class Inputs:
     """A run's inputs and secrets, by step. `on_use` is told the key of each that answers something."""
 
     def __init__(self, request: Request, on_use: Callable[[str], None]) -> None:
-        given = {**request.inputs, **request.secrets}
+        given = answers_in(request)
         self._by_step = {index: Input(key, given[key]) for index, key in bind(given, request.steps).items()}
         replies = [key for key, value in given.items() if reply_in(value)]
         spare = set(replies) - {one.key for one in self._by_step.values()}
@@ -55,6 +56,12 @@ class Inputs:
         """It answers no other step after this."""
         self.use(used)
         self._by_step = {index: other for index, other in self._by_step.items() if other != used}
+
+
+def answers_in(request: Request) -> dict[str, str]:
+    """Its inputs and secrets, without those that a `${NAME}` takes."""
+    taken = keys_of_values(request)
+    return {key: value for key, value in {**request.inputs, **request.secrets}.items() if key not in taken}
 
 
 def is_index(key: str) -> bool:

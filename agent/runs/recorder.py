@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 
 from agent.codes import Reason
 from agent.errors import JournalError, StopError
+from agent.runs.inputs import answers_in
 from agent.runs.journal import Entry, Journal
 from agent.runs.phone import Phone
 from agent.runs.record import (
@@ -34,6 +35,7 @@ from agent.speech import describe_action, describe_lasting, describe_reason, des
 from agent.steps.moves import Move
 from emulator.errors import TapwiseError
 from emulator.screen import Screen, screen_id
+from models.english.guards.secrets import names_secret
 from models.step import Step
 
 _DEPARTURE_FIELDS = ("target", "label", "heading")
@@ -165,6 +167,28 @@ class Recorder:
             del actions[count:]
             raise
 
+    def keep_output(self, name: str, value: str, screen: Screen) -> None:
+        """A value under the name of a secret is one."""
+        self.notice(screen)
+        with self._lock:
+            if names_secret(name):
+                self._keep(value)
+            self.record.outputs = self.record.outputs | {name: self._secrets.mask_label(value)}
+
+    def keep_screenshot(self, name: str, screen: Screen, picture: bytes) -> None:
+        """It is listed among the actions, so that a secret which is learnt later takes it away like any other."""
+        with self._writing() as entry:
+            assert self.index is not None
+            stored = self._store(entry, screen)
+            action = RunAction(
+                step=self.index, op="SCREENSHOT", label=name, point=None, end=None, text=None, screen=stored,
+                outcome="unchanged", after=stored, screenshot=entry.screenshot(picture), bounds=None, aside=True,
+                candidates=[],
+            )  # fmt: skip
+            self.record.actions.append(self._mask_action(action))
+            entry.item("actions", len(self.record.actions) - 1)
+            self._tell(entry, "action", describe_action(action), action)
+
     def guide(self, directions: str, move: Move, screen: Screen) -> None:
         self._prepare(move, screen)
         with self._writing() as entry:
@@ -252,6 +276,7 @@ class Recorder:
         before = [one.model_dump_json() for one in (record, *self._events)]
         self._secrets.write_plan(record)
         record.departures = list(map(self._mask_departure, record.departures))
+        record.outputs = {name: self._secrets.mask_label(value) for name, value in record.outputs.items()}
         for step in record.steps:
             step.reason = step.reason and self._mask(step.reason)
         for action in (*record.actions, *(event.action for event in self._events if event.action)):
@@ -338,6 +363,8 @@ class Recorder:
         action.label = action.label and self._secrets.mask_label(action.label)
         if action.text and action.op == "TEXT":
             action.text = self._secrets.mask_typed(action.text, action.step)
+        elif action.text and action.op == "LINK":
+            action.text = action.label
         for candidate in action.candidates:
             candidate.label = self._secrets.mask_label(candidate.label)
         return action
@@ -368,7 +395,7 @@ class Recorder:
 def queued(request: Request, device: str, phone: PhoneSecrets | None = None) -> tuple[Run, RunSecrets]:
     """The record that a run starts with, and its own secrets. They are masked in it, as are the phone's."""
     secrets = RunSecrets(request, PhoneSecrets() if phone is None else phone)
-    steps, inputs = [RunStep.of(step) for step in request.steps], list({**request.inputs, **request.secrets})
+    steps, inputs = [RunStep.of(step) for step in request.steps], list(answers_in(request))
     record = Run(id=uuid.uuid4().hex[:16], device=device, instruction=None, steps=steps, unused_inputs=inputs)
     if request.undo:
         record.undoes, record.not_undone = request.undo.run, list(request.undo.lasting)

@@ -9,13 +9,12 @@ from agent.codes import Cause, Reason
 from agent.errors import (
     DeviceNeededError,
     JournalError,
-    NoStepsError,
     RunActiveError,
     ShuttingDownError,
     StaleQuestionError,
-    TooManyStepsError,
 )
 from agent.library.library import Library
+from agent.runs.admission import check_steps
 from agent.runs.control import RunControl
 from agent.runs.front_ends import FrontEnds
 from agent.runs.journal import Journal
@@ -24,7 +23,7 @@ from agent.runs.phone import Phone
 from agent.runs.questions import QUESTION_TIMEOUT
 from agent.runs.queues import DeviceQueue
 from agent.runs.record import DeviceState, Event, Run, RunSummary, Status, now
-from agent.runs.request import MAX_STEPS, Request
+from agent.runs.request import Request
 from agent.safety.repeats import Repeats
 from agent.steps.loop import carry_out
 from emulator.errors import NoDeviceError, UnknownDeviceError
@@ -248,10 +247,3 @@ class Service:
         if run_id:
             self._repeats.check(self.run(run_id), request, device)
         return run_id
-
-
-def check_steps(request: Request) -> None:
-    if not request.steps:
-        raise NoStepsError('The text has no steps. Write what to do, as in "Open Settings. Tap Display."')
-    if len(request.steps) > MAX_STEPS:
-        raise TooManyStepsError(f"A run may have at most {MAX_STEPS} steps. Split the text.")

@@ -33,7 +33,8 @@ def _question(step: ActiveStep, move: Move) -> Asking | None:
     if not risk and (confirm == "risky" or move.on_the_way or repeats):
         return None
     meant = move.does or view.step
-    proposal = describe_step(meant.aimed_at(move.label) if move.object and move.label else meant)
+    aimed = meant.aimed_at(move.label) if move.object and move.label and meant.kind != "drag" else meant
+    proposal = describe_step(aimed)
     proposal += gloss(view, move.label, target) if move.object and move.label else ""
     holder = dialog(screen)
     said = f"The dialog says {quoted(gist(screen, holder), LONG_QUOTE)}. " if holder else ""

@@ -60,7 +60,9 @@ def _fingerprint(request: Request) -> str:
 
 
 def _said(step: Step | PlannedStep) -> str:
-    spans = map(words, (step.target, step.argument, step.context, step.option, step.unless, step.condition))
+    spans = map(
+        words, (step.target, step.argument, step.context, step.option, step.unless, step.condition, *step.repeats)
+    )
     return "\n".join(
         [step.kind, step.when, *spans, *map(str, (step.needs_input, step.expect, step.exact, step.unsure))]
     )

@@ -9,6 +9,7 @@ from agent.safety.surroundings import enter_buttons, surroundings_of
 from agent.steps.moves import Move
 from emulator.action import Action
 from emulator.screen import Screen
+from models.english.flows.commands import BIN, parts_of_address, scheme_risk
 from models.english.guards import risks
 from models.icons.sights import unpictured
 from models.icons.table import usual_purposes
@@ -17,6 +18,7 @@ from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, dialog, is_launcher, texts_in
 from models.wording import fold
 
+_COMMANDS = {"STOP": "leave", "REVOKE": "leave", "CLEAR_DATA": "erase", "GRANT": "grant"}
 _KEYS = {"call": "call", "power": "link"}
 
 
@@ -29,7 +31,19 @@ def risk_of(judge: RiskJudge, target: str, quote: str, move: Move, screen: Scree
 
 def _votes(judge: RiskJudge, move: Move, target: str, purpose: str, screen: Screen) -> Votes:
     action, thing = move.action, move.object
-    if action.op == "KEY" and action.text != "enter":
+    if action.op in _COMMANDS:
+        yield _COMMANDS[action.op]
+    elif action.op == "LINK":
+        yield scheme_risk(action.text or "")
+        yield from map(risks.commanded, parts_of_address(action.text or ""))
+    elif action.op == "DRAG" and action.end:
+        # A drop works what it lands on, as on "Remove" or a bin.
+        for under in (one for one in app_objects(screen) if one.bounds.holds(action.end)):
+            yield from (
+                risk for named in _by_every_name(under, screen) for risk in _on_object(judge, named, "", "", screen)
+            )
+            yield "erase" if BIN.search(under.label) else None
+    elif action.op == "KEY" and action.text != "enter":
         yield _KEYS.get(action.text or "")
     elif action.op == "KEY":
         yield rules.enter_risk(screen) or _meant(judge, purpose)

@@ -1,4 +1,4 @@
-"""The steps that touch nothing but a list: find, wait and check, and those that are the person's."""
+"""The steps that touch nothing but a list: find, wait, check and save, and those that are the person's."""
 
 from dataclasses import replace
 
@@ -11,14 +11,16 @@ from agent.finding.sweep import LOAD_TIME
 from agent.meaning.claims import Verdict, glance, judge
 from agent.skills.switch import worded_switch
 from agent.speech import LONG_QUOTE, quoted
-from agent.steps.moves import Moves, Settle, attempt, changes_by, hand_over
+from agent.steps.moves import KeepValue, Moves, Settle, attempt, changes_by, hand_over
 from agent.steps.view import View
 from models.controls.switches import is_on, is_summarised
 from models.english.expectations import Claim, awaited_name, claim_of, is_awaited_state
+from models.english.flows.comparisons import wanted
+from models.english.flows.parts import BY_ID
 from models.english.instructions import is_bare_wait, seconds
 from models.english.targets import INSIDE
 from models.screen.pages import is_loading
-from models.step import words
+from models.step import COMPARISONS, VALUE, resource_id, words
 
 WAIT_TIME = 30.0
 
@@ -45,9 +47,21 @@ def check(view: View) -> Moves[None]:
         yield from _leave_to_person(view)
 
 
+def save(view: View) -> Moves[None]:
+    # Any text contains the empty one, so this holds once a value can be read.
+    claim = Claim(comparison="containing")
+    verdict = yield from attempt(_judge_past_dialogs, view, claim, LOAD_TIME)
+    if not verdict.seen:
+        raise _failure(view, claim, verdict)
+    if not verdict.passes:
+        raise StopError(Reason(Cause.HOLDS_NOTHING, target=view.target))
+    yield KeepValue(words(view.step.argument), verdict.shows)
+
+
 def wait(view: View) -> Moves[None]:
     argument = words(view.step.argument)
-    duration = None if view.step.target and is_awaited_state(view.clause, argument) else seconds(argument)
+    is_state = view.step.expect in COMPARISONS or is_awaited_state(view.clause, argument)
+    duration = None if view.step.target and is_state else seconds(argument)
     if not view.step.target:
         return (yield from _wait_out(view, duration))
     claim = _claim(view, "" if duration else argument)
@@ -62,13 +76,22 @@ def _claim(view: View, argument: str) -> Claim | None:
     step = view.step
     if step.needs_input or not step.target:
         return None
-    clause = view.clause.replace(words(step.context), "", 1).replace(words(step.condition), "", 1)
-    return claim_of(clause, view.target, argument, step.expect)
+    if comparison := next((one for one in COMPARISONS if one == step.expect), None):
+        return Claim(argument, comparison=comparison)
+    written = view.written
+    clause = view.clause.replace(words(written.context), "", 1).replace(words(written.condition), "", 1)
+    target = words(written.target) if VALUE.search(words(written.target)) else view.target
+    if resource_id(step):
+        clause = BY_ID.sub(lambda _: target, clause, 1)
+    if argument and VALUE.search(words(written.argument)):
+        claim = claim_of(clause, target, words(written.argument), step.expect)
+        return claim and Claim(argument, comparison="unequal" if claim.denied else "equal")
+    return claim_of(clause, target, argument, step.expect)
 
 
 def _by_worded_switch(view: View, claim: Claim) -> Verdict:
     """A row's summary is read like any other value."""
-    thing = None if claim.on is None or view.step.context else worded_switch(view)
+    thing = None if claim.on is None or view.step.context or resource_id(view.step) else worded_switch(view)
     if not thing or not thing.switch or (is_summarised(thing) and thing.details):
         return Verdict(None)
     state = is_on(thing.switch)
@@ -113,10 +136,17 @@ def _await(view: View, claim: Claim, duration: float) -> Moves[Verdict]:
         if verdict.passes or hopeless or view.now >= deadline:
             return verdict
         while (yield from changes_by(deadline)) and not glance(view, claim).passes and not is_nagging(view):
-            pass
+            if claim.comparison == "count":
+                break
 
 
 def _failure(view: View, claim: Claim, verdict: Verdict) -> StopError:
+    if claim.comparison == "count":
+        times = claim.state + " times" * claim.state[-1:].isdigit()
+        return StopError(Reason(Cause.SHOULD_COUNT, target=view.target, state=times, detail=verdict.shows))
+    if claim.comparison and verdict.seen:
+        state = wanted(claim.comparison, quoted(claim.state))
+        return StopError(Reason(Cause.SHOULD_COMPARE, target=view.target, state=state, detail=verdict.shows))
     if not verdict.seen:
         nearest = tuple(one.object.label for one in view.ground().candidates[:3] if one.object.label)
         return NotFoundError(Reason(Cause.SHOULD_BE_SHOWN, target=view.target, nearest=nearest))
@@ -129,6 +159,9 @@ def _failure(view: View, claim: Claim, verdict: Verdict) -> StopError:
 
 def _expiry(view: View, claim: Claim, verdict: Verdict) -> StopError:
     name = awaited_name(view.target)
+    if claim.comparison:
+        failure = _failure(view, claim, verdict)
+        return StopError(Reason(Cause.DID_NOT_COMPARE, detail=str(failure)))
     if verdict.seen and claim.state:
         state = claim.state if claim.denied else f"not {claim.state}"
         return StopError(Reason(Cause.DID_NOT_BECOME, target=name, state=state, detail=verdict.shows))

@@ -37,7 +37,7 @@ from models.english.instructions import appends, naming_words, reply_in, searche
 from models.grounder.grounding import Candidate
 from models.languages.labels import opens_field
 from models.screen.pages import dialog, focused_field, focused_fields, texts_in
-from models.step import Span, words
+from models.step import Span, Step, words
 
 _TYPING_PATIENCE = 0.5
 
@@ -64,6 +64,25 @@ def type_text(view: View) -> Moves[None]:
         yield from await_results(search.view, typed.page, typed.text)
     elif searches(words(view.step.verb)):
         yield from attempt(_submit, search.view)
+
+
+def clear_field(view: View) -> Moves[None]:
+    typing = view.of(replace(view.step, kind="type", argument=None))
+    typed = yield from attempt(_empty, Search(typing), view.step)
+    yield from attempt(_read_back, typing, typed)
+
+
+def _empty(search: Search, step: Step) -> Moves[_Typed]:
+    found = yield from search.locate()
+    view, thing = search.view, found.object
+    if thing.role != "field":
+        raise StopError(Reason(Cause.NOT_A_FIELD, label=thing.label))
+    if not thing.node.content and not thing.node.password:
+        raise Skip(Reason(Cause.ALREADY_SET, label=thing.label, state="empty"))
+    field = yield from _focus(view, found, secret=False)
+    action = Action("TEXT", field.bounds.centre, text="")
+    result = yield Move(action, thing.label, thing, does=step, checked=True, patience=_TYPING_PATIENCE)
+    return _Typed(thing.label, field, "", result, frozenset())
 
 
 def _secret_code(view: View) -> Moves[str]:

@@ -1,5 +1,7 @@
 """One move: its intent is written, it is sent at most once, and its outcome is read off the screen."""
 
+from typing import get_args
+
 from agent.codes import Cause, Reason
 from agent.errors import StopError
 from agent.finding.popups import decline_button
@@ -8,6 +10,7 @@ from agent.steps.active import ActiveStep
 from agent.steps.guiding import guide
 from agent.steps.moves import NOTHING, OVERTAKEN, Move, Result
 from agent.steps.settle import agree
+from emulator.action import FlowOp
 from emulator.device import Receipt
 from emulator.errors import ActionRefusedError, DeviceUnavailableError, OutcomeUnknownError
 from models.icons.sights import unpictured
@@ -93,6 +96,10 @@ def _is_still_aimed(step: ActiveStep, move: Move) -> bool:
     watcher, point = step.run.watcher, move.action.point
     if move.action.op == "LAUNCH":
         return True
+    if move.action.op in get_args(FlowOp):
+        before = watcher.looks
+        watcher.glance()
+        return move.action.op != "DRAG" or agree(before, watcher.looks)
     before = watcher.looks
     label = unpictured(move.object, watcher.screen).label if move.object else move.label
     watcher.glance()

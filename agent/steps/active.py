@@ -10,12 +10,14 @@ from agent.errors import NotFoundError
 from agent.runs.control import RunControl
 from agent.runs.inputs import Input, Inputs
 from agent.runs.questions import Answer, Asking, understand
+from agent.runs.values import Values
 from agent.safety.secrets import types_secret
 from agent.speech import quoted
 from agent.steps.moves import Move, Moves
 from agent.steps.settle import Watcher
 from agent.steps.view import View
 from emulator.device import TimesOut
+from emulator.remote import RemoteDevice
 from emulator.screen import Screen
 from models.english.instructions import reply_in
 from models.extractor.branches import order_of_doing
@@ -35,6 +37,7 @@ class ActiveRun:
         self.control, self.grounder = control, grounder
         self.watcher = Watcher(control.phone.device, control.phone.clock)
         self.inputs = Inputs(control.request, control.recorder.use_input)
+        self.values = Values(control.request)
         self.sequence = order_of_doing(control.request.steps)
         """The steps' indexes, in the order of doing."""
         self.touched: set[str] = set()
@@ -159,19 +162,25 @@ class ActiveStep:
     def _view(self) -> View:
         run, index, request = self.run, self.index, self.run.control.request
         following = run.sequence[self.place + 1 : self.place + 1 + _STEPS_IN_SIGHT]
+        written = request.steps[index]
+        # A value's words must not count among those that say what is expected.
+        fill = str if written.kind in ("check", "wait") else run.values.filled_if_known
         return View(
-            step=request.steps[index],
+            step=run.values.in_step_if_known(written),
             index=index,
-            quote=request.quote(index),
-            clause=request.quotes.around(index),
+            quote=fill(request.quote(index)),
+            clause=fill(request.quotes.around(index)),
             remark=request.remark(index),
             text_so_far=lambda: request.quotes.of_clauses(range(max(0, index - _STEPS_IN_SIGHT), index + 1)),
-            step_before=request.steps[index - 1] if index else None,
-            later_steps=tuple(request.steps[later] for later in following),
+            step_before=run.values.in_step_if_known(request.steps[index - 1]) if index else None,
+            later_steps=tuple(run.values.in_step_if_known(request.steps[later]) for later in following),
             input=self.input,
             types_secret=types_secret(request, index),
             may_decline_popup=lambda: self._declines_left > 0,
             touched=run.touched,
+            has_adb=not (request.guide or isinstance(run.control.phone.device, RemoteDevice)),
+            fill=run.values.filled,
+            written=written,
             _watcher=run.watcher,
             _grounder=run.grounder,
             _phone=run.control.phone,

@@ -11,6 +11,7 @@ from agent.meaning.conditions import Conditions
 from agent.meaning.doubts import Doubts, allowing_for_doubt
 from agent.meaning.readings import as_the_screen_reads
 from agent.runs.questions import Asking
+from agent.skills import coded_skill
 from agent.skills.controls.reading import Settings
 from agent.skills.controls.setting import with_controls
 from agent.speech import listed
@@ -18,9 +19,11 @@ from agent.steps.active import ActiveRun, ActiveStep
 from agent.steps.detours import Detours
 from agent.steps.fallbacks import Fallbacks
 from agent.steps.moves import Moves, ask, attempt
+from agent.steps.repeating import Look, NewRound, Repeating
 from agent.steps.view import Skill, View
 from models.english.instructions import reply_in
 from models.extractor.branches import announces_options
+from models.step import FLOW_KINDS, resource_id
 from models.wording import fold
 
 
@@ -33,23 +36,41 @@ class Branches:
         """For each step of the alternatives that have come up."""
         self._admitted: set[int] = set()
         """The steps that were to be done, if only under a condition or after a question."""
+        self._begun: set[int] = set()
+        """Those of them whose conditions were met."""
 
-    def steps(self) -> Iterator[tuple[ActiveStep, Moves[None]]]:
+    def steps(self) -> Iterator[tuple[ActiveStep, Moves[None]] | Look]:
         """Each step with its moves, which must be played before the next is asked for."""
-        for place in range(len(self._run.sequence)):
-            step = ActiveStep(self._run, place)
-            self._conditions.come_to(step)
-            yield step, self._fallbacks.allowing_for_absence(step, self._moves(step))
-            if second_try := self._fallbacks.second_try_after(step):
-                yield second_try
+        for turn in Repeating(self._run, self._begun).turns():
+            if isinstance(turn, Look):
+                yield turn
+            elif isinstance(turn, NewRound):
+                self._fallbacks, self._settings, self._detours = Fallbacks(), Settings(), Detours()
+                self._conditions = self._conditions if turn.keeps_condition else Conditions()
+            else:
+                step = ActiveStep(self._run, turn.place)
+                self._conditions.come_to(step)
+                yield step, self._fallbacks.allowing_for_absence(step, self._moves(step, turn.needless))
+                if second_try := self._fallbacks.second_try_after(step):
+                    yield second_try
         if not self._admitted:
             raise StopError(Reason(Cause.NOTHING_DONE))
 
-    def _moves(self, step: ActiveStep) -> Moves[None]:
+    def _moves(self, step: ActiveStep, needless: Reason | None) -> Moves[None]:
         if reason := (yield from self._reason_to_skip(step)):
             raise Skip(reason)
         self._admitted.add(step.index)
+        if needless:
+            raise Skip(needless)
         yield from self._conditions.admit(step)
+        # It raises if a value is still lacking.
+        self._run.values.in_step(step.view.written)
+        self._begun.add(step.index)
+        if step.view.step.kind in FLOW_KINDS or resource_id(step.view.step):
+            # There is no other way to read these.
+            yield from self._doubts.admit(step, sets=False)
+            self._detours.come_to(step)
+            return (yield from coded_skill(step.view))
         if (yield from self._settings.only_leads_up(step)):
             return
         yield from self._doubts.admit(step, sets=self._settings.is_for_control(step))

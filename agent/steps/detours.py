@@ -31,7 +31,7 @@ class Detours:
         self._fruitless: set[str] = set()
 
     def take(self, step: ActiveStep, view: View, on_this_page: Skill) -> Moves[None]:
-        self._come_to(step)
+        self.come_to(step)
         if step.index not in self._bypassed and step.index not in self._landings:
             if not may_be_sought(view.step) or has_fallback(view) or not (self._trail or self._may_be_goal(step)):
                 return (yield from on_this_page(view))
@@ -41,7 +41,7 @@ class Detours:
             raise Skip(Reason(Cause.BYPASSED))
         yield from arrive(view, self._landings[step.index], on_this_page)
 
-    def _come_to(self, step: ActiveStep) -> None:
+    def come_to(self, step: ActiveStep) -> None:
         last, screen, self._last = self._last, step.view.screen, step
         if last and last.view.step.kind not in ("key", *SWITCH_KINDS):
             self._only_switches = False

@@ -2,6 +2,8 @@
 
 from typing import assert_never
 
+from agent.codes import Cause, Reason
+from agent.errors import Skip, StopError
 from agent.finding.apps import learn_app
 from agent.runs.questions import Asking
 from agent.steps.active import ActiveStep
@@ -12,10 +14,12 @@ from agent.steps.moves import (
     Depart,
     Effect,
     KeepSecret,
+    KeepValue,
     LearnApp,
     LearnMainPage,
     Move,
     Moves,
+    Photograph,
     Result,
     Settle,
     SpendInput,
@@ -69,6 +73,24 @@ def _serve(step: ActiveStep, effect: Effect) -> Result:
             control.phone.main_pages[package] = outline
         case DeferSwitch():
             step.switch_deferred = True
+        case KeepValue(name, value):
+            step.run.values.save(name, value)
+            control.recorder.keep_output(name, value, step.run.watcher.screen)
+        case Photograph(name):
+            _photograph(step, name)
         case _:
             assert_never(effect)
     return NOTHING
+
+
+def _photograph(step: ActiveStep, name: str) -> None:
+    """The screen is read again afterwards, as a secret may have come up while the picture was taken."""
+    control, watcher = step.run.control, step.run.watcher
+    if not control.recorder.may_photograph(watcher.screen):
+        raise Skip(Reason(Cause.WITHHELD))
+    if not (picture := control.phone.device.screenshot()):
+        raise StopError(Reason(Cause.NO_SCREENSHOT))
+    watcher.glance()
+    if not control.recorder.may_photograph(watcher.screen):
+        raise Skip(Reason(Cause.WITHHELD))
+    control.recorder.keep_screenshot(name, watcher.screen, picture)

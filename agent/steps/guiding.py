@@ -81,7 +81,7 @@ def _ask_whether_done(step: ActiveStep, move: Move, evidence: Evidence) -> Verdi
 def directions(move: Move, screen: Screen) -> str:
     action = move.action
     if action.op == "TEXT":
-        return f"Type {quoted(action.text or '', 1000)}."
+        return f"Type {quoted(action.text, 1000)}." if action.text else "Delete the text in this field."
     place = whereabouts(move.object, screen) if move.object else None
     what = ", ".join(filter(None, [move.label and quoted(move.label), place]))
     if action.op == "SWIPE" and action.point and action.end:

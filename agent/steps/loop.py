@@ -11,6 +11,7 @@ from agent.steps.effects import next_move
 from agent.steps.learned import LearnedSkill
 from agent.steps.moves import OVERTAKEN, Moves
 from agent.steps.offers import TurnTo, agree, or_the_library
+from agent.steps.repeating import Look
 from agent.steps.switches import SwitchChecks
 from agent.steps.view import Skill
 from agent.steps.waking import wake
@@ -42,8 +43,12 @@ def _take_steps(run: ActiveRun, policy: Policy | None) -> None:
     request = run.control.request
     skill: Skill = LearnedSkill(policy, request) if policy else coded_skill
     recorder, switches = run.control.recorder, SwitchChecks()
-    for step, moves in undo_steps(run, request.undo) if request.undo else Branches(run, skill).steps():
-        recorder.begin_step(step.index, step.view.step)
+    for turn in undo_steps(run, request.undo) if request.undo else Branches(run, skill).steps():
+        if isinstance(turn, Look):
+            _play(turn.step, turn.moves)
+            continue
+        step, moves = turn
+        recorder.begin_step(step.index, step.view.written)
         if _play(step, or_the_library(step, moves) if request.may_be_goal and not step.place else moves):
             recorder.complete_step(step.index)
         for check in switches.due_after(step):

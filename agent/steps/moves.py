@@ -104,9 +104,21 @@ class DeferSwitch:
     """The switch was tapped, but a dialog that later steps answer hides whether it flipped."""
 
 
+@dataclass(frozen=True, slots=True)
+class KeepValue:
+    name: str
+    value: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Photograph:
+    name: str
+
+
 Effect = (
     Move | Asking | Watch | Settle | Wake | Depart | SpendInput | KeepSecret | LearnApp | LearnMainPage | DeferSwitch
-)
+    | KeepValue | Photograph
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from agent.finding.apps import is_name_of, package_named
 from agent.finding.rows.scope import Scope, ScopeKey, scope_key
@@ -11,7 +12,7 @@ from agent.steps.moves import Moves
 from agent.steps.settle import Looks, Watcher
 from emulator.screen import Node, Screen
 from models.grounder.grounder import Grounder
-from models.grounder.grounding import Grounding
+from models.grounder.grounding import Grounding, held_to_name
 from models.grounder.paraphrases import Paraphrase, paraphrases
 from models.grounder.translation import Translation
 from models.screen.grouping import LETTERS
@@ -19,8 +20,8 @@ from models.screen.language import is_english
 from models.screen.objects import ScreenObject
 from models.screen.pages import front_package
 from models.screen.windows import once_per_screen
-from models.step import SWITCH_KINDS, Step, words
-from models.wording import fold
+from models.step import SWITCH_KINDS, VALUE, Step, resource_id, words
+from models.wording import fold, wording
 
 
 @once_per_screen
@@ -52,6 +53,12 @@ class View:
     may_decline_popup: Callable[[], bool]
     touched: Set[str] = field(repr=False)
     """The labels that the run's steps have acted on, folded."""
+    has_adb: bool
+    """tapwise itself acts on the phone, and can do more than touch it."""
+    fill: Callable[[str], str] = field(repr=False)
+    """Puts in the values of a text's `${NAME}`s."""
+    written: Step = field(repr=False)
+    """The step as it was planned, without those values."""
     _watcher: Watcher
     _grounder: Grounder
     _phone: Phone
@@ -107,13 +114,26 @@ class View:
             self._scopes.pop(scope_key(self.step), None)
 
     def _by_sight(self, step: Step) -> Grounding:
-        return self._grounder.pictures.ground(step, self._by_words(step), self._watcher.glimpse)
+        by_words = self._by_words(step)
+        return (
+            by_words
+            if self.is_to_the_letter(step)
+            else self._grounder.pictures.ground(step, by_words, self._watcher.glimpse)
+        )
 
     def _by_words(self, step: Step) -> Grounding:
         known = _groundings(self.screen)
         if step not in known:
             known[step] = self._grounder.ground(step, self.screen)
-        return known[step]
+        if not self.is_to_the_letter(step) or resource_id(step):
+            return known[step]
+        return held_to_name(known[step], partial(self.translation.is_name, wording(words(step.target)).plain))
+
+    def is_to_the_letter(self, step: Step) -> bool:
+        """Whether its target is a resource id or a value, for which nothing like it will do."""
+        own = self.written.target
+        from_value = step.exact and step.target and own and VALUE.search(own.text) and step.target.end == own.end
+        return bool(from_value or resource_id(step))
 
     @property
     def translation(self) -> Translation:
@@ -152,7 +172,7 @@ class View:
 
     def paraphrases(self, step: Step) -> list[Paraphrase]:
         """The labels here that the step's target may stand for."""
-        return paraphrases(step, self.screen, self.is_in_app)
+        return [] if self.is_to_the_letter(step) else paraphrases(step, self.screen, self.is_in_app)
 
     def is_in_app(self, name: str) -> bool:
         return is_name_of(front_package(self.screen), name, self._phone)

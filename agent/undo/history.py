@@ -14,6 +14,19 @@ from models.languages.labels import may_say
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, focused_field
 
+_LASTING = {
+    "TEXT": "the text typed in {}",
+    "KEY": "the press of {}",
+    "SWIPE": "the swipe on {}",
+    "DRAG": "the drag of {}",
+    "LINK": "the opening of {}",
+    "STOP": "the stopping of {}",
+    "CLEAR_DATA": "the clearing of the data of {}",
+    "GRANT": "the permission granted to {}",
+    "REVOKE": "the permission revoked from {}",
+    "ROTATE": "the rotation to {}",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class _Made:
@@ -52,8 +65,7 @@ class History:
             return
         # What brought the dialog up is named or put back already.
         if not (answers and touch.action.op == "CLICK" and may_say(ANSWERS_PROMPT, touch.label)):
-            what = {"TEXT": "the text typed in {}", "KEY": "the press of {}", "SWIPE": "the swipe on {}"}
-            self._keep(touch, touch.label, what.get(touch.action.op, "the tap on {}"))
+            self._keep(touch, touch.label, _LASTING.get(touch.action.op, "the tap on {}"))
 
     def _take_setting(self, touch: Touch, way: Way) -> bool:
         """Whether the action flipped a switch or chose an option."""

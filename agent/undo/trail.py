@@ -120,7 +120,7 @@ class Trail:
         elif touch.goes_back:
             if not keyboard_box(touch.before) or touch.page != touch.next_page:
                 self._return(touch)
-        elif action.op == "KEY" and action.text in ("home", "recent", "wakeup"):
+        elif action.op == "PANEL" or (action.op == "KEY" and action.text in ("home", "recent", "wakeup")):
             self._app, self.hops = (self._app, self.hops) if action.text == "wakeup" else ("", [])
         elif not risky and (hop := self._hop(touch)):
             while hop.kind == "search" and self.hops and self.hops[-1].kind in ("search", "enter"):

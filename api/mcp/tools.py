@@ -13,10 +13,11 @@ from pydantic import Field
 from agent.errors import RunActiveError
 from agent.library.goals import request_for_goal
 from agent.library.results import Matches
+from agent.runs.admission import check_steps
 from agent.runs.planning import plan
 from agent.runs.record import Run
 from agent.runs.request import Confirm, Request
-from agent.runs.service import Service, check_steps
+from agent.runs.service import Service
 from agent.undo.starting import start_undo
 from api.mcp.attending import attend, last_screen
 from api.mcp.results import Apps, Outcome, Preview

@@ -1,8 +1,9 @@
 """A code that has a field for each character."""
 
 from emulator.screen import Node, Screen
-from models.controls.widgets import front_nodes, is_level_with, is_typed_in
+from models.controls.widgets import is_level_with, is_typed_in
 from models.screen.grouping import LETTERS
+from models.screen.pages import front_nodes
 
 _FEWEST = 4
 

@@ -9,7 +9,6 @@ from models.controls.values import Amount, amount_of, amounts_in, total_of
 from models.controls.widgets import (
     caption_under,
     captions_of,
-    front_nodes,
     is_slider,
     is_wheel,
     said_by,
@@ -21,6 +20,7 @@ from models.controls.widgets import (
 from models.english.controls.settings import bare_name
 from models.screen.grouping import LETTERS, kind_of
 from models.screen.layers import free_area
+from models.screen.pages import front_nodes
 from models.screen.windows import once_per_screen
 from models.wording import fold, identifier_words, wording
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from emulator.screen import Node, Screen
 from models.controls.named import Control, controls_of
 from models.controls.values import Date, date_of, half_of, month_of
-from models.controls.widgets import DIALS, front_nodes, id_of, is_level_with, said_by, with_id, words_of
+from models.controls.widgets import DIALS, id_of, is_level_with, said_by, with_id, words_of
 from models.english.controls.shown import DIAL_MARK, PICKER_PARTS, YEAR_ROW
 from models.screen.grouping import kind_of
 from models.screen.objects import ScreenObject
-from models.screen.pages import app_objects, dialog
+from models.screen.pages import app_objects, dialog, front_nodes
 from models.wording import fold
 
 _IDS = {

@@ -5,9 +5,7 @@ import re
 from emulator.geometry import Box, Point
 from emulator.screen import Node, Screen
 from models.screen.grouping import LETTERS, kind_of
-from models.screen.layers import app_windows
-from models.screen.pages import dialog
-from models.screen.windows import once_per_screen
+from models.screen.pages import front_nodes
 
 _WHEEL = re.compile(r"NumberPicker$|Wheel(View|Picker)$")
 _SLIDER = re.compile(r"SeekBar$|Slider$")
@@ -42,14 +40,6 @@ def may_be_dummy(node: Node) -> bool:
 def is_set_by_dragging(node: Node) -> bool:
     """Whether a drag that starts on it changes a value, or leafs through a calendar. No search may make one."""
     return is_wheel(node) or is_slider(node) or kind_of(node) == "RatingBar" or id_of(node) in (*DIALS, *_MONTHS)
-
-
-@once_per_screen
-def front_nodes(screen: Screen) -> list[Node]:
-    """Those of the dialog in front, or else of the app."""
-    holder = dialog(screen)
-    windows = [holder] if holder else app_windows(screen)
-    return [node for window in windows for node in screen.subtree(window) if node.bounds.area and node.visible]
 
 
 def with_id(screen: Screen, *names: str) -> Node | None:

@@ -4,7 +4,10 @@ import re
 from dataclasses import dataclass
 
 from models.english.expectations import ADVERBS, GONE, NEGATION, SHOWN, Claim, means_on
+from models.english.flows.comparisons import COMPARISONS
+from models.english.flows.parts import BY_ID
 from models.english.instructions import naming_words
+from models.step import ID_MARK
 from models.wording import fold
 
 _OTHERWISE = re.compile(r"(?:(?:but|or) )?(?:otherwise|else|if not(?=$|,))\b[, ]*(?:then$)?", re.I)
@@ -13,6 +16,7 @@ _LEAD = re.compile(r"(?:(?:and|but|only) )*(?:if|when|(?P<unless>unless|except i
 _JOINT = re.compile(r',? (and|or) (?:if )?(?=(?:[^"]*"[^"]*")*[^"]*$)', re.I)
 _NOT = r"(?P<not>n't| not| no longer|not)?"
 _SUBJECT = r'(?P<subject>(?:"[^"]+"|[^"])+?)'
+_COMES_OR_GOES = r"(?:dis)?appears?|shows? up|pops? up|exists?|go(?:es)? away"
 _FORMS = [
     re.compile(form, re.I)
     for form in (
@@ -20,7 +24,7 @@ _FORMS = [
         rf"there(?: is|'s| are)(?P<not> no|n't| not)? {ADVERBS}{_SUBJECT}",
         rf"(?:the )?(?:screen|page|app)(?: does)?{_NOT} (?:shows?|says?|displays?) {_SUBJECT}",
         rf"{_SUBJECT}(?: is| are|'s| has been)(?: still)?{_NOT} {ADVERBS}(?:set to )?(?P<state>.+?)(?: already| yet)?",
-        rf"{_SUBJECT}(?:(?: does| do){_NOT})? {ADVERBS}(?P<state>appears?|shows? up|pops? up|exists?)",
+        rf"{_SUBJECT}(?:(?: does| do){_NOT})? {ADVERBS}(?P<state>{_COMES_OR_GOES})",
     )
 ]
 _PRONOUN = re.compile(r"it|this|that|they|(?:the|this|that) (?:switch|toggle|setting|option|(?:check ?)?box)", re.I)
@@ -76,6 +80,8 @@ def turning_words(condition: str) -> frozenset[str]:
 
 
 def _statement(text: str) -> Statement | None:
+    if comparing := _comparison(text):
+        return comparing
     found = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
     if not found or _PERSON.fullmatch(subject := found["subject"]):
         return None
@@ -88,6 +94,20 @@ def _statement(text: str) -> Statement | None:
         claim = Claim("", denied)
     else:
         claim = Claim(fold(state) if means_on(fold(state)) is not None else state.strip('"'), denied)
+    return _about(subject, claim)
+
+
+def _comparison(text: str) -> Statement | None:
+    for plainly, denied, form in COMPARISONS:
+        if (found := form.fullmatch(text)) and (comparison := denied if found.groupdict().get("not") else plainly):
+            expected = found.groupdict().get("argument") or ""
+            return _about(found["target"], Claim(re.sub(r'^"(.*)"$', r"\1", expected), comparison=comparison))
+    return None
+
+
+def _about(subject: str, claim: Claim) -> Statement:
+    if by_id := BY_ID.fullmatch(subject):
+        return Statement(ID_MARK + by_id["id"].strip('"'), False, claim)
     quoted = re.fullmatch(r'(?:(?:the|an?) )?(?:(?:text|label|message|word) )?"([^"]+)"(?: [a-z-]+)?', subject, re.I)
     return Statement("" if _PRONOUN.fullmatch(subject) else quoted[1] if quoted else subject, bool(quoted), claim)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from models.english.prompts import LOADING
 from models.english.sentences import LEADING_DETERMINER
 from models.english.targets import LEADING_NOUN, NOUN, THINGS
-from models.step import Expect
+from models.step import Comparison, Expect
 from models.wording import fold, word_set
 
 _SET = r"(?:turned |switched |toggled |set to )?"
@@ -48,11 +48,13 @@ class Claim:
     denied: bool = False
     in_part: bool = False
     """The target may be a part of a longer text."""
+    comparison: Comparison | None = None
+    """With one, `state` is what the target's value or count is compared with."""
 
     @property
     def on(self) -> bool | None:
         """The state that a switch must be in, if it is about that."""
-        said = means_on(self.state)
+        said = None if self.comparison else means_on(self.state)
         return None if said is None else said != self.denied
 
 

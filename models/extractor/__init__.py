@@ -1,6 +1,7 @@
 """Reads a how-to into steps."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +9,10 @@ import numpy as np
 from emulator.errors import WeightsError
 from models.extractor.decoding import CONVENTIONS, ROLES, Floats, Found, Scores, decode, softmax
 from models.extractor.document import Document
+from models.extractor.flows import read_with_flows
 from models.extractor.markup import read_markup
 from models.extractor.planning import plan_of
-from models.extractor.text.cleaning import clean
+from models.extractor.text.cleaning import Plain, clean
 from models.extractor.text.pieces import TextWindow, features_of, windows_of
 from models.runtime.sessions import SHIPPED_WEIGHTS, Graph, Provider
 from models.runtime.tokens import load_tokens
@@ -37,7 +39,11 @@ class Extractor:
         return self.read(read_markup(text), convention).steps
 
     def read(self, document: Document, convention: Convention = "steps") -> Plan:
-        plain, found = clean(document), []
+        read = partial(self._read_plain, convention=convention)
+        return read_with_flows(clean(document), read) if convention == "steps" else read(clean(document))
+
+    def _read_plain(self, plain: Plain, convention: Convention) -> Plan:
+        found = []
         windows = windows_of(plain, self._tokens.tokenizer)
         roles = np.zeros((len(plain.clauses), len(ROLES)), np.float32)
 

@@ -63,7 +63,7 @@ def _mark(plain: Plain, steps: Sequence[Step]) -> list[Step]:
         count = next((at for at in range(first, len(steps)) if steps[at].when != "if_wanted"), len(steps)) - first
         # "Select one of the following" may list only labels, but "Do one of the following" lists two ways at least.
         count = max(count, 2) if lead["doing"] else count
-        options = _listed(plain, lead.start(), opening) or _in_prose(plain, opening, places[first : first + count])
+        options = listed_below(plain, lead.start(), opening) or _in_prose(plain, opening, places[first : first + count])
         members = {index: _name(plain, *option) for option in options for index in _within(places, *option)}
         if len(set(members.values())) > 1:
             for index, name in members.items():
@@ -80,7 +80,7 @@ def _within(places: Sequence[int], start: int, end: int) -> range:
     return range(bisect_left(places, start), bisect_left(places, end))
 
 
-def _listed(plain: Plain, lead: int, opening: int) -> list[Range]:
+def listed_below(plain: Plain, lead: int, opening: int) -> list[Range]:
     """Each item of the list that starts here. What is nested in an item belongs to it."""
     line, blocks = plain.line_at(opening), plain.document.blocks
     first, above = blocks[line], plain.block_at(lead)

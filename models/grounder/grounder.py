@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from emulator.screen import Screen
+from models.grounder.by_id import ground_id
 from models.grounder.features import Features, Vectors, contenders, features_of
 from models.grounder.grounding import Grounding
 from models.grounder.names import Names
@@ -22,7 +23,7 @@ from models.runtime.sessions import SHIPPED_WEIGHTS, Graph, Provider
 from models.screen.language import is_foreign
 from models.screen.objects import objects_of
 from models.screen.windows import windows_of
-from models.step import Step
+from models.step import Step, resource_id
 
 GROUNDER_FILE = "grounder.onnx"
 
@@ -41,6 +42,8 @@ class Grounder:
         self.risk = RiskJudge(folder, provider)
 
     def ground(self, step: Step, screen: Screen, screenshot: Screenshot | None = None) -> Grounding:
+        if wanted := resource_id(step):
+            return ground_id(step.kind, wanted, screen)
         ground = partial(ground_with, self._probabilities, self.names.vectors, Thresholds(), screen=screen)
         grounding = in_its_language(step, screen, self.translation(screen), ground)
         return self.pictures.ground(step, grounding, Glimpse(screen, screenshot)) if screenshot else grounding

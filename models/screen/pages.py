@@ -8,7 +8,7 @@ from models.english.prompts import SYSTEM_TROUBLE
 from models.languages.labels import may_say, says_loading
 from models.screen.layers import app_windows
 from models.screen.objects import ScreenObject, objects_of
-from models.screen.windows import PANEL, SYSTEM_UI, windows_of
+from models.screen.windows import PANEL, SYSTEM_UI, once_per_screen, windows_of
 from models.wording import fold
 
 _LAUNCHER = re.compile(r"(?<!app)launcher|\.home$|trebuchet|lawnchair", re.I)
@@ -72,6 +72,14 @@ def app_objects(screen: Screen) -> list[ScreenObject]:
     """Those of the dialog in front, or else of the app, without the system's bars and the keyboard."""
     holder = dialog(screen)
     return [thing for window in ([holder] if holder else app_windows(screen)) for thing in objects_in(screen, window)]
+
+
+@once_per_screen
+def front_nodes(screen: Screen) -> list[Node]:
+    """Those of the dialog in front, or else of the app."""
+    holder = dialog(screen)
+    windows = [holder] if holder else app_windows(screen)
+    return [node for window in windows for node in screen.subtree(window) if node.bounds.area and node.visible]
 
 
 def texts_in(screen: Screen, holder: Node) -> list[str]:

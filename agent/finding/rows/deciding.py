@@ -19,7 +19,7 @@ from models.english.lists import NAMES_SECTION
 from models.screen.layers import visibility_of
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, dialog, front_window, is_heading, is_loading, title
-from models.step import SWITCH_KINDS, Span, words
+from models.step import SWITCH_KINDS, Span, resource_id, words
 from models.wording import wording
 
 _ACTING = ("tap", "hold", "type", *SWITCH_KINDS)
@@ -30,7 +30,7 @@ _RESULTS_TIME = 1.5
 def decide(view: View, signs: Signs, *, taps: bool = True) -> Moves[Scope | None]:
     """None if nothing on this screen calls for a scope."""
     signs.note(view.screen)
-    if view.scope or not view.step.target or prompt_in_front(view.screen):
+    if view.scope or not view.step.target or resource_id(view.step) or prompt_in_front(view.screen):
         return view.scope
     aim = aim_of(view)
     places = aim.heading or aim.row or aim.name.ordinal

@@ -24,7 +24,7 @@ from models.english.synonyms import section_mask, senses
 from models.english.targets import BARE_SWITCH, INSIDE, ON_THE_SYSTEM, PATH_BREAK, SETTINGS
 from models.grounder.conflicts import is_action
 from models.grounder.query import query_of
-from models.step import SWITCH_KINDS, Step, words
+from models.step import SWITCH_KINDS, Step, resource_id, words
 from models.wording import fold, wording
 
 
@@ -33,7 +33,7 @@ def may_be_sought(step: Step) -> bool:
     name = fold(words(step.target))
     if not name or step.needs_input or step.unsure or step.unless or step.when == "if_shown" or step.argument:
         return False
-    if query_of(step).relation in ("beside", "left", "right"):
+    if resource_id(step) or query_of(step).relation in ("beside", "left", "right"):
         # "The indicator next to NFC" has no name of its own.
         return False
     if BARE_SWITCH.fullmatch(name) or (not step.exact and (PATH_BREAK.search(name) or counted(name)[0])):

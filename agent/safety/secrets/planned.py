@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from agent.runs.inputs import bind
+from agent.runs.inputs import answers_in, bind
 from agent.runs.record import Run
 from agent.runs.request import Request
+from agent.runs.values import Values, encoded, is_only_names, names_in
 from agent.safety.secrets.keypad import SecretsWithPin, stated_keys
 from agent.safety.secrets.masking import MASK, Secrets
 from agent.safety.secrets.shapes import secret_shapes
@@ -77,7 +78,9 @@ class Planned:
     def secrets(self) -> Iterator[Value]:
         request = self._request
         given = [*request.secrets.values(), *(value for key, value in request.inputs.items() if _is_secret(key, value))]
-        bound = bind({**request.inputs, **request.secrets}, request.steps)
+        given += self._secret_values()
+        given += [encoded(value) for value in given if any(step.kind == "link" for step in request.steps)]
+        bound = bind(answers_in(request), request.steps)
         for index in sorted(self.typing_secrets):
             if (value := request.inputs.get(bound.get(index, ""))) and not _is_reply(value):
                 given.append(value)
@@ -87,6 +90,15 @@ class Planned:
         if self._plain:
             yield from self._in_plain_text()
         yield from self._outside_plain_text()
+
+    def _secret_values(self) -> Iterator[str]:
+        """Those of the `${NAME}`s that are secret by their names, their shapes or their fields."""
+        values = Values(self._request)
+        for index, step in enumerate(self._request.steps):
+            for name in names_in(step):
+                is_typed = index in self.typing_secrets and f"${{{name}}}" in words(step.argument)
+                if (value := values.given(name)) and (is_typed or _is_secret(name, value)):
+                    yield value
 
     def held_back(self) -> dict[int, Value]:
         """By step, the texts to type whose field is not known to be a plain one until the phone shows it."""
@@ -108,7 +120,7 @@ class Planned:
     def typed(self, index: int) -> Value | None:
         """A step's text to type, with the words on either side that the reader may have cut off it."""
         step, plain = self._request.steps[index], self._plain
-        if not (argument := step.argument):
+        if not (argument := step.argument) or is_only_names(argument.text):
             return None
         own = plain.of_source(argument) if plain and argument.start < argument.end else None
         if step.needs_input and not _may_be_value(
@@ -137,7 +149,7 @@ class Planned:
         needed = self._evidence_needed()
         for one in statements(plain.text):
             start, end = plain.edited.starts[one.start], plain.edited.ends[one.end - 1]
-            if one.evidence >= max(needed[start], needed[end - 1]):
+            if not is_only_names(self._source[start:end]) and one.evidence >= max(needed[start], needed[end - 1]):
                 sure = one.evidence is Evidence.STATED or looks_made_up(plain.text[one.start : one.end])
                 yield self._value(one.start, one.end, sure=sure)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from agent.runs.record import PassedClause, Run
 from agent.runs.request import Request
+from agent.runs.values import is_only_names
 from agent.safety.secrets.keypad import asks_for_pin, spellings, stated_keys, without_digits, without_quoted_digits
 from agent.safety.secrets.masking import MASK, Secrets, masked
 from agent.safety.secrets.phone import PhoneSecrets
@@ -134,6 +135,8 @@ class RunSecrets:
         ]
         for index, (step, stored) in enumerate(zip(request.steps, record.steps, strict=True)):
             hides_text = not step.needs_input and (index in self._typing_secrets or index in self._held)
+            hides_text = hides_text and not is_only_names(words(step.argument))
+            stored.repeats = tuple(mask(repeat) or repeat for repeat in step.repeats)
             for name in _SPANS:
                 setattr(stored, name, mask(getattr(step, name), whole=hides_text and name == "argument"))
             if index in self.keys and stored.target:

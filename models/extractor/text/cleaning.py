@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, groupby
 
 from models.english.meaning import ABBREVIATION, CONTRAST
 from models.extractor.document import NAMELESS, SHIELD, Block, Document, Mark
@@ -90,7 +90,23 @@ class Plain:
 
 
 def clean(document: Document) -> Plain:
-    lines = [_with_plain_quotes(block.words) for block in document.blocks]
+    return _assembled(document, [_with_plain_quotes(block.words) for block in document.blocks])
+
+
+def rewritten(plain: Plain, edits: Sequence[Edit]) -> Plain:
+    """The edits are in order, and each is within a line. A line that they leave empty goes."""
+    by_line = {line: list(own) for line, own in groupby(edits, lambda edit: plain.line_at(edit[0]))}
+    ends = [*plain.lines[1:], len(plain.text) + 1]
+    lines = [
+        plain.edited.cut(start, end - 1).edit((a - start, b - start, new) for a, b, new in by_line.get(line, ()))
+        for line, (start, end) in enumerate(zip(plain.lines, ends, strict=True))
+    ]
+    lines = [line.cut(0, len(line.text.rstrip())) for line in lines]
+    blocks = [block for block, line in zip(plain.document.blocks, lines, strict=True) if line.text]
+    return _assembled(replace(plain.document, blocks=blocks), [line for line in lines if line.text])
+
+
+def _assembled(document: Document, lines: list[Edited]) -> Plain:
     edited = Edited.joined(lines, "\n")
     starts = list(accumulate((len(line.text) + 1 for line in lines[:-1]), initial=0))
     quotes, clauses = [], []

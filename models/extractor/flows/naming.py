@@ -1,0 +1,44 @@
+"""Checks a flow's doubtful commands against the rest of the text, and tells which app "it" is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from models.english.instructions import app_name, naming_words
+from models.english.targets import NOUN, SETTINGS
+from models.extractor.flows.found import Phrase
+from models.step import APP_KINDS, VALUE, Plan, Span, Step, words
+from models.wording import fold
+
+
+def with_names_checked(plan: Plan, phrases: Sequence[Phrase], source: str) -> tuple[Plan, set[int]]:
+    """With the starts of the phrases that the text does not bear out."""
+    doubtful = {phrase.steps[0].verb: phrase for phrase in phrases if phrase.proof}
+    opened = {app_name(words(step.target)) for step in plan.steps if step.kind == "open" and step.verb not in doubtful}
+    fields = {_field(step) for step in plan.steps if step.kind in ("type", "check")}
+    used = {value["name"].casefold() for value in VALUE.finditer(source)}
+    steps, declined, app = [], set(), ""
+    for step in plan.steps:
+        phrase = doubtful.get(step.verb)
+        match phrase and phrase.proof:
+            case "same_app":
+                # In Settings, "the app" is the one whose page is open.
+                holds = bool(app) and not SETTINGS.fullmatch(fold(app))
+                step = replace(step, target=step.target and Span(app, step.target.start, step.target.end))
+            case "opened_app":
+                holds = app_name(words(step.target)) in opened
+            case "typed_field":
+                holds = _field(step) in fields
+            case "used_value":
+                holds = words(step.argument).casefold() in used
+            case _:
+                holds = True
+        if phrase and not holds:
+            declined.add(phrase.start)
+        elif step.kind in ("open", *APP_KINDS):
+            app = words(step.target)
+        steps.append(step)
+    return replace(plan, steps=steps), declined
+
+
+def _field(step: Step) -> frozenset[str]:
+    return naming_words(NOUN.sub("", fold(words(step.target))))
