@@ -1,6 +1,6 @@
 """Tells a goal from a how-to, and makes the request that follows the library's how-to for it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from agent.errors import BadFileError, NoStepsError
@@ -14,7 +14,7 @@ from models.english.controls.settings import setting_in
 from models.english.goals import FORBIDS_STEP, STEP_VERB, WISHES
 from models.extractor import Extractor
 from models.goals.values import PLACEHOLDER, values_in
-from models.step import Plan, Step, words
+from models.step import VALUE, Plan, Step, words
 from models.wording import fold
 
 _NEAR = 0.05
@@ -108,4 +108,15 @@ def _following(goal: str, search: Search, settings: Request, extractor: Extracto
     rivals = [one.how_to.title for one in others[:2] if not (sure or one.opposite) and one.score > best.score - _NEAR]
     rivals = [PLACEHOLDER.sub("…", one) for one in dict.fromkeys(rivals) if one != how_to.title]
     offer = Offer(describe_offer(title, len(procedure.steps), procedure.android, rivals, sure=sure), sure)
-    return replace(request_for(procedure.text, procedure.plan, settings), offer=offer)
+    return replace(request_for(procedure.text, procedure.plan, _as_text(values.values(), settings)), offer=offer)
+
+
+def _as_text(said: Iterable[str], settings: Request) -> Request:
+    """A `${NAME}` among a goal's own words stands for itself."""
+    own = {found["name"].casefold(): found for text in said for found in VALUE.finditer(text)}
+    inputs, secrets = (
+        {key: value for key, value in given.items() if key.casefold() not in own}
+        for given in (settings.inputs, settings.secrets)
+    )
+    values = {found["name"]: found[0] for found in own.values()}
+    return replace(settings, inputs=inputs, secrets=secrets, values={**settings.values, **values})
