@@ -4,7 +4,7 @@ import base64
 import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, TypeVar
 
 from adbutils import AdbTimeout
@@ -64,6 +64,8 @@ _KEYGUARD = re.compile(r"(isKeyguardShowing|mShowingLockscreen|mDreamingLockscre
 _RESUMED = re.compile(r"brought to the front|delivered to currently running")
 _NOT_STARTED = re.compile(r"^(Error|Exception|Security exception|java\.lang\.)|: (inaccessible or )?not found", re.M)
 _JAVA_CLASS = re.compile(r"\b(?:java|androidx?|com)(?:\.[a-z]\w*)+\.([A-Z]\w*(?:Exception|Error))\b")
+_WINDOW_ORDERS = 6
+"""An app and the two system bars are dumped in any order."""
 _EMPTY = Screen('<hierarchy rotation="0" />')
 
 
@@ -88,6 +90,8 @@ class AndroidDevice:
         self._home = ""
         self._seen = _EMPTY
         """The last dump, until an action outdates it."""
+        self._parse = lru_cache(_WINDOW_ORDERS)(Screen)
+        """The dumps of a wait are mostly the same, and parsing one costs as much as fetching it."""
         self._aim: Point | None = None
         """Where the last touch or text went."""
         self._awake_until = float("-inf")
@@ -97,7 +101,7 @@ class AndroidDevice:
         # The client's own dump_hierarchy() sleeps for two seconds over an empty dump.
         xml = self._read(lambda: self._rpc().dumpWindowHierarchy(False, MAX_DEPTH - 2))
         try:
-            self._seen = Screen(xml, self._home) if isinstance(xml, str) else _EMPTY
+            self._seen = self._parse(xml, self._home) if isinstance(xml, str) else _EMPTY
         except ScreenTooLargeError:
             raise
         except BadScreenError:
@@ -109,6 +113,7 @@ class AndroidDevice:
         try:
             self._aim = action.point or self._aim
             send, self._seen = self._prepare(action), _EMPTY
+            self._parse.cache_clear()
             if action.point or action.op == "KEY":
                 self._awake_until = self._clock.monotonic() + _AWAKE_FOR
             return send()

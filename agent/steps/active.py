@@ -140,14 +140,18 @@ class ActiveStep:
                     raise
                 self._named_label, self._preface = False, f"I can't find {quoted(missing.reason.target)}. "
 
-    def watch(self, deadline: float) -> bool:
-        """Watch until the screen changes or the deadline passes, and tell which."""
+    def watch(self, deadline: float, *, closely: bool = False) -> bool:
+        """Watch until the screen changes or the deadline passes, and tell which.
+
+        `closely` is for a person's touches, which may follow each other fast after any pause.
+        """
+        start = self.view.now
         while (remaining := deadline - self.view.now) > 0:
             self.run.control.check()
             self.run.stay_awake()
             # The person may ask what is on the screen meanwhile.
             self.run.control.recorder.notice(self.view.screen)
-            if self.run.watcher.settle(min(remaining, 0.25)):
+            if self.run.watcher.settle(min(remaining, 0.25), quiet=0 if closely else self.view.now - start):
                 return True
         return False
 

@@ -40,7 +40,7 @@ def guide(step: ActiveStep, move: Move) -> Result:
     scrolling = action.op == "SWIPE" and move.checked
     deadline = view.now + (SCROLL_TIME if scrolling else control.question_timeout)
     warned = ""
-    while step.watch(deadline):
+    while step.watch(deadline, closely=True):
         if _is_done(move, view.screen):
             return Result("changed")
         if action.op in ("TEXT", "LAUNCH") or (agree(looked, view.looks) and not warned):

@@ -113,10 +113,11 @@ class Watcher:
         before, self.screen, self.looks = self.looks, screen, looks(screen)
         self.steady = bool(before) and agree(before, self.looks)
 
-    def settle(self, patience: float = 0.0, meanwhile: Callable[[], object] | None = None) -> bool:
+    def settle(self, patience: float = 0.0, meanwhile: Callable[[], object] | None = None, quiet: float = 0.0) -> bool:
         """Wait up to `patience` for a change, then for two dumps that agree. Tells whether the screen changed.
 
         `meanwhile` is work on a changed screen that is done only if the next dump has to wait for a new frame anyway.
+        `quiet` is how long the screen has been still already. The longer that is, the less often it is read.
         """
         before, start = self.looks, self._clock.monotonic()
         self._wait(FRAME if patience == 0 else 0)
@@ -132,7 +133,7 @@ class Watcher:
                 return changed
             elif changed and meanwhile and self._clock.monotonic() < self._dumped_at + FRAME / 2:
                 meanwhile()
-            self._wait(min(SLOWEST_POLL, max(FRAME, waited / 8)) if self.steady else FRAME)
+            self._wait(min(SLOWEST_POLL, max(FRAME, (quiet + waited) / 8)) if self.steady else FRAME)
 
     def holds_still(self, node: Node) -> bool:
         """On a screen that never settles, such as one with a video, it is enough that the target does."""
