@@ -11,7 +11,7 @@ serve: .venv/.serving
 	$(BIN)/tapwise serve $(or $(ARGS),--device demo)
 
 test: .venv/.developing
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 # The fleet's tests and benchmark need the `temporal` command on the PATH.
 test-fleet: .venv/.fleet

@@ -1,6 +1,11 @@
 import gc
+import hashlib
+import os
 import socket
+import sys
 from contextlib import ExitStack, closing
+from functools import cache
+from importlib.resources import files
 
 import pytest
 from fastapi.testclient import TestClient
@@ -20,6 +25,13 @@ from models.grounder.grounder import Grounder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Where Python is told to keep no bytecode, each worker and each command would compile all that it imports."""
+    if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+        os.environ["PYTHONPYCACHEPREFIX"] = sys.pycache_prefix = str(config.rootpath / ".pytest_cache/bytecode")
+        sys.dont_write_bytecode = False
 
 
 @pytest.fixture
@@ -98,6 +110,23 @@ def ending(run):
 SUCCEEDED = ("succeeded", None)
 
 
+_ROUTES = {}
+
+
+def _app(engine, token):
+    """FastAPI works out its routes at an app's first request, which takes longer than most tests."""
+    app = create_app(engine, token)
+    app.router.routes[:] = _ROUTES.setdefault(bool(token), app.router.routes)
+    return app
+
+
+@cache
+def _pushed_server():
+    """As on a phone that has been driven before. The tests of the wire push it."""
+    jar = (files("uiautomator2") / "assets/u2.jar").read_bytes()
+    return {"/data/local/tmp/u2.jar": (len(jar), hashlib.md5(jar).hexdigest())}
+
+
 @pytest.fixture
 def tapwise(shipped_models, tmp_path):
     """Starts the service on apps, or on one page that is then open. Time is simulated unless a clock is given."""
@@ -108,6 +137,8 @@ def tapwise(shipped_models, tmp_path):
             if isinstance(apps, Page | Scripted):
                 apps, options["start"] = [App("test.app", "Test", apps)], "test.app"
             phones = {name: VirtualPhone(apps, **{"clock": SimulatedClock()} | options) for name in names}
+            for phone in phones.values():
+                phone.files |= _pushed_server()
             address = stack.enter_context(AdbServer(phones)).address
             driven = [
                 Phone(AndroidDevice(name, adb=address, clock=one.clock), one.clock) for name, one in phones.items()
@@ -115,7 +146,7 @@ def tapwise(shipped_models, tmp_path):
             service = stack.enter_context(
                 closing(Service(grounder, Journal(tmp_path / "data"), driven.copy, question_timeout, policy))
             )
-            app = create_app(Engine(extractor, service), token)
+            app = _app(Engine(extractor, service), token)
             return Tapwise(
                 stack.enter_context(TestClient(app, "http://127.0.0.1:8000")), phones, service, tmp_path / "data"
             )

@@ -1,6 +1,6 @@
 import sys
 from contextlib import ExitStack
-from functools import partial
+from functools import cache, partial
 
 import pytest
 
@@ -8,12 +8,21 @@ from agent.runs.phone import Phone
 from api.cli import main
 from emulator.clock import SimulatedClock
 from emulator.virtual import DEMO_APPS, AdbServer, VirtualPhone
+from models.runtime import sessions
+
+_open, _open_once = sessions._open, cache(sessions._open)
+
+
+def _shared_session(path, provider):
+    """Loading the shipped networks takes longer than most commands."""
+    return (_open_once if path.is_relative_to(sessions.SHIPPED_WEIGHTS) else _open)(path, provider)
 
 
 @pytest.fixture
 def cli(monkeypatch, capfd, tmp_path):
     """Runs the command in this process, in an empty folder. Returns its exit status, output and errors."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sessions, "_open", _shared_session)
 
     def call(*arguments):
         monkeypatch.setattr(sys, "argv", ["tapwise", *map(str, arguments)])

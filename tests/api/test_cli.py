@@ -1,4 +1,4 @@
-"""The `tapwise` command, as processes."""
+"""The `tapwise` command, as a process of its own where that matters."""
 
 import json
 import os
@@ -34,22 +34,23 @@ def test_serving_imports_neither_torch_nor_the_virtual_phone():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_plan_reads_a_file_as_windows_saves_it(tmp_path):
+def test_plan_reads_a_file_as_windows_saves_it(cli, tmp_path):
     path = tmp_path / "how-to.txt"
     path.write_bytes("\ufeff1. Open Settings\r\n2. Tap “Display”\r\n".encode())
-    steps = json.loads(tapwise("plan", "--file", path, "--json").stdout)["steps"]
+    steps = json.loads(cli("plan", "--file", path, "--json")[1])["steps"]
     assert [(one["kind"], one["target"]["text"]) for one in steps] == [("open", "Settings"), ("tap", "Display")]
     path.write_text("Open Settings", encoding="utf-16")
-    assert "Save it as UTF-8" in tapwise("plan", "--file", path).stderr
+    assert "Save it as UTF-8" in cli("plan", "--file", path)[2]
 
 
-def test_run_takes_a_secret_from_the_environment(monkeypatch):
+def test_run_takes_a_secret_from_the_environment(cli, plug_in, monkeypatch):
+    plug_in()
     monkeypatch.setenv("HOTSPOT", "Tr0ub4dor")
     text = "Open Settings. Tap Network & internet > Hotspot & tethering > Wi-Fi hotspot > Hotspot password."
     text += " Enter your password."
-    done = tapwise("run", text, "--device", "demo", "--secret", "password=HOTSPOT", "--json")
-    assert (done.returncode, json.loads(done.stdout)["actions"][-1]["text"]) == (0, "•" * 9)
-    assert "Tr0ub4dor" not in done.stdout + done.stderr
+    status, output, errors = cli("run", text, "--secret", "password=HOTSPOT", "--json")
+    assert (status, json.loads(output)["actions"][-1]["text"]) == (0, "•" * 9)
+    assert "Tr0ub4dor" not in output + errors
 
 
 def test_without_a_terminal_run_exits_1_with_the_question():
@@ -79,18 +80,18 @@ def test_at_a_terminal_run_asks():
         (["serve", "--host", "0.0.0.0"], "TAPWISE_TOKEN"),
     ],
 )
-def test_a_wrong_call_exits_2_and_names_the_cause(arguments, cause):
-    done = tapwise(*arguments)
-    assert done.returncode == 2
-    assert cause in done.stderr
+def test_a_wrong_call_exits_2_and_names_the_cause(cli, arguments, cause):
+    status, _, errors = cli(*arguments)
+    assert status == 2
+    assert cause in errors
 
 
-def test_doctor_names_the_fix():
-    broken, sound = tapwise("doctor"), tapwise("doctor", "--device", "demo")
-    assert (broken.returncode, sound.returncode) == (2, 0)
-    assert "adb start-server" in broken.stdout
-    assert "ExecutionProvider" in sound.stdout
-    assert "the automation server starts on Android 14" in sound.stdout
+def test_doctor_names_the_fix(cli):
+    status, output, _ = cli("doctor")
+    assert (status, "adb start-server" in output) == (2, True)
+    status, output, _ = cli("doctor", "--device", "demo")
+    assert (status, "ExecutionProvider" in output) == (0, True)
+    assert "the automation server starts on Android 14" in output
 
 
 def test_serve_stops_cleanly_and_its_runs_outlive_it():
