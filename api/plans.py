@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from agent.quotes import Quotes
-from models.step import FlowKind, Kind, Step
-
-_BEFORE_ARGUMENT: dict[Kind, str] = {"save": "as ", "drag": "to "}
+from models.step import FlowKind, Step
 
 
 def step_lines(steps: Sequence[Step], text: str | None) -> list[str]:
@@ -15,8 +13,9 @@ def step_lines(steps: Sequence[Step], text: str | None) -> list[str]:
 
 
 def _described(index: int, step: Step, clause: str) -> str:
-    before_argument = _BEFORE_ARGUMENT.get(step.kind, "with " * (step.kind not in get_args(FlowKind)))
-    spans = [("", step.target), (before_argument, step.argument), ("place: ", step.context), ("option: ", step.option)]
+    before_argument = "as " if step.kind == "save" else "" if step.kind in get_args(FlowKind) else "with "
+    leads = ("", before_argument, "to " if step.kind == "drag" else "place: ", "option: ")
+    spans = zip(leads, (step.target, step.argument, step.context, step.option), strict=True)
     said = [f'{lead}"{span.text}"' for lead, span in spans if span] or [clause]
     said += [f'condition: "{step.condition.text}"'] if step.condition else []
     said += [f"expects: {step.expect}"] if step.expect else []

@@ -195,3 +195,15 @@ async def test_a_preview_touches_nothing_and_shows_no_secret(tapwise, connect):
     assert preview["passed_over"] == ['"Do not tap Reset." (something not to do)']
     assert "Make the text bigger" in goal["offer"]
     assert (started.phone.record.inputs, started.service.journal.runs(1)) == ([], [])
+
+
+async def test_values_are_only_text_and_those_of_the_server_are_not_shown(tapwise, connect):
+    started = tapwise(Page("Home", [Field("City"), Field("Reply"), Row("Plan", "Basic"), Row("Delete account")]))
+    text = "Type ${CITY} in City. Type ${REPLY} in Reply. Save the value of Plan as PLAN. Tap Delete account."
+    async with connect(started, values={"CITY": "Kestrelville", "Delete account": "yes"}) as client:
+        assert "${CITY}" in client.instructions
+        run = await call(client, "run_how_to", instruction=text, inputs={"REPLY": "yes"})
+        assert "bad_step" in await refusal(client, "preview_plan", instruction="Run login.txt.")
+    assert (started.phone.state["City"], started.phone.state["Reply"]) == ("Kestrelville", "yes")
+    assert (run["question"]["code"], run["outputs"], run["unused_inputs"]) == ("risky", {"PLAN": "Basic"}, [])
+    assert "Kestrelville" not in str(run)
