@@ -111,6 +111,10 @@ NO_DESTINATION = re.compile(
     r"(?:the |far )*(?:left|right|top|bottom|end|start|middle|max\w*|min\w*|off|on)\b|\W*\d", re.I
 )
 """What a slider is dragged to."""
+DESCRIBES = re.compile(
+    r"\b(?:an?|it|them|your?|my|this|that|and|or|to|by|from|permissions?|check ?box|check$)\b|\(", re.I
+)
+"""Outside quotes, such words are seldom part of a name."""
 CLOSES = re.compile(r"close|collapse|dismiss", re.I)
 QUICK_SETTINGS = re.compile(r"quick settings", re.I)
 BIN = re.compile(r"\b(?:trash|bin|recycle)\b", re.I)

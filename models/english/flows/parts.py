@@ -21,7 +21,7 @@ _AFTER_COMMAND = "|".join(
 BY_ID = re.compile(
     rf"""(?:(?:\b(?:the|an?)\ )?\b(?:{_THING})s?\ (?:with|whose|having)\ (?:the\ )?(?:resource[- ]?)?id(?:\ is|:)?\ ?
         | (?:\bthe\ )?\bresource[- ]?id[:= ]\ ?
-        | (?<![\w:])(?-i:id[:=])(?=\S)
+        | (?<![^\s(])(?-i:id[:=])(?=\S)
         | (?:^|{_AFTER_COMMAND})id[: ]\ ?(?={LITERAL}|(?-i:[a-z]+[_^])\w)
         | (?<![\w.])(?=[\w.]{{1,200}}:id/)
     )(?P<id>{_ID})""",

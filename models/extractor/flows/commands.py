@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from models.english.expectations import is_written_as_label
-from models.english.flows.commands import ADDRESS, COMMANDS, FLOW_FILE, NO_DESTINATION, PACKAGE
+from models.english.flows.commands import ADDRESS, COMMANDS, DESCRIBES, FLOW_FILE, NO_DESTINATION, PACKAGE
+from models.english.flows.parts import BY_ID
 from models.extractor.flows.clause import Clause
 from models.extractor.flows.found import Phrase, Proof
 from models.step import APP_KINDS, VALUE, Kind, Span, Step, resource_id, words
@@ -42,6 +43,9 @@ def _step(clause: Clause, kind: Kind, said: re.Match[str]) -> Step:
 def _is_meant(step: Step, said: re.Match[str]) -> bool:
     """The patterns do not see what is quoted."""
     argument = words(step.argument)
+    names = filter(None, (said.groupdict().get(group) for group in ("target", "context")))
+    if step.kind != "save" and any(DESCRIBES.search(name) and not BY_ID.fullmatch(name) for name in names):
+        return False
     match step.kind:
         case "run":
             return FLOW_FILE.fullmatch(argument) is not None
@@ -59,7 +63,7 @@ def _is_meant(step: Step, said: re.Match[str]) -> bool:
 
 
 def _is_sure(name: str) -> bool:
-    return bool(VALUE.search(name) or PACKAGE.fullmatch(name) or '"' in name)
+    return bool(VALUE.search(name) or PACKAGE.fullmatch(name) or BY_ID.fullmatch(name) or '"' in name)
 
 
 def _proof(step: Step, said: re.Match[str]) -> Proof | None:

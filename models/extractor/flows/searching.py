@@ -18,7 +18,6 @@ _VALUE = re.compile(VALUE)
 _ID = re.compile(r"id\b", re.I)
 _LONGEST_CLAUSE = 2_000
 _FINDS = re.compile(r"swip", re.I)
-_STATES = re.compile(r"\b(?:is|are|shown|visible|appears?|see)\b", re.I)
 
 
 def find_phrases(plain: Plain, declined: Set[int]) -> Found:
@@ -71,13 +70,13 @@ def _is_outcome(clause: Clause) -> bool:
 
 
 def _until(clause: Clause, at: int) -> Loop | None:
-    """ "Swipe until you see X" is a search, and "Tap X seven times until …" has its count."""
+    """ "Swipe until you see X" is a search, "Tap X seven times until …" has its count, and "Tap X while" is once."""
     said = UNTIL.match(clause.text, at)
     if not said or re.search(r"\b(?:times|twice|hold)\b", said["target"], re.I):
         return None
     if _FINDS.match(said["verb"]) and not re.search(r"\btimes\b", said["repeat"], re.I):
         return None
-    if said["repeat"].casefold().startswith("while") and not _STATES.search(said["repeat"]):
+    if said["repeat"].casefold().startswith("while") and not said["keeps"]:
         return None
     offset = clause.start
     return Loop(offset + said.end("target"), offset + said.end(), clause.span(*said.span("repeat")), offset + at)

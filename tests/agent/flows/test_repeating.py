@@ -18,7 +18,7 @@ from tests.conftest import SUCCEEDED, ending
         ('Tap Add until "Count 0" is shown.', 0),
         ("Keep tapping Add until Count equals 2, then tap Add.", 3),
         ('Tap Add until "Count 0" disappears.', 1),
-        ('Tap Add while "Count 0" is shown.', 1),
+        ('Keep tapping Add while "Count 0" is shown.', 1),
         ('Tap Add until id:count equals "Count 3", at most 3 times.', 3),
         ('Repeat until "Count 4" is shown:\n- Tap Add\n- Tap Add', 4),
         ('Repeat 3 times: if "Count 0" is shown, tap Add.', 1),
