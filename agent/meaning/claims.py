@@ -209,7 +209,9 @@ def _bears(view: View, thing: ScreenObject, name: str, claim: Claim) -> bool:
     if claim.comparison:
         return any(translation.is_name(name, one) for one in (thing.label, thing.node.description, thing.caption))
     if claim.state:
-        labels = (thing.label, thing.label.partition(": ")[0], thing.node.description, thing.caption)
+        # The text above a field that has a name of its own may be the page's title.
+        caption = "" if thing.node.editable and expectations.means_on(fold(claim.state)) is not None else thing.caption
+        labels = (thing.label, thing.label.partition(": ")[0], thing.node.description, caption)
         return translation.is_main_switch(name, thing.label) or any(translation.is_name(name, one) for one in labels)
     texts = list(filter(None, _texts(thing)))
     return any(

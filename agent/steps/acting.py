@@ -8,7 +8,7 @@ from agent.finding.popups import decline_button
 from agent.runs.record import Outcome
 from agent.steps.active import ActiveStep
 from agent.steps.guiding import guide
-from agent.steps.moves import NOTHING, OVERTAKEN, Move, Result
+from agent.steps.moves import NOTHING, OVERTAKEN, PATIENCE, Move, Result
 from agent.steps.settle import agree
 from emulator.action import FlowOp
 from emulator.device import Receipt
@@ -82,7 +82,11 @@ def _send(step: ActiveStep, move: Move) -> Result:
         return OVERTAKEN
     step.doubles &= not twice
     coming = next(iter(() if move.on_the_way or move.checked else view.later_steps), move.does or view.step)
-    changed = watcher.settle(move.patience, lambda: coming.target and view.ground(coming))
+    # A button that a whole wait has shown to be a counter's need not be waited for so long again.
+    counts = answered and step.run.counter == (move.action, move.label)
+    changed = watcher.settle(move.patience, lambda: coming.target and view.ground(coming), counts=counts)
+    is_counter = watcher.counted_once and move.action.op == "CLICK" and move.patience >= PATIENCE
+    step.run.counter = (move.action, move.label) if is_counter else None
     outcome: Outcome = "changed" if changed else "unchanged"
     # A counter or a pop-up would have changed the screen whether or not the action arrived.
     if not answered and (twice or agree(before, watcher.looks) or decline_button(watcher.screen)):

@@ -16,6 +16,7 @@ from agent.speech import quoted
 from agent.steps.moves import Move, Moves
 from agent.steps.settle import Watcher
 from agent.steps.view import View
+from emulator.action import Action
 from emulator.device import TimesOut
 from emulator.remote import RemoteDevice
 from emulator.screen import Screen
@@ -41,6 +42,8 @@ class ActiveRun:
         self.sequence = order_of_doing(control.request.steps)
         """The steps' indexes, in the order of doing."""
         self.touched: set[str] = set()
+        self.counter: tuple[Action, str | None] | None = None
+        """The last action with its label, if that was a tap on a counter's button."""
         self.visited: dict[Page, Screen] = {}
         """In guide mode, the last screen of each page on which directions were given."""
 

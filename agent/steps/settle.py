@@ -84,6 +84,8 @@ class Watcher:
         """The phone has been out of sight, so it must be woken and read again before anything is done."""
         self.outdated = False
         """The screen may have changed during a screenshot, so it must be read again before a touch."""
+        self.counted_once = False
+        """In the last wait only numbers changed, and only once, as they do for a counter's button and for no clock."""
         self._dumped_at = float("-inf")
         self._glimpse: Glimpse | None = None
 
@@ -113,23 +115,33 @@ class Watcher:
         before, self.screen, self.looks = self.looks, screen, looks(screen)
         self.steady = bool(before) and agree(before, self.looks)
 
-    def settle(self, patience: float = 0.0, meanwhile: Callable[[], object] | None = None, quiet: float = 0.0) -> bool:
+    def settle(
+        self,
+        patience: float = 0.0,
+        meanwhile: Callable[[], object] | None = None,
+        quiet: float = 0.0,
+        *,
+        counts: bool = False,
+    ) -> bool:
         """Wait up to `patience` for a change, then for two dumps that agree. Tells whether the screen changed.
 
         `meanwhile` is work on a changed screen that is done only if the next dump has to wait for a new frame anyway.
         `quiet` is how long the screen has been still already. The longer that is, the less often it is read.
+        With `counts`, a change of numbers alone is the one that was waited for.
         """
-        before, start = self.looks, self._clock.monotonic()
+        before, start, changes = self.looks, self._clock.monotonic(), 0
         self._wait(FRAME if patience == 0 else 0)
         while True:
+            last = self.looks
             self.glance()
+            changes += self.looks != last
+            has_come = (counts and last == self.looks != before) or not agree(before, self.looks)
             waited, changed = self._dumped_at - start, self.looks != before
             if not self.looks:
                 if waited > BLANK_LIMIT:
                     raise StopError(Reason(Cause.NO_SCREEN))
-            elif (
-                self.steady and (waited >= patience or not agree(before, self.looks))
-            ) or waited > patience + RESTLESS_LIMIT:
+            elif (self.steady and (waited >= patience or has_come)) or waited > patience + RESTLESS_LIMIT:
+                self.counted_once = changes == 1 and agree(before, self.looks)
                 return changed
             elif changed and meanwhile and self._clock.monotonic() < self._dumped_at + FRAME / 2:
                 meanwhile()

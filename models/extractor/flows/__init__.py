@@ -20,5 +20,6 @@ def read_with_flows(plain: Plain, read: Callable[[Plain], Plan]) -> Plan:
         plan, doubtful = with_names_checked(plan, found.phrases, plain.document.source)
         if not doubtful:
             return with_repeats(plan, plain, found.loops)
-        declined |= doubtful
+        # The text is read three times at most.
+        declined |= {one.start for one in found.phrases if one.proof} if declined else doubtful
     return read(plain)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from models.english.instructions import app_name, naming_words
 from models.english.targets import NOUN, SETTINGS
+from models.english.verbs import OPENING
 from models.extractor.flows.found import Phrase
 from models.step import APP_KINDS, VALUE, Plan, Span, Step, words
 from models.wording import fold
@@ -13,7 +14,7 @@ from models.wording import fold
 def with_names_checked(plan: Plan, phrases: Sequence[Phrase], source: str) -> tuple[Plan, set[int]]:
     """With the starts of the phrases that the text does not bear out."""
     doubtful = {phrase.steps[0].verb: phrase for phrase in phrases if phrase.proof}
-    opened = {app_name(words(step.target)) for step in plan.steps if step.kind == "open" and step.verb not in doubtful}
+    opened = {app_name(words(step.target)) for step in plan.steps if _opens(step) and step.verb not in doubtful}
     fields = {_field(step) for step in plan.steps if step.kind in ("type", "check")}
     used = {value["name"].casefold() for value in VALUE.finditer(source)}
     steps, declined, app = [], set(), ""
@@ -34,10 +35,16 @@ def with_names_checked(plan: Plan, phrases: Sequence[Phrase], source: str) -> tu
                 holds = True
         if phrase and not holds:
             declined.add(phrase.start)
-        elif step.kind in ("open", *APP_KINDS):
+        elif step.kind in APP_KINDS or _opens(step):
             app = words(step.target)
         steps.append(step)
     return replace(plan, steps=steps), declined
+
+
+def _opens(step: Step) -> bool:
+    """The reader may be unsure whether "Open Basket" means an app or a row."""
+    may_open = fold(words(step.verb)) in OPENING and any(one.kind == "open" for one in step.readings)
+    return step.kind == "open" or may_open
 
 
 def _field(step: Step) -> frozenset[str]:

@@ -102,3 +102,9 @@ def test_an_id_is_tapped_typed_in_and_switched_and_no_label_stands_in(tapwise):
 def test_an_id_that_several_views_have_is_asked_about(tapwise):
     app = tapwise(LIST)
     assert (ending(app.do("Tap id:fruit.")), app.taps) == (("waiting", "ambiguous"), [])
+
+
+def test_a_button_is_judged_beside_a_title_of_its_name(tapwise):
+    app = tapwise()
+    assert ending(app.do("Open Basket. Make sure the Sign in button is disabled.")) == SUCCEEDED
+    assert ending(app.do("Make sure Sign in is enabled.")) == ("failed", "check_failed")

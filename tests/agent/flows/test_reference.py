@@ -1,6 +1,5 @@
-"""Each sentence in the tables of the reference pages works, and so does the example suite."""
+"""Each sentence in the tables of the reference pages works."""
 
-import json
 import re
 from pathlib import Path
 

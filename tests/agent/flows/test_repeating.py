@@ -64,3 +64,8 @@ def test_each_round_of_a_risky_step_needs_its_own_yes(tapwise):
     run = app.do("Repeat 3 times: tap Pay now.", inputs={"0": "yes"})
     assert (ending(run), app.phone.state["paid"]) == (("waiting", "risky"), 1)
     assert (ending(app.answer(run, "yes")), app.phone.state["paid"]) == (("waiting", "risky"), 2)
+
+
+def test_only_the_first_tap_on_a_counter_is_waited_for_in_full(basket):
+    first, *later = (action["seconds"] for action in basket.do("Repeat 4 times: tap Add.")["actions"])
+    assert (basket.phone.state["basket count"], first > 2, max(later) < 0.5) == (4, True, True)
