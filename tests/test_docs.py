@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = ["check", "commands", "export", "front-ends", "http", "mcp", "modular", "replay"]
+PAGES = ["check", "commands", "export", "front-ends", "http", "mcp", "modular", "replay", "suites"]
 LINKED = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 

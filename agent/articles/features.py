@@ -93,7 +93,7 @@ def _tables(lines: Sequence[Line], first: int, file: Path) -> list[Table]:
             elif len(line.items) == len(table.columns):
                 table.rows[first + index] = line.items
             else:
-                counts = f"The table has {len(table.columns)} columns, and this row has {len(line.items)}"
+                counts = f"This row's cells number {len(line.items)}, and the table's columns {len(table.columns)}"
                 raise BadFileError(f"{place}: {counts}. End each cell with |, and write a | inside one as \\|.")
     return tables
 

@@ -67,7 +67,7 @@ def test_each_result_is_reported_with_its_file_line_and_step(cli, plug_in, tmp_p
     assert 'help.md:12: step 2, "Tap Quantum teleporter."' in suite[2][0].get("message")
     page = html.parse("report.html")
     assert page.xpath("//h2/b/text()") == ["passed", "drifted", "broken", "needs a person", "skipped"]
-    assert not page.xpath("//script | //link | //*[@src]")
+    assert not page.xpath("//script | //link | //*[@src and not(starts-with(@src, 'data:'))]")
 
 
 def test_drift_and_questions_fail_only_when_asked_to(check, plug_in):
@@ -151,7 +151,7 @@ def test_article_and_screen_text_stay_text(cli, plug_in, tmp_path):
     assert status == 1 and "\x1b" not in output
     assert etree.parse("junit.xml").find(".//testcase").get("name").startswith("<script>")
     page = html.parse("report.html")
-    assert label in page.xpath("//li/text()") and not page.xpath("//img | //script")
+    assert label in page.xpath("//li/text()") and not page.xpath("//*[@onerror] | //script")
 
 
 @pytest.mark.parametrize(

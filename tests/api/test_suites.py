@@ -1,4 +1,4 @@
-"""`tapwise check` as a test runner: tags, retries and several phones."""
+"""`tapwise check` as a test runner: tags, retries, several phones, Examples, values and pictures."""
 
 import json
 import os
@@ -178,3 +178,81 @@ def test_an_interrupt_stops_every_phone_and_every_reset(check, phones):
     hangs = "[ $ANDROID_SERIAL = a ] || { touch b; exec sleep 600; }"
     status, flows, _ = check(sections(endless, endless, endless), "--retries=3", "--before-each", hangs, on="ab")
     assert (status, flows, phones["b"].record.inputs) == (130, [], []) and len(phones["a"].record.taps) < 60
+
+
+SIGN_IN = "Open Basket. Type ${EMAIL} in Email. Type ${PASSWORD} in Password. Tap Sign in.\n"
+OUTLINE = r"""Feature: Signing in
+  Background:
+    Given I open Basket
+  Scenario Outline: As <e-mail>
+    When I type "<e-mail>" in Email
+    And I type <password> in Password
+
+    Examples: odd ones
+      | e-mail                          | password   |
+      | a \| b". Tap Sign in. ${EMAIL}  | Tr0ub4dor  |
+      # A comment between rows
+      |                                 | Open Sesame |
+    @late
+    Examples:
+      | password  | e-mail     |
+      | Xyl0phone | <password> |
+
+  Scenario: Without its column
+    When I type "<nmae>" in Email
+    Examples:
+      | name |
+      | Ada  |
+"""
+
+
+def typed(phone):
+    return [one.text for one in phone.record.inputs if one.op == "TEXT" and one.text]
+
+
+def test_each_row_of_examples_is_a_flow_whose_cells_stay_text(check, phones):
+    Path("values.env").write_text("EMAIL=never\npassword=never\n")
+    _, flows, said = check({"a.feature": OUTLINE}, "--env-file=values.env", *REPORTS)
+    assert (column(flows), column(flows, "line")) == (["passed"] * 3 + ["needs a person"], [10, 12, 16, 22])
+    odd = 'a | b". Tap Sign in. ${EMAIL}'
+    assert typed(phones["a"]) == [odd, "Tr0ub4dor", "Open Sesame", "<password>", "Xyl0phone"]
+    assert "Sign in" not in phones["a"].record.taps and column(flows, "tags") == [[], [], ["late"], []]
+    assert flows[0]["title"] == f"Scenario Outline: As {odd} (row 1: e-mail={odd}, password=•••••••••)"
+    files = [*Path("data").glob("journal*"), Path("junit.xml"), Path("report.html")]
+    written = (json.dumps(flows) + said).encode() + b"".join(map(Path.read_bytes, files))
+    assert not any(secret in written for secret in (b"Tr0ub4dor", b"Sesame", b"Xyl0phone"))
+
+
+def test_a_ragged_row_is_refused(check):
+    status, _, said = check({"a.feature": OUTLINE.replace("| Ada  |", "| Ada | Lovelace |")})
+    assert status == 2 and "a.feature, line 22: This row's cells number 2," in said
+
+
+def test_an_unknown_value_or_a_bad_run_breaks_only_its_own_flow(check, phones):
+    Path("values.env").write_text("EMAIL=ada@example.com\nPASSWORD=Tr0ub4dor\n")
+    Path("outside.txt").write_text(BATTERY)
+    files = {
+        ".shared/in.txt": SIGN_IN,
+        "a.txt": "Open Basket. Type ${NOBODY} in Email.",
+        "b.txt": "Run ../outside.txt",
+        "more/c.txt": "Run ../.shared/in.txt\n\nStop Basket.\n\nOpen Basket.\n\nSave the value of Order number as ORDER.\n"
+        'Tap Add 2 times. Take a screenshot named "Two".',
+    }
+    status, flows, _ = check(files, "--env-file=values.env", "--retries=1", "--screenshots=shots", *REPORTS)
+    assert (status, column(flows), column(flows, "other_attempts")) == (1, ["broken", "broken", "passed"], [[]] * 3)
+    assert [flow["findings"][0]["code"] for flow in flows[:2]] == ["unknown_value", "bad_file"]
+    assert flows[2]["outputs"] == {"ORDER": "A-1042"} and all(column(flows[2]["steps"], "checked"))
+    assert typed(phones["a"]) == ["ada@example.com", "Tr0ub4dor"] and phones["a"].state["basket count"] == 2
+    assert Path(file := flows[2]["screenshots"][0]["file"]) == Path("shots/c-1-Two.jpg") and Path(file).stat().st_size
+    assert f"[[ATTACHMENT|{file}]]" in Path("junit.xml").read_text()
+    page = html.parse("report.html")
+    assert page.xpath("//figure[img]/figcaption/text()") == ["Two"] and "A-1042" in page.xpath("//td/text()")
+
+
+def test_a_failures_screen_is_photographed_unless_it_may_show_a_secret(check):
+    secret = 'Open Basket. Type "[[ATTACHMENT|x]]" in Email. Type "Tr0ub4dor" in Password.\n'
+    check(sections(BATTERY + FALSE, secret + FALSE), *REPORTS)
+    page, cases = html.parse("report.html"), etree.parse("junit.xml").findall(".//failure")
+    assert page.xpath("//*[@id='p1']//img/@src")[0].startswith("data:image/jpeg;base64,")
+    assert not page.xpath("//*[@id='p2']//img") and "•" * 9 in page.xpath("//*[@class='drawing']//span/text()")
+    assert 'switch "Battery percentage"' in cases[0].text and 'field "Email" holds "[ [ATTACHMENT|x]]"' in cases[1].text

@@ -127,15 +127,20 @@ def test_cancel_and_timeout_end_runs_in_the_queue_and_on_a_phone(lab):
 
 
 def test_a_check_is_spread_over_the_phones(lab, tmp_path):
-    rows = ["Battery", "Display", "Storage", "Quantum teleporter", "Location", "Accessibility"]
+    rows = ["Battery", "Display", "Storage", "Quantum teleporter"]
     sections = [f"## See {row}\n1. Open Settings.\n2. Tap {row}.\n" for row in rows]
     (tmp_path / "help.md").write_text("\n".join(sections))
-    done = tapwise(lab, "check", tmp_path, "--temporal", lab.temporal, "--label", "site=north", "--json")
+    outline = 'Scenario Outline: See\n When I open Settings\n And I tap "<row>"\n Examples:\n | row |\n | Sound |'
+    (tmp_path / "rows.feature").write_text(outline)
+    options = ("--label", "site=north", "--json", "--retries=1", "--screenshots", tmp_path)
+    done = tapwise(lab, "check", tmp_path, "--temporal", lab.temporal, *options)
     assert done.returncode == 1, done.stderr
     results = json.loads(done.stdout)["procedures"]
     expected = [(f"See {row}", "broken" if "Quantum" in row else "passed") for row in rows]
+    expected.append(("Scenario Outline: See (row 1: row=Sound)", "passed"))
     assert [(result["title"], result["result"]) for result in results] == expected
-    assert results[3]["screen"]
+    assert results[3]["screen"] and results[3]["other_attempts"][0]["device"]
+    assert (tmp_path / "help-17-Where-it-stopped.jpg").stat().st_size
     resets = (lab.folder / "resets").read_text().split()
     assert (len(resets), {name[0] for name in resets}) == (6, {"a", "b"})
 
