@@ -25,11 +25,12 @@ from agent.articles.splitting import PRELIMINARY
 from agent.articles.terms import Wanted
 from agent.errors import BadFileError
 from agent.finding.apps import package_named
-from agent.runs.inputs import bind
+from agent.runs.inputs import answers_in, bind
 from agent.runs.phone import Phone
 from agent.runs.record import Run
 from agent.runs.request import Request
 from agent.runs.unattended import Unattended
+from agent.runs.values import Values
 from agent.safety.secrets import Secrets, planned_secrets
 from agent.speech import describe_step
 from emulator.errors import TapwiseError
@@ -116,14 +117,15 @@ def _fault(procedure: Procedure) -> list[Finding]:
 
 def _overridden(procedure: Procedure, request: Request) -> list[Finding]:
     """An input comes before a cell of its name, which the row in the title would otherwise hide."""
-    names = [cell.name for cell in procedure.row if cell.name in {*request.inputs, *request.secrets}]
+    inputs = Values(replace(request, values={}))
+    names = [cell.name for cell in procedure.row if inputs.given(cell.name) is not None]
     message = 'The input "{}" took the place of the cell of that name.'
     return [Finding(result="passed", code="cell_overridden", message=message.format(name)) for name in names]
 
 
 def _as_written(request: Request) -> list[Step]:
     """A missing label is broken. Taking it for a choice that is left to the person, unanswered, would hide that."""
-    answered = bind({**request.inputs, **request.secrets}, request.steps)
+    answered = bind(answers_in(request), request.steps)
 
     def needs_nobody(reading: Reading) -> bool:
         return not reading.needs_input and reading.kind != "manual"

@@ -6,9 +6,11 @@ from dataclasses import replace
 from agent.articles.asides import is_aside
 from agent.articles.sections import Section, is_step_heading
 from models.english.documents import BACKGROUND, BARE_STEP_HEADING, FEATURE, GOVERNS, NAVIGATES, OPENS, RULE
+from models.english.flows.repeating import REPEAT_LEAD
+from models.english.flows.titles import starts_flow
 from models.english.meaning import COMMAND
 from models.extractor.branches import announces_options
-from models.extractor.document import Block
+from models.extractor.document import Block, Listing
 
 _LONGEST_TITLE = 70
 
@@ -58,6 +60,8 @@ def _is_title(block: Block, end: int, below: Block) -> bool:
         return False
     if NAVIGATES.match(line) or GOVERNS.search(line) or not OPENS.match(below.words.text):
         return False
+    if starts_flow(line, below.words.text, above_list=bool(below.marker)):
+        return False
     return below.marker == "1." or (_is_written(below, -1) and not COMMAND.match(line))
 
 
@@ -67,14 +71,18 @@ def _is_written(block: Block, index: int) -> bool:
 
 
 def _at_lists(section: Section, source: str) -> Iterator[Section]:
-    """Each numbered list starts a procedure, unless it lists alternatives or stands under a later "Step 2"."""
+    """Each numbered list starts a procedure, unless it lists alternatives, is repeated or is under a "Step 2"."""
     blocks: list[Block] = []
     numbered = stepped = False
+    repeated: Listing | None = None
     for block in section.blocks:
         last = blocks[-1] if blocks else None
         goes_on = last and (is_step_heading(last) or BARE_STEP_HEADING.search(source, last.words.ends[-1], block.start))
         numbered &= not goes_on
+        if last and last.listing != block.listing and _ends_in_repeat(last):
+            repeated = block.listing
         opens_list = block.listing and block.listing.ordered and not block.listing.resumed and not is_aside(block)
+        opens_list = opens_list and block.listing != repeated
         new_list = opens_list and last and last.listing != block.listing and not announces_options(last.words.text)
         if (new_list and numbered) or (stepped and is_step_heading(block) and block.marker == "Step 1"):
             lead = [blocks.pop()] if last and last.kind == "paragraph" and last.words.text.endswith(":") else []
@@ -83,3 +91,7 @@ def _at_lists(section: Section, source: str) -> Iterator[Section]:
         blocks.append(block)
         numbered, stepped = numbered or bool(opens_list), stepped or is_step_heading(block)
     yield replace(section, blocks=blocks)
+
+
+def _ends_in_repeat(block: Block) -> bool:
+    return any(lead.end() == len(block.words.text) for lead in REPEAT_LEAD.finditer(block.words.text))

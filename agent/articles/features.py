@@ -99,12 +99,12 @@ def _tables(lines: Sequence[Line], first: int, file: Path) -> list[Table]:
 
 
 def _names(columns: Sequence[str], source: str) -> dict[str, str]:
-    """None is another column's, nor one that the file uses for a value of its own."""
+    """None is another column's, nor one that the file uses for a value of its own, in any letter case."""
     names: dict[str, str] = {}
     for column in dict.fromkeys(columns):
         name = re.sub(r"\W+", "_", column, flags=re.ASCII)
         name = name if re.match("[A-Za-z_]", name) else f"_{name}"
-        while name in names.values() or f"${{{name}}}" in source:
+        while name.casefold() in map(str.casefold, names.values()) or f"${{{name}}}".casefold() in source.casefold():
             name += "_"
         names[column] = name
     return names

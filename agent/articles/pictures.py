@@ -26,9 +26,8 @@ def add_stop_screen(result: Checked, run: Run, service: Service) -> None:
     with suppress(JournalError, UnknownScreenError):
         if screen_id := _stop(result, run):
             screen = Screen(service.journal.screen(screen_id))
-            outline = outline_of(Glimpse(screen, lambda: None), service.grounder)
             result.screen = [thing.label for thing in app_objects(screen) if thing.label]
-            result.stop_screen = StopScreen(**dict(outline), size=(screen.bounds.right, screen.bounds.bottom))
+            result.stop_screen = _outlined(screen, service)
 
 
 def add_pictures(result: Checked, run: Run, request: Request, runs: Unattended) -> None:
@@ -41,7 +40,7 @@ def add_pictures(result: Checked, run: Run, request: Request, runs: Unattended) 
     with suppress(TapwiseError):
         for name, picture_id in run.named_screenshots:
             add(name, picture_id, of_stop=False)
-        if result.result != "not checked" and (last := _photograph(_stop(result, run), request, runs)):
+        if result.result != "not checked" and (last := _photograph(result, run, request, runs)):
             add(_STOP, last, of_stop=True)
 
 
@@ -53,14 +52,23 @@ def _stop(result: Checked, run: Run) -> str | None:
     return next((one.after for one in run.actions if one.step in dead and one.outcome == "unchanged"), None)
 
 
-def _photograph(screen_id: str | None, request: Request, runs: Unattended) -> str | None:
+def _outlined(screen: Screen, service: Service) -> StopScreen:
+    outline = outline_of(Glimpse(screen, lambda: None), service.grounder)
+    return StopScreen(**dict(outline), size=(screen.bounds.right, screen.bounds.bottom))
+
+
+def _photograph(result: Checked, stopped: Run, request: Request, runs: Unattended) -> str | None:
     """By a run of its own, which takes none of a screen that may show a secret.
 
-    It counts only if the phone still shows that very screen, in which the first run found nothing to mask either.
+    It counts only if the phone still shows the same objects, on a screen where the first run found nothing to mask.
     """
-    if not screen_id or MASK in runs.service.journal.screen(screen_id):
+    journal = runs.service.journal
+    if not (screen_id := _stop(result, stopped)) or MASK in journal.screen(screen_id):
         return None
     known = (spelling for value in Planned(request).secrets() if value.sure for spelling in value.spellings)
     secrets = {f"secret {number}": spelling for number, spelling in enumerate(known)}
     run = runs.carry_out(Request([Step("screenshot", argument=Span(_STOP))], secrets=secrets))
-    return next((one.screenshot for one in run.actions if one.op == "SCREENSHOT" and one.screen == screen_id), None)
+    taken = next((one for one in run.actions if one.op == "SCREENSHOT"), None)
+    if taken and _outlined(Screen(journal.screen(taken.screen)), runs.service) == result.stop_screen:
+        return taken.screenshot
+    return None

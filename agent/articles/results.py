@@ -8,12 +8,14 @@ from pydantic import BaseModel, Field
 
 from agent.articles.procedures import Doubt, Omission, SkipCode
 from agent.codes import Cause, Meaning, meaning_of_error
+from agent.errors import BadStepError, UnknownValueError
 from agent.runs.outline import Outline
 from agent.runs.planning import excerpt
-from agent.runs.record import Departure, Problem, Run
+from agent.runs.record import Departure, Problem, Run, RunStep
 from agent.speech import quoted
 from emulator.errors import TapwiseError
-from models.step import Role
+from models.english.flows.repeating import repetition_of
+from models.step import SWITCH_KINDS, Role
 from models.wording import fold
 
 Result = Literal["passed", "drifted", "flaky", "needs a person", "broken", "skipped", "not checked"]
@@ -141,8 +143,8 @@ def worst(findings: Sequence[Finding]) -> Result:
 
 
 def refusal(error: TapwiseError) -> Finding:
-    """For a procedure that gave no run. One that names a value which nobody gave is itself at fault."""
-    result: Result = "broken" if error.code == "unknown_value" else "not checked"
+    """For a procedure that gave no run. One with a step that can't be taken as written is itself at fault."""
+    result: Result = "broken" if isinstance(error, UnknownValueError | BadStepError) else "not checked"
     return Finding(result=result, code=error.code, message=str(error))
 
 
@@ -159,7 +161,8 @@ def findings_of(
 ) -> Iterator[Finding]:
     """The first function tells whether a step tapped what was chosen already. The second gives its key for --input."""
     for departure in run.departures:
-        if departure.code == Cause.NOTHING_CHANGED.code and not had_nothing_to_change(departure.step):
+        unchanged = departure.code == Cause.NOTHING_CHANGED.code
+        if unchanged and not (_works_by_repetition(run, departure.step) or had_nothing_to_change(departure.step)):
             yield Finding(result="broken", code=departure.code, step=departure.step, message=departure.message)
         else:
             yield _departure(departure)
@@ -170,6 +173,8 @@ def findings_of(
         elif step.reason_code == Cause.UNSURE_AND_ABSENT.code:
             message = f"{step.reason} Word it as a plain command, or plainly as a remark."
             yield Finding(result="needs a person", code=step.reason_code, step=index, message=message)
+        elif step.reason_code == Cause.WITHHELD.code:
+            yield Finding(result="passed", code=step.reason_code, step=index, message=step.reason or "")
     if question := run.question:
         advice = _ADVICE.get(question.code, "").format(place=shlex.quote(place_of(question.step)))
         message = f"{question.message} {advice}".strip()
@@ -178,6 +183,13 @@ def findings_of(
         yield Finding(result=result, code=question.code, step=question.step, message=message)
     elif run.error:
         yield _stop(run, run.error, place_of)
+
+
+def _works_by_repetition(run: Run, index: int) -> bool:
+    """Not each of many taps need show. An "until" has its own test, which stops the run if it never holds."""
+    repeats = run.steps[index].repeats
+    changed = any(one.step == index and not one.aside and one.outcome == "changed" for one in run.actions)
+    return bool(repeats and changed) or any(repetition_of(repeat.text).condition for repeat in repeats)
 
 
 def _departure(departure: Departure) -> Finding:
@@ -211,10 +223,14 @@ def checked_steps(run: Run, findings: Sequence[Finding]) -> set[int]:
     """A step that was skipped, handed to a person or only waited out proves nothing. A switch that was read does."""
     acted = {action.step for action in run.actions if not action.aside}
     faulted = {one.step for one in findings if one.result in ("broken", "drifted") and one.step is not None}
-    return faulted | {
-        index
-        for index, step in enumerate(run.steps)
-        if (step.status == "done" and index in acted)
-        or (step.status == "done" and step.kind in ("find", "check", "wait") and step.target and not step.needs_input)
-        or step.reason_code == Cause.ALREADY_SET.code
-    }
+    return faulted | {index for index, step in enumerate(run.steps) if _is_proven(step, acted=index in acted)}
+
+
+def _is_proven(step: RunStep, *, acted: bool) -> bool:
+    if step.status == "done":
+        looked = step.kind in ("find", "check", "wait") and step.target is not None and not step.needs_input
+        return acted or looked or step.kind in ("save", "clear", "screenshot")
+    if step.repeats and step.kind not in SWITCH_KINDS:
+        # Its status is that of its last round, or of an "until" that held before the first.
+        return acted and step.status == "skipped"
+    return step.reason_code == Cause.ALREADY_SET.code

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from agent.articles.results import Checked, Finding
 
-_IN_THE_TEXT = ("unknown_value", "bad_file", "too_many_steps", "unread")
+_IN_THE_TEXT = ("unknown_value", "bad_file", "bad_step", "too_many_steps", "unread")
 """The codes of faults that no phone has a part in, and that every attempt would meet."""
 _AFTER_RISK = "It was not run again, as it may have taken a risky action. Allow that with --retry-risky."
 

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Callable
 from contextlib import suppress
 
-from agent.errors import NoStepsError, StaleQuestionError, TooManyStepsError
+from agent.errors import BadStepError, NoStepsError, StaleQuestionError, TooManyStepsError, UnknownValueError
 from agent.runs.record import Run
 from agent.runs.request import Request
 from agent.runs.service import Service
@@ -81,7 +81,7 @@ class Unattended:
     def _require(self, request: Request, failure: str) -> None:
         try:
             reason = why_stopped(self.carry_out(request))
-        except (NoStepsError, TooManyStepsError) as error:
+        except (NoStepsError, TooManyStepsError, BadStepError, UnknownValueError) as error:
             reason = str(error)
         if reason:
             raise PreparationError(f"{failure}. {reason}")

@@ -235,10 +235,11 @@ def test_an_unknown_value_or_a_bad_run_breaks_only_its_own_flow(check, phones):
         ".shared/in.txt": SIGN_IN,
         "a.txt": "Open Basket. Type ${NOBODY} in Email.",
         "b.txt": "Run ../outside.txt",
-        "more/c.txt": "Run ../.shared/in.txt\n\nStop Basket.\n\nOpen Basket.\n\nSave the value of Order number as ORDER.\n"
-        'Tap Add 2 times. Take a screenshot named "Two".',
+        "more/c.txt": "Run ../.shared/in.txt\n\nStop Basket.\n\nOpen Basket.\n\n"
+        'Save the value of Order number as ORDER. Tap Add 2 times. Take a screenshot named "Two".',
     }
-    status, flows, _ = check(files, "--env-file=values.env", "--retries=1", "--screenshots=shots", *REPORTS)
+    options = ("--env-file=values.env", "--retries=1", "--allow-risky", "--screenshots=shots")
+    status, flows, _ = check(files, *options, *REPORTS)
     assert (status, column(flows), column(flows, "other_attempts")) == (1, ["broken", "broken", "passed"], [[]] * 3)
     assert [flow["findings"][0]["code"] for flow in flows[:2]] == ["unknown_value", "bad_file"]
     assert flows[2]["outputs"] == {"ORDER": "A-1042"} and all(column(flows[2]["steps"], "checked"))
@@ -256,3 +257,11 @@ def test_a_failures_screen_is_photographed_unless_it_may_show_a_secret(check):
     assert page.xpath("//*[@id='p1']//img/@src")[0].startswith("data:image/jpeg;base64,")
     assert not page.xpath("//*[@id='p2']//img") and "•" * 9 in page.xpath("//*[@class='drawing']//span/text()")
     assert 'switch "Battery percentage"' in cases[0].text and 'field "Email" holds "[ [ATTACHMENT|x]]"' in cases[1].text
+
+
+def test_a_repeated_tap_is_dead_only_if_no_round_shows(check):
+    dead = SIGN_IN + "Repeat 2 times: Tap Order number."
+    never_needed = 'Open Basket. Tap Add until "Count 0" is shown.'
+    _, flows, _ = check(sections(dead, never_needed), "--input=EMAIL=ada", "--input=PASSWORD=Tr0ub4dor")
+    assert (column(flows), flows[0]["findings"][0]["code"]) == (["broken", "passed"], "no_effect")
+    assert flows[0]["stop_screen"]["page"] == "Basket" and column(flows[1]["steps"], "checked") == [True, False]

@@ -17,6 +17,7 @@ from models.english.documents import (
     STEP_NUMBER,
     UNFINISHED,
 )
+from models.english.flows.titles import starts_flow
 from models.extractor.document import Block, Listing, Mark
 from models.extractor.text.edited import Edit, Edited
 from models.extractor.text.quotes import quoted_mask
@@ -162,7 +163,7 @@ def _is_title(line: str, rest: Sequence[Block], *, gap: bool) -> bool:
         return False
     if ABOUT.match(line):
         return True
-    if GOVERNS.search(line):
+    if GOVERNS.search(line) or starts_flow(line, lines[0], above_list=bool(second.marker)):
         return False
     if OPENS.match(second.words.text):
         repeated = line.rstrip(".:").casefold() in " ".join(lines).casefold()

@@ -221,3 +221,21 @@ def test_any_markup_gives_steps_on_the_lines_that_hold_them(shipped_models, piec
             if words(step.target) in ("Settings", "Sound"):
                 assert words(step.target) in source.split("\n")[line - 1]
             assert all(procedure.text[span.start : span.end] == span.text for span in step.spans)
+
+
+@pytest.mark.parametrize(
+    ("source", "steps"),
+    [
+        ("Open Basket.\n\nStop Basket.\n\nOpen Basket.", 3),
+        ("- Open Basket.\n- Press Home.\n- Open Basket.\n- Clear the data of Basket.", 4),
+        ("Rotate to landscape.\n\n1. Open Basket.\n2. Tap Add.", 3),
+        ("Stop Basket\nOpen Basket.\nTap Add.", 3),
+        ("Run login.txt\n\n1. Open Basket.\n2. Tap Add.", 3),
+        ("Repeat 2 times:\n\n1. Open Basket.\n2. Go back.\n\nRepeat 3 times:\n\n1. Open Basket.", 3),
+        ("Clear the data of Maps\n\n1. Open Maps.\n2. Tap Storage.", 2),
+    ],
+)
+def test_a_flow_stays_in_one_piece(shipped_models, source, steps):
+    (flow,) = read_article(source, Path("flow.txt"), shipped_models[0]).procedures
+    assert len(flow.steps) == steps
+    assert all(step.repeats for step in flow.steps) == source.startswith("Repeat")
