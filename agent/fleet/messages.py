@@ -33,7 +33,7 @@ class Trial(BaseModel):
     check: str
     procedure: Procedure
     setup: Request | None
-    wanted: Wanted
+    wanted: Wanted = Wanted()
 
 
 class Assignment(BaseModel):

@@ -67,4 +67,4 @@ def _expanded(procedure: Procedure, root: Path, extractor: Extractor) -> Procedu
     try:
         return with_included(procedure, root, extractor)
     except BadFileError as error:
-        return replace(procedure, fault=str(error))
+        return replace(procedure, fault=str(error).removeprefix(f"{procedure.file}, "))

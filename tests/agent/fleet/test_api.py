@@ -140,7 +140,7 @@ def test_a_check_is_spread_over_the_phones(lab, tmp_path):
     expected.append(("Scenario Outline: See (row 1: row=Sound)", "passed"))
     assert [(result["title"], result["result"]) for result in results] == expected
     assert results[3]["screen"] and results[3]["other_attempts"][0]["device"]
-    assert (tmp_path / "help-17-Where-it-stopped.jpg").stat().st_size
+    assert (tmp_path / "help-14-Where-it-stopped.jpg").stat().st_size
     resets = (lab.folder / "resets").read_text().split()
     assert (len(resets), {name[0] for name in resets}) == (6, {"a", "b"})
 
