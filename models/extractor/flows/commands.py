@@ -71,8 +71,10 @@ def _proof(step: Step, said: re.Match[str]) -> Proof | None:
     if _has(said, "same"):
         return "same_app"
     if step.kind in APP_KINDS:
-        is_app = step.kind != "stop" or _has(said, "forced")
-        sure = _has(said, "marked", "called") or _is_sure(name) or (is_app and is_written_as_label(name))
+        is_app = step.kind in ("grant", "revoke") or (
+            (step.kind != "stop" or _has(said, "forced")) and name[:1].isupper()
+        )
+        sure = is_app or _has(said, "marked", "called") or _is_sure(name)
         return None if sure else "opened_app"
     if step.kind == "clear" and name:
         return None if _has(said, "called") or resource_id(step) else "typed_field"
