@@ -112,7 +112,8 @@ class Checker:
 
 
 def _fault(procedure: Procedure) -> list[Finding]:
-    return [Finding(result="broken", code=BadFileError.code, message=procedure.fault)] if procedure.fault else []
+    fault = procedure.fault
+    return [Finding(result="broken", code=BadFileError.code, line=fault.line, message=fault.message)] if fault else []
 
 
 def _overridden(procedure: Procedure, request: Request) -> list[Finding]:

@@ -10,10 +10,12 @@ from agent.errors import BadFileError
 from models.extractor.markup.gherkin import Line, lines_of
 
 _HEADINGS = ("feature", "rule", "background", "scenario")
+_ROW_END = re.compile(r"\|\s*(?:#.*)?$")
 
 
 @dataclass(slots=True)
 class Table:
+    line: int
     tags: frozenset[str]
     columns: Sequence[str] | None = None
     rows: dict[int, Sequence[str]] = field(default_factory=dict, repr=False)
@@ -37,13 +39,14 @@ def scenarios_in(source: str, file: Path) -> tuple[str, dict[int, Scenario]]:
     written, scenarios = [], {}
     of_feature = of_rule = frozenset[str]()
     for number, tags, lines in _sections(source):
+        _refuse_bad_tags(lines, number, file)
         texts = [line.text for line in lines]
         if lines[0].kind == "feature":
             of_feature, of_rule = tags, frozenset()
         elif lines[0].kind == "rule":
             of_rule = tags
         elif lines[0].kind == "scenario":
-            tables = [table for table in _tables(lines, number, file) if table.rows]
+            tables = _tables(lines, number, file)
             names = _names([column for table in tables for column in table.columns or ()], source)
             scenarios[number] = Scenario(of_feature | of_rule | tags, tables, names)
             texts = list(_for_reader(lines, names)) if tables else texts
@@ -79,23 +82,52 @@ def _tags_at_end(lines: Sequence[Line]) -> frozenset[str]:
     return tags
 
 
+def _refuse_bad_tags(lines: Sequence[Line], first: int, file: Path) -> None:
+    for number, line in enumerate(lines, first):
+        if line.kind == "prose" and line.text.lstrip().startswith("@"):
+            raise _refusal(file, number, "These tags can't be read. Write them alone on a line, as in @smoke @login.")
+
+
 def _tables(lines: Sequence[Line], first: int, file: Path) -> list[Table]:
+    """Whatever might be a row, and would not be run, is refused."""
+    kinds = {line.kind for line in lines}
+    if "row" in kinds and "step" not in kinds:
+        raise _refusal(file, first, 'This scenario has a table and no steps. For rows, write "Examples:".')
     tables: list[Table] = []
     for index, line in enumerate(lines):
-        place = f"{file}, line {first + index}"
         if line.kind == "examples":
-            tables.append(Table(_tags_at_end(lines[:index])))
-        elif tables and line.kind == "step":
-            raise BadFileError(f"{place}: This step stands below the Examples. Move it above them.")
+            tables.append(Table(first + index, _tags_at_end(lines[:index])))
+        elif tables and (fault := _fault_in_table(tables[-1], lines, index)):
+            raise _refusal(file, first + index, fault)
         elif tables and line.kind == "row":
-            if (table := tables[-1]).columns is None:
-                table.columns = line.items
-            elif len(line.items) == len(table.columns):
-                table.rows[first + index] = line.items
+            if tables[-1].columns is None:
+                tables[-1].columns = line.items
             else:
-                counts = f"This row's cells number {len(line.items)}, and the table's columns {len(table.columns)}"
-                raise BadFileError(f"{place}: {counts}. End each cell with |, and write a | inside one as \\|.")
+                tables[-1].rows[first + index] = line.items
+    if empty := next((table for table in tables if not table.rows), None):
+        raise _refusal(file, empty.line, "These Examples have no rows. Add one below the headings, or take them out.")
     return tables
+
+
+def _fault_in_table(table: Table, lines: Sequence[Line], index: int) -> str | None:
+    """Of a line below the table's "Examples:", which a description may follow."""
+    match (line := lines[index]).kind:
+        case "step":
+            return "This step stands below the Examples. Move it above them."
+        case "row" if table.columns is not None and len(line.items) != len(table.columns):
+            counts = f"This row's cells number {len(line.items)}, and the table's columns {len(table.columns)}"
+            return f"{counts}. End each cell with |, and write a | inside one as \\|."
+        case "row" if not _ROW_END.search(line.text):
+            return "This row goes on after its last cell. End each cell with |."
+        case "tags" if next((one.kind for one in lines[index:] if one.kind not in ("tags", "silent")), None) == "row":
+            return 'A row can have no tags. Put it under an "Examples:" of its own, below them.'
+        case "prose" | "quoted" if table.columns is not None or "|" in line.text:
+            return "This line is no row of the Examples above it. Start a row with |, and a comment with #."
+    return None
+
+
+def _refusal(file: Path, line: int, reason: str) -> BadFileError:
+    return BadFileError(f"{file}, line {line}: {reason}")
 
 
 def _names(columns: Sequence[str], source: str) -> dict[str, str]:

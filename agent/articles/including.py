@@ -5,7 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from agent.articles.excerpts import moved
-from agent.articles.procedures import Omission, Procedure
+from agent.articles.files import read_text
+from agent.articles.procedures import Fault, Omission, Procedure
+from agent.articles.reading import Outline
 from agent.articles.results import SkippedSection
 from agent.articles.single import as_procedure, read_single
 from agent.errors import BadFileError
@@ -20,9 +22,14 @@ _DEEPEST = 20
 _BREAK = "\n\n"
 
 
+class BadRunStepError(BadFileError):
+    def __init__(self, file: str, fault: Fault) -> None:
+        super().__init__(f"{file}, line {fault.line}: {fault.message}")
+        self.fault = fault
+
+
 def with_included(procedure: Procedure, root: Path, extractor: Extractor) -> Procedure:
-    """No file outside the folder `root` is read. The steps of a file are put down to the line that runs it."""
-    return _Includer(root, extractor).expand(procedure, (Path(procedure.file).resolve(),))
+    return Includer(root, extractor, Request(())).expand(procedure)
 
 
 def plain_with_included(text: str, planned: Plan, file: Path, extractor: Extractor) -> tuple[str, Plan]:
@@ -33,20 +40,26 @@ def plain_with_included(text: str, planned: Plan, file: Path, extractor: Extract
     return procedure.text, procedure.plan
 
 
-class _Includer:
-    def __init__(self, root: Path, extractor: Extractor) -> None:
-        self._root, self._extractor = root, extractor
+class Includer:
+    """No file outside the folder `root` is read. `settings` holds the secrets to mask."""
+
+    def __init__(self, root: Path, extractor: Extractor, settings: Request) -> None:
+        self._root, self._extractor, self._settings = root, extractor, settings
+        self.skipped: list[SkippedSection] = []
+        """The sections of the files it has read that gave no steps, and may hold some."""
         self._expanded: dict[Path, Procedure] = {}
         """Each file is read once, so files that run each other many times over reach a limit at once."""
 
-    def expand(self, procedure: Procedure, running: tuple[Path, ...]) -> Procedure:
+    def expand(self, procedure: Procedure, callers: tuple[Path, ...] = ()) -> Procedure:
+        """The steps of a file are put down to the line that runs it."""
+        running = (*callers, Path(procedure.file).resolve())
         # From the last, so that the indexes of the others hold.
         for index in reversed([index for index, step in enumerate(procedure.steps) if step.kind == "run"]):
             try:
                 file = self._file_named(words(procedure.steps[index].argument), Path(procedure.file).parent)
                 procedure = _spliced(procedure, index, self._read(file, running))
             except TapwiseError as error:
-                raise BadFileError(f"{procedure.file}, line {procedure.lines[index]}: {error}") from error
+                raise BadRunStepError(procedure.file, Fault(procedure.lines[index], str(error))) from error
         return procedure
 
     def _file_named(self, written: str, folder: Path) -> Path:
@@ -73,11 +86,19 @@ class _Includer:
             raise BadFileError(f"Files may run each other at most {_DEEPEST} deep.")
         if file not in self._expanded:
             skipped: list[SkippedSection] = []
-            procedure = read_single(file, self._extractor, Request(()), skipped.append)
-            unread = [_omission(section) for section in skipped if section.may_hold_steps]
-            procedure = replace(procedure, passed_over=[*procedure.passed_over, *unread])
-            self._expanded[file] = self.expand(procedure, (*running, file.resolve()))
+            procedure = read_single(file, self._extractor, self._settings, skipped.append)
+            _refuse_directions(file)
+            unread = [section for section in skipped if section.may_hold_steps]
+            self.skipped += unread
+            procedure = replace(procedure, passed_over=[*procedure.passed_over, *map(_omission, unread)])
+            self._expanded[file] = self.expand(procedure, running)
         return self._expanded[file]
+
+
+def _refuse_directions(file: Path) -> None:
+    """They are about a whole procedure, and this file's steps are only a part of one."""
+    if any(part.directions.android or part.directions.start for part in Outline(read_text(file), file).parts):
+        raise BadFileError(f"{file} has an android or start comment. Move that to the flow that runs it.")
 
 
 def _omission(section: SkippedSection) -> Omission:

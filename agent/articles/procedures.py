@@ -47,6 +47,12 @@ class Cell:
 
 
 @dataclass(frozen=True, slots=True)
+class Fault:
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
 class Procedure:
     file: str
     line: int
@@ -63,7 +69,7 @@ class Procedure:
     tags: frozenset[str] = frozenset()
     row: Sequence[Cell] = field(default=(), repr=False)
     """Its row of a scenario's Examples."""
-    fault: str = ""
+    fault: Fault | None = None
     """Why it can't be run, if a file that it runs is at fault."""
 
     @property

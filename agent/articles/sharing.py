@@ -107,6 +107,7 @@ class SharedChecker:
             for orphan in [one for one in self._queue if left <= one.unfit and not self._over]:
                 error = [error for checker, error in self._dropouts.items() if checker not in orphan.unfit][-1]
                 attempts = orphan.attempts or [unchecked(orphan.procedure, self._terms.settings, error)]
+                hindrance = f"no phone was left for it. {error}" if orphan.attempts else ""
                 self._queue.remove(orphan)
-                orphan.result.set_result(self._terms.retries.outcome(attempts))
+                orphan.result.set_result(self._terms.retries.outcome(attempts, hindrance))
             self._changed.notify_all()

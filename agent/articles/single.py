@@ -14,6 +14,7 @@ from agent.articles.skipping import explained
 from agent.errors import BadFileError
 from agent.runs.planning import WHY_PASSED_OVER, OtherLanguageError, plan, request_for
 from agent.runs.request import Request
+from emulator.errors import TapwiseError
 from models.extractor import Extractor
 from models.extractor.markup import SUFFIXES, read_markup
 from models.step import Plan
@@ -29,7 +30,10 @@ def read_single(
     """A marked-up file may have no section that could not be read. `settings` holds the secrets to mask."""
     if not is_marked_up(file):
         text = read_text(file, MOST_PLAIN_BYTES)
-        request_for(text, planned := plan(extractor, text), settings)
+        try:
+            request_for(text, planned := plan(extractor, text), settings)
+        except TapwiseError as error:
+            raise BadFileError(f"{file}: {error}") from error
         return as_procedure(text, planned, file)
     article = read_article(read_text(file), file, extractor)
     for section in (explained(one, settings) for one in article.skipped):

@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING
 
 from typer import Exit
 
-from agent.articles.files import articles_in
 from agent.runs.request import Request
 from api.commands import check_options as own
 from api.commands import options
 from api.commands.display import say
-from api.commands.outputs import check_outputs
 
 if TYPE_CHECKING:
     from agent.articles.sharing import SharedChecker
@@ -60,21 +58,19 @@ def check(
     from models.grounder.grounder import Grounder
     from models.runtime.sessions import SHIPPED_WEIGHTS
 
+    outputs = ReportFiles(junit, html, screenshots)
+    files = files_among(paths, outputs.is_old_report)
+    outputs.clear([*files, setup, env_file])
+
     devices, wanted = list(filter(None, devices or ())), options.input_values(labels, "--label")
     own.refuse_mismatch(devices, on_fleet=bool(temporal), labelled=bool(wanted), resets=bool(before_each))
-    failing, weights, outputs = (
-        own.failing(fail_on or ()),
-        models or SHIPPED_WEIGHTS,
-        ReportFiles(junit, html, screenshots),
-    )
+    failing, weights = own.failing(fail_on or ()), models or SHIPPED_WEIGHTS
     given = options.input_values(inputs), options.secret_values(secrets)
     settings = Request((), None, *given, "none" if allow_risky else "risky", inputs_approve=False)
     settings = replace(settings, values=options.env_values(env_file))
 
-    extractor, files = Extractor(weights, provider), files_among(paths, outputs.is_old_report)
+    extractor = Extractor(weights, provider)
     suite = read_suite(files, extractor, settings)
-    included = [one for root in suite.includes_from for one in articles_in(root) if not outputs.is_old_report(one)]
-    check_outputs([junit, html], [*files, *included, setup, env_file])
     for section in suite.skipped:
         say(text.skipped_line(section), to_stderr=as_json)
     procedures = suite.tagged(tags or (), excluded_tags or ())
@@ -91,7 +87,6 @@ def check(
     else:
         opening = local_checker(devices, terms, before_each, data, Grounder(weights, provider), partial(_drop, report))
     with opening as checker, closing(checker.check(procedures)) as results:
-        outputs.clear()
         for result in results:
             report.procedures.append(result)
             for line in text.lines(result, naming_device=bool(temporal or devices[1:])):

@@ -8,12 +8,12 @@ from typer import BadParameter
 
 from agent.articles.examples import read_with_examples
 from agent.articles.files import articles_in, read_text
-from agent.articles.including import with_included
+from agent.articles.including import BadRunStepError, Includer
 from agent.articles.procedures import Procedure
 from agent.articles.results import SkippedSection
 from agent.articles.skipping import explained
 from agent.articles.tags import known_tags, selected, tags_in
-from agent.errors import BadFileError, NoStepsError
+from agent.errors import NoStepsError
 from agent.runs.request import Request
 from api.commands.display import say
 from models.extractor import Extractor
@@ -23,8 +23,6 @@ from models.extractor import Extractor
 class Suite:
     procedures: list[Procedure] = field(default_factory=list)
     skipped: list[SkippedSection] = field(default_factory=list)
-    includes_from: set[Path] = field(default_factory=set)
-    """The folders in which its procedures run other files."""
 
     def tagged(self, tags: Sequence[str], excluded: Sequence[str]) -> list[Procedure]:
         """The procedures to run, of which there is at least one."""
@@ -53,18 +51,19 @@ def read_suite(roots: dict[Path, Path], extractor: Extractor, settings: Request)
     suite = Suite()
     for file, root in roots.items():
         article = read_with_examples(read_text(file), file, extractor)
-        suite.procedures += [_expanded(procedure, root, extractor) for procedure in article.procedures]
-        suite.skipped += [explained(section, settings) for section in article.skipped]
-        if any(step.kind == "run" for procedure in article.procedures for step in procedure.steps):
-            suite.includes_from.add(root)
+        includer = Includer(root, extractor, settings)
+        suite.procedures += [_expanded(procedure, includer) for procedure in article.procedures]
+        suite.skipped += [*(explained(section, settings) for section in article.skipped), *includer.skipped]
         if not article.procedures:
             say(f"{file} has no procedure.", to_stderr=True)
+    # A file may be run by several others, and be checked itself too.
+    suite.skipped = list({section.model_dump_json(): section for section in suite.skipped}.values())
     return suite
 
 
-def _expanded(procedure: Procedure, root: Path, extractor: Extractor) -> Procedure:
+def _expanded(procedure: Procedure, includer: Includer) -> Procedure:
     """A bad "Run" breaks its own procedure, and no other."""
     try:
-        return with_included(procedure, root, extractor)
-    except BadFileError as error:
-        return replace(procedure, fault=str(error).removeprefix(f"{procedure.file}, "))
+        return includer.expand(procedure)
+    except BadRunStepError as error:
+        return replace(procedure, fault=error.fault)

@@ -67,10 +67,11 @@ def save_pictures(named: Iterable[tuple[str, bytes]], folder: Path) -> Iterator[
         yield path
 
 
-def write_file(path: Path, content: bytes) -> None:
+def write_file(path: Path, content: bytes, *, append: bool = False) -> None:
     with _writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        with path.open("ab" if append else "wb") as file:
+            file.write(content)
 
 
 @contextmanager

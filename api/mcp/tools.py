@@ -10,7 +10,7 @@ from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
-from agent.errors import RunActiveError
+from agent.errors import RunActiveError, UnknownRunError
 from agent.library.goals import request_for_goal
 from agent.library.results import Matches
 from agent.runs.admission import check_steps
@@ -176,5 +176,7 @@ class Tools:
 def _refusing() -> Iterator[None]:
     try:
         yield
+    except UnknownRunError as error:
+        raise ToolError(f"{error.code}: There is no run with that id. Give the `id` of an earlier result.") from error
     except TapwiseError as error:
         raise ToolError(f"{error.code}: {error}") from error

@@ -2,10 +2,8 @@
 
 import io
 from base64 import b64decode, b64encode
-from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.resources import files
-from pathlib import Path
 from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
@@ -41,11 +39,8 @@ def html(report: Report) -> bytes:
     ).encode()
 
 
-def is_report(path: Path) -> bool:
-    """Whether a check wrote the file, or emptied it and was then stopped."""
-    with suppress(OSError):
-        return path.is_file() and (not (content := path.read_bytes()) or b"<title>tapwise check:" in content[:1000])
-    return False
+def is_html_report(start: bytes) -> bool:
+    return start.lstrip().startswith(b"<!doctype html>") and b"<title>tapwise check:" in start
 
 
 def _finalized(value: object) -> str:

@@ -35,6 +35,10 @@ def junit(report: Report) -> bytes:
     return etree.tostring(root, encoding="utf-8", xml_declaration=True, pretty_print=True)
 
 
+def is_junit_report(start: bytes) -> bool:
+    return start.startswith(b"<?xml") and b'<testsuites name="tapwise check"' in start
+
+
 def _add_section(suite: etree._Element, section: SkippedSection) -> None:
     file = legible(section.file)
     case = etree.SubElement(suite, "testcase", name=legible(section.title), classname=file, file=file)

@@ -93,7 +93,8 @@ async def test_cancelling_frees_the_phone(tapwise, connect):
         assert "no_steps" in await refusal(client, "run_how_to", instruction="The weather is fine today.")
         spanish = "Abre la pantalla de ajustes y desactiva el tema oscuro."
         assert "other_language" in await refusal(client, "run_how_to", instruction=spanish)
-        assert "unknown_run" in await refusal(client, "cancel_run", run="mistyped")
+        said = await refusal(client, "cancel_run", run="mistyped")
+        assert said.startswith("Error executing tool cancel_run: unknown_run: ") and "GET" not in said
     assert started.taps == ["System", "Reset options"]
 
 

@@ -228,6 +228,93 @@ def test_a_ragged_row_is_refused(check):
     assert status == 2 and "a.feature, line 22: This row's cells number 2," in said
 
 
+ROWS = 'Scenario Outline: o\nWhen I tap "<x>"\nExamples:\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("| x |\n| a |\nb |", 6),
+        ("x |\n| a |\n| b |", 4),
+        ("| x |\n| a | b", 5),
+        ("| x |\n| a |\n@slow\n| b |", 6),
+        ('| x |\n| a |\n"""\n| b |', 7),
+        ("| x |\n| a |\n\nScenario without a colon", 7),
+        ("| x |\n| a |\nExample:\n| x |\n| b |", 6),
+        ("| x |", 3),
+        ("| x |\n| a |\nExamples:", 6),
+        ("| x |\n| a |\nScenario: p\nWhen I press Home\n@smoke login\nScenario: q\nWhen I press Home", 8),
+    ],
+)
+def test_a_line_of_gherkin_that_would_be_lost_is_refused(check, text, line):
+    status, _, said = check({"a.feature": ROWS + text})
+    assert status == 2 and f"a.feature, line {line}: " in said
+
+
+def test_tags_need_no_space_and_examples_may_have_a_description(check):
+    tagged = [f"{tags}\nScenario: s\nWhen I press Home\n" for tags in ("@a,@b", "@b@a", "@a, @b")]
+    status, flows, _ = check({"a.feature": "".join(tagged) + "Examples:\nSome words\n| x |\n| 1 | # one\n"}, "--tag=b")
+    assert (status, column(flows, "tags"), column(flows, "passed_over")) == (0, [["a", "b"]] * 3, [[]] * 3)
+
+
+@pytest.mark.parametrize("shared", [".p/two.md", "two.md"])
+def test_a_skipped_section_of_shared_steps_counts_once(check, shared):
+    files = {shared: "# A\n1. Press Home.\n\n# B\n> Tap Zebra.\n", "a.txt": f"Run {shared}.", "b.txt": f"Run {shared}."}
+    status, flows, said = check(files, "--fail-on=skipped")
+    assert (status, set(column(flows))) == (1, {"passed"}) and "1 section skipped" in said
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("x.txt", "", ": The instruction is empty."),
+        ("x.txt", "<!-- tapwise android: 5 -->\nTap Battery.", " has an android or start comment."),
+        ("x.md", "<!-- tapwise start: Settings -->\nTap Battery.", " has an android or start comment."),
+    ],
+)
+def test_shared_steps_that_cant_be_run_are_named_at_the_line_that_runs_them(check, name, text, cause):
+    status, _, said = check({f".p/{name}": text, "a.txt": f"Open Settings.\nRun .p/{name}.\n"})
+    assert status == 1 and f"suite/a.txt:2: suite/.p/{name}{cause}" in said
+
+
+def test_a_retry_that_no_phone_is_left_for_is_pointed_out(check):
+    status, _, said = check(sections(FALSE), "--retries=1", "--before-each", "[ ! -e once ] && touch once")
+    assert status == 1 and "It was not run again, as no phone was left for it. The --before-each" in said
+
+
+@pytest.mark.parametrize("option", ["--junit", "--html"])
+def test_a_report_replaces_only_a_report_of_its_format(check, option):
+    check({"a.txt": "Run .p/shared.txt.", ".p/shared.txt": "Press Home."}, *REPORTS)
+    Path("other.txt").write_text(BATTERY)
+    for name in ("suite/.p/shared.txt", "other.txt", "report.html" if option == "--junit" else "junit.xml"):
+        before = Path(name).read_bytes()
+        status, _, said = check({}, option, name)
+        assert (status, Path(name).read_bytes()) == (2, before) and "Write to another file" in said
+    assert [check({}, option, name)[0] for name in ("suite/report.txt", "suite/report.txt", os.devnull)] == [0] * 3
+
+
+def test_a_report_on_standard_output_keeps_what_is_there(check, cli):
+    check(sections("Press Home."))
+    os.write(1, b"earlier\n")
+    status, output, _ = cli("check", "suite", "--device=a", "--junit=/dev/stdout")
+    assert status == 0 and output.startswith("earlier\n") and output.endswith("</testsuites>\n")
+
+
+@pytest.mark.parametrize("wrong", ["--tag=nope", "absent.txt", "--fail-on=nope", "--junit=suite/flows.md"])
+def test_a_refused_call_leaves_no_earlier_report(check, wrong):
+    assert check(sections("Press Home."), *REPORTS)[0] == 0
+    assert (check({}, *REPORTS, wrong)[0], Path("report.html").read_text()) == (2, "")
+    assert not Path("junit.xml").read_text() or wrong.startswith("--junit")
+
+
+@pytest.mark.parametrize("between", [" ", "\n"])
+def test_a_flow_that_restarts_its_app_is_one_procedure(check, between):
+    status, (flow,), _ = check(
+        {"a.txt": between.join(["Open Basket.", "Stop Basket.", "Open Basket."])}, "--allow-risky"
+    )
+    assert (status, flow["result"], len(flow["steps"])) == (0, "passed", 3)
+
+
 def test_an_unknown_value_or_a_bad_run_breaks_only_its_own_flow(check, phones):
     Path("values.env").write_text("EMAIL=ada@example.com\nPASSWORD=Tr0ub4dor\n")
     Path("outside.txt").write_text(BATTERY)

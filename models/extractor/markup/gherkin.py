@@ -17,7 +17,7 @@ _TWO_STEPS = re.compile(r"^[ \t]*(?:Given|When|Then) .*\n[ \t]*(?:When|Then|And)
 _OTHER_MARKUP = re.compile(r"~~\S|</(?:li|p|del|s)>|^[ \t]*\d+[.)] ", re.M)
 _BULLET = re.compile(r"^[ \t]*[-*+] ", re.M)
 _COMMENT = re.compile(r"^[ \t]*#", re.M)
-_TAGS = re.compile(r"(?P<tags>@[^\s@]+(?:\s+@[^\s@]+)*)(?:\s+#.*)?")
+_TAGS = re.compile(r"(?P<tags>@[^\s@]+(?:\s*@[^\s@]+)*)(?:\s+#.*)?")
 _LEVELS = {"feature": 1, "rule": 1, "background": 2, "scenario": 2}
 
 
