@@ -93,6 +93,10 @@ class Recorder:
         with self._lock:
             return not self._see(screen).may_show_secret
 
+    def is_secret(self, value: str) -> bool:
+        with self._lock:
+            return self._secrets.is_known(value)
+
     def use_input(self, key: str) -> None:
         with self._lock:
             self.record.unused_inputs = [unused for unused in self.record.unused_inputs if unused != key]

@@ -1,6 +1,7 @@
 """What each `${NAME}` of a run stands for. A value is put into a step that has been read, so it is only ever text."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import quote
@@ -12,6 +13,7 @@ from models.english.flows.parts import NAMED_BY_VALUE
 from models.extractor.branches import order_of_doing
 from models.step import VALUE, Span, Step, resource_id, words
 
+_WORDS = (re.compile(r"\S+"), re.compile(r"(?:\$\{\w+\}|\w)+"))
 _OF_A_PART = ("containing", "lacking", "starting", "ending")
 """Every text has the empty one as a part."""
 
@@ -46,6 +48,13 @@ class Values:
         if sum(len(self.of(found["name"])) for found in VALUE.finditer(text)) > MAX_CHARACTERS:
             raise StopError(Reason(Cause.VALUES_TOO_LONG))
         return VALUE.sub(lambda found: self.of(found["name"]), text)
+
+    def joined_to(self, step: Step, is_secret: Callable[[str], bool]) -> Iterator[str]:
+        """The longer words that it makes of secret values. Inside those, a short secret would not be known again."""
+        spans = () if self._inert else step.spans
+        for word in {word for span in spans for pattern in _WORDS for word in pattern.findall(span.text)}:
+            if not VALUE.fullmatch(word) and any(is_secret(self.of(found["name"])) for found in VALUE.finditer(word)):
+                yield self.filled(word)
 
     def filled_if_known(self, text: str) -> str:
         with suppress(StopError):

@@ -18,7 +18,7 @@ from agent.speech import listed
 from agent.steps.active import ActiveRun, ActiveStep
 from agent.steps.detours import Detours
 from agent.steps.fallbacks import Fallbacks
-from agent.steps.moves import Moves, ask, attempt
+from agent.steps.moves import KeepSecret, Moves, ask, attempt
 from agent.steps.repeating import Look, NewRound, Repeating
 from agent.steps.view import Skill, View
 from models.english.instructions import reply_in
@@ -65,6 +65,8 @@ class Branches:
         yield from self._conditions.admit(step)
         # It raises if a value is still lacking.
         self._run.values.in_step(step.view.written)
+        for word in self._run.values.joined_to(step.view.written, self._run.control.recorder.is_secret):
+            yield KeepSecret(word)
         self._begun.add(step.index)
         if step.view.step.kind in FLOW_KINDS or resource_id(step.view.step):
             # There is no other way to read these.

@@ -70,6 +70,9 @@ class RunSecrets:
             self._phone.note(Place(fields[0].package if fields else front_package(screen), len(text)))
         return secret
 
+    def is_known(self, value: str) -> bool:
+        return self._known.fills(value, field=True) or bool(self._known.places(value))
+
     def learn_keys(self, index: int, screen: Screen) -> bool:
         """Whether it is news that the step taps a digit of a PIN."""
         number = next((number for number in self._numbers if index in number), None)

@@ -105,7 +105,7 @@ _FORMS: list[tuple[Kind, str]] = [
 COMMANDS = [(kind, re.compile(form + END, re.I)) for kind, form in _FORMS]
 """The first that fits is taken. `marked` and `called` say in so many words what the target is."""
 
-FLOW_FILE = re.compile(r"[^\n]+\.(?:txt|md|markdown|mdx|x?html?|rst|adoc|asciidoc|feature)", re.I)
+FLOW_FILE = re.compile(r"[^\n]+\.(?:txt|md|markdown|mdx|x?html?|rst|adoc|asciidoc|feature|ya?ml)", re.I)
 ADDRESS = re.compile(rf"{_SCHEME}(?://)?\S.*|{VALUE}.*", re.I | re.S)
 NO_DESTINATION = re.compile(
     r"(?:the |far )*(?:left|right|top|bottom|end|start|middle|max\w*|min\w*|off|on)\b|\W*\d", re.I

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -141,3 +142,17 @@ def test_a_step_that_cannot_be_done_is_refused(tapwise, how_to):
     app = tapwise()
     reply = app.http.post("/execute", json={"instruction" if isinstance(how_to, str) else "steps": how_to})
     assert (reply.status_code, reply.json()["code"], app.phone.record.inputs) == (422, "bad_step", [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Type "x 9${N}9" in Note. Save the value of Note as SEEN. Make sure Note equals "a".',
+        "Open basket://orders/1${N}. Save the value of Order as SEEN.",
+    ],
+)
+def test_a_short_secret_is_masked_in_the_longer_number_that_a_step_makes_of_it(basket, text):
+    run = basket.do(text, secrets={"N": "4821"})
+    assert "•" in run["outputs"]["SEEN"]
+    screens = [basket.http.get(f"/screens/{action['after']}").text for action in run["actions"]]
+    assert not re.search("[19]4821", json.dumps([run["actions"], run["error"], screens]))
