@@ -20,7 +20,9 @@ SWITCH_KINDS: tuple[Kind, ...] = ("on", "off", "toggle")
 APP_KINDS: tuple[Kind, ...] = ("stop", "clear_data", "grant", "revoke")
 When = Literal["always", "if_shown", "if_wanted", "if_true"]
 LearnedExpect = Literal["shown", "absent", "on", "off"]
-Comparison = Literal["equal", "unequal", "containing", "lacking", "starting", "ending", "empty", "filled", "count"]
+Comparison = Literal[
+    "equal", "unequal", "containing", "lacking", "starting", "ending", "empty", "filled", "number", "count"
+]
 """Of what the target holds, or of how many there are, with the step's argument."""
 Expect = Literal[LearnedExpect, Comparison]
 COMPARISONS: tuple[Comparison, ...] = get_args(Comparison)

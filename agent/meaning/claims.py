@@ -135,6 +135,12 @@ def glance(view: View, claim: Claim) -> Verdict:
         held = holdings(view, bearers, [] if step.context else things, [name.plain for name in names if name.plain])
         is_label = step.exact or resource_id(step) or expectations.is_written_as_label(target)
         return _compared(claim, held) if held else Verdict(False if is_label else None, sure=False)
+    if claim.state and claim.on is None and not (scope or step.context) and not any(map(_says_more, bearers)):
+        # The value may follow the name in one text, as in "Count 4", or stand beside it.
+        held = holdings(view, bearers, things, [name.plain for name in names if name.plain])
+        if len(held) == 1 and held[0] and any(map(str.isdigit, held[0])) and any(map(str.isdigit, claim.state)):
+            has = expectations.affirms(fold(held[0]), fold(claim.state))
+            return Verdict(has != claim.denied, seen=True, shows=held[0])
     if bearers and not claim.state:
         return Verdict(not claim.denied, seen=True)
     if bearers:
@@ -153,6 +159,10 @@ def glance(view: View, claim: Claim) -> Verdict:
     if not (step.exact or (scope and scope.is_empty)) and not expectations.is_written_as_label(target):
         return Verdict(None)
     return Verdict(claim.denied and not claim.state, sure=not (claim.state or untold))
+
+
+def _says_more(thing: ScreenObject) -> bool:
+    return bool(thing.details or thing.switch or thing.node.editable or ": " in thing.label)
 
 
 def _compared(claim: Claim, held: list[str | None]) -> Verdict:

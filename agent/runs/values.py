@@ -13,6 +13,7 @@ from models.english.flows.parts import NAMED_BY_VALUE
 from models.extractor.branches import order_of_doing
 from models.step import VALUE, Span, Step, resource_id, words
 
+_MISSPELT = re.compile(r"\$\{[\w .-]{1,100}\}")
 _WORDS = (re.compile(r"\S+"), re.compile(r"(?:\$\{\w+\}|\w)+"))
 _OF_A_PART = ("containing", "lacking", "starting", "ending")
 """Every text has the empty one as a part."""
@@ -126,6 +127,8 @@ def check_names(request: Request) -> None:
             known.add(name.casefold())
         if step.kind == "save":
             known.add(words(step.argument).casefold())
+        if not request.offer and any(_MISSPELT.search(VALUE.sub("", span.text)) for span in step.spans):
+            raise UnknownValueError("The name in a ${NAME} may have only letters, digits and underscores.")
     if unknown:
         names = ", ".join(f"${{{name}}}" for name in list(unknown)[:10])
         raise UnknownValueError(f"There is no value for {names}. Give it as an input or a secret, or save it first.")

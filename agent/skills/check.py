@@ -1,5 +1,6 @@
 """The steps that touch nothing but a list: find, wait, check and save, and those that are the person's."""
 
+import re
 from dataclasses import replace
 
 from agent.codes import Cause, Reason
@@ -15,7 +16,7 @@ from agent.steps.moves import KeepValue, Moves, Settle, attempt, changes_by, han
 from agent.steps.view import View
 from models.controls.switches import is_on, is_summarised
 from models.english.expectations import Claim, awaited_name, claim_of, is_awaited_state
-from models.english.flows.comparisons import wanted
+from models.english.flows.comparisons import COMPARES, wanted
 from models.english.flows.parts import BY_ID
 from models.english.instructions import is_bare_wait, seconds
 from models.english.targets import INSIDE
@@ -59,13 +60,15 @@ def save(view: View) -> Moves[None]:
 
 
 def wait(view: View) -> Moves[None]:
-    argument = words(view.step.argument)
+    argument, limit = words(view.step.argument), None
+    if view.step.expect in COMPARISONS:
+        limit, view = seconds(words(view.step.context)), view.of(replace(view.step, context=None))
     is_state = view.step.expect in COMPARISONS or is_awaited_state(view.clause, argument)
     duration = None if view.step.target and is_state else seconds(argument)
     if not view.step.target:
         return (yield from _wait_out(view, duration))
     claim = _claim(view, "" if duration else argument)
-    verdict = (yield from attempt(_await, view, claim, duration or WAIT_TIME)) if claim else Verdict(None)
+    verdict = (yield from attempt(_await, view, claim, duration or limit or WAIT_TIME)) if claim else Verdict(None)
     if claim and verdict.holds is False:
         raise _expiry(view, claim, verdict)
     if not verdict.passes:
@@ -83,10 +86,18 @@ def _claim(view: View, argument: str) -> Claim | None:
     target = words(written.target) if VALUE.search(words(written.target)) else view.target
     if resource_id(step):
         clause = BY_ID.sub(lambda _: target, clause, 1)
+    if COMPARES.search(_after(clause, target)) or (not step.exact and COMPARES.search(view.target)):
+        # Only being shown would be checked.
+        return None
     if argument and VALUE.search(words(written.argument)):
         claim = claim_of(clause, target, words(written.argument), step.expect)
         return claim and Claim(argument, comparison="unequal" if claim.denied else "equal")
     return claim_of(clause, target, argument, step.expect)
+
+
+def _after(clause: str, target: str) -> str:
+    """The words after the target, without those in quotes."""
+    return re.sub(r'"[^"]*"', " ", clause.partition(target)[2].removeprefix('"'))
 
 
 def _by_worded_switch(view: View, claim: Claim) -> Verdict:

@@ -59,8 +59,7 @@ def tap(view: View) -> Moves[None]:
     if not first:
         return (yield from open_app(_as_open(search.view)))
     last = (yield from attempt(_tap_again, search, PATIENCE)) if double else first
-    stride = 2 if double else 1
-    for made in range(stride, count, stride):
+    for made in range(1, count):
         patience = _BETWEEN_REPEATS if made < count - 1 and not last.result.changed else PATIENCE
         if double:
             yield from attempt(_tap_again, search, None)

@@ -135,7 +135,12 @@ def means_on(state: str) -> bool | None:
 
 def affirms(text: str, state: str) -> bool:
     """Both are folded. "1.5 hours" does not say "5 hours"."""
-    return re.search(rf"(?<!\w)(?<!\d[.,:])(?<!not )(?<!n't ){re.escape(state)}(?!\w|[.,:]\d)", text) is not None
+    return (
+        re.search(
+            rf"(?<!\w)(?<!\d[.,:])(?<!(?<!\w)-)(?<!-[$€£])(?<!not )(?<!n't ){re.escape(state)}(?!\w|[.,:]\d)", text
+        )
+        is not None
+    )
 
 
 def denies(text: str, state: str) -> bool:

@@ -87,6 +87,8 @@ COUNT = re.compile(r"\"? (?:\w+ )?(?P<count>twice|thrice|(?:a couple of|a few|\w
 BESIDE = re.compile(r'"? (?P<place>(?:beside|next to) [^,;]+?)(?=[,;]| (?:and|then|to) |[.!]?$)', re.I)
 ORDER = re.compile(r"(?:above|below|before|after|first|last)\b", re.I)
 """The start of a place that an expectation claims for its target, and that does not merely say where to look."""
+AND_ALSO = re.compile(r" and (?:is |not |(?:starts?|ends?|contains?) .*)?[\w-]*\W*$", re.I)
+"""After a check: one more thing that it asks of its target."""
 END_OF_CLAIM = re.compile(
     r"[.,;:(!?]| - |\b(?:so|because|before|after|when|once|otherwise|or|if|unless|since|then|but|in order|which|that"
     r"|(?:on|in|at|under|within|from|for|to|of) (?!and\b|the (?:right|wrong|correct)))\b",

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from models.english.flows.repeating import SAYS_HOW_OFTEN
 from models.english.meaning import (
+    AND_ALSO,
     BESIDE,
     BOTH_STATES,
     COUNT,
@@ -27,6 +29,7 @@ from models.step import SWITCH_KINDS, Span, Step, words
 _HOP = re.compile(r'(?<= > )"?(?P<name>[^>\n"]{1,60}?)"?(?:(?P<more> >)|[.;]?$)', re.M)
 _BARE_ITEM = re.compile(r"(?:[^\s.,:;!?>]+ ){0,4}[^\s.,:;!?>]+(?=\.?$)", re.M)
 _LISTED = re.compile(r"(?<=, )(?:[^\s.,:;!?>]+ ){0,3}[^\s.,:;!?>]+(?=,|\.?\s*$)")
+_REACH = 200
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -41,6 +44,8 @@ def with_leftovers(plain: Plain, steps: Sequence[Step]) -> tuple[list[Step], lis
 
 
 def _whole(plain: Plain, step: Step, taken: bytearray) -> Step:
+    if step.kind == "swipe" and step.argument and (count := COUNT.match(plain.text, step.argument.end)):
+        return replace(step, argument=plain.span(step.argument.start, count.end("count")))
     if not step.target:
         return step
     if step.kind in ("open", "tap", *SWITCH_KINDS) and _runs_on(plain, step.target):
@@ -55,7 +60,7 @@ def _whole(plain: Plain, step: Step, taken: bytearray) -> Step:
         return replace(step, argument=plain.span(at, at + len(state[0])), expect=expect)
     if step.kind == "check":
         claimed = _WORD.findall(END_OF_CLAIM.split(rest)[0].casefold())
-        says_more = not SAYS_NO_MORE.issuperset(claimed) and end == limit
+        says_more = (not SAYS_NO_MORE.issuperset(claimed) or bool(AND_ALSO.search(rest))) and end == limit
         return for_the_person(step) if says_more or ORDER.match(words(step.context)) else step
     if step.kind in ("tap", *SWITCH_KINDS) and (change := STATE_CHANGE.match(rest)):
         return replace(step, kind="on" if change["on"] else "off", readings=())
@@ -63,10 +68,24 @@ def _whole(plain: Plain, step: Step, taken: bytearray) -> Step:
         return for_the_person(step)
     if step.kind == "tap" and not step.argument and (count := COUNT.match(rest)):
         return replace(step, argument=plain.span(start + count.start("count"), start + count.end("count")))
+    if step.kind in ("tap", "hold", "type", "toggle") and _has_loose_count(plain, step, taken):
+        return for_the_person(step)
     if not step.context and end == limit and (beside := BESIDE.match(rest)):
         return replace(step, context=plain.span(start + beside.start("place"), start + beside.end("place")))
     sets_value = step.kind == "tap" and SETTING.fullmatch(words(step.verb)) and TO_VALUE.match(rest)
     return for_the_person(step) if sets_value and end == limit else step
+
+
+def _has_loose_count(plain: Plain, step: Step, taken: bytearray) -> bool:
+    """Whether its clause says how often, in words that no step took."""
+    start, end = plain.clauses[plain.clause_at(step.place)]
+    near = max(start, step.place - _REACH), min(end, step.place + _REACH)
+    for said in SAYS_HOW_OFTEN.finditer(plain.text[slice(*near)]):
+        first, last = near[0] + said.start(), near[0] + said.end()
+        is_anothers = COUNT.match(plain.text, first - 1) and taken.find(1, max(first - 3, 0), first) >= 0
+        if taken.find(1, first, last) < 0 and not plain.quote_at(first) and (step.kind == "type" or not is_anothers):
+            return True
+    return False
 
 
 def _runs_on(plain: Plain, target: Span) -> bool:

@@ -5,20 +5,28 @@ from dataclasses import dataclass
 
 from models.english.flows.parts import END, NUMBER
 from models.english.numbers import TIMES, with_figures
+from models.english.verbs import NAVIGATING
 from models.wording import fold
 
 _COUNT = rf"(?:{NUMBER} ?(?:times?|x)|{'|'.join(TIMES)})"
-_LIMIT = (
-    rf"(?:at most|up to|no more than|max(?:imum)?(?: of)?\.?|a maximum of) (?P<most>{NUMBER} ?(?:times?|taps|tries|x))"
-)
+_AT_MOST = r"(?:at most|up to|no more than|max(?:imum)?(?: of)?\.?|a maximum of)"
+_MOST = rf"(?:{_COUNT}|{NUMBER} (?:taps|tries|attempts))"
+_LIMIT = rf"{_AT_MOST} (?P<most>{_MOST})"
 _BOUNDED = rf"(?:,? \(?(?:but |for )?{_LIMIT}\)?)?"
 _THESE = r"(?: (?:the following|the next|these|this)(?: steps?)?| the steps below)"
-_WHEN = r"(?:up to [^:]{1,30} )?(?:until|while) (?:[^:]|:(?=\S)){1,300}"
-REPEAT_LEAD = re.compile(rf"(?:repeats?{_THESE}?|do{_THESE}),? (?P<repeat>{_COUNT}|{_WHEN}):(?: |$)", re.I)
+_WHEN = rf"(?:{_AT_MOST} {_MOST},? )?(?:until|while) (?:[^:]|:(?=\S)){{1,300}}"
+_REPEATS = rf"(?:repeats?|loop|do){_THESE}?,? "
+REPEAT_LEAD = re.compile(
+    rf"(?:{_REPEATS}|for )?(?P<repeat>{_COUNT})(?::(?: |$)|, (?=(?:{'|'.join(NAVIGATING)}) ))"
+    rf"|{_REPEATS}(?P<when>{_WHEN}):(?: |$)",
+    re.I,
+)
+BARE_LEAD = re.compile(rf"{_REPEATS}(?P<repeat>{_COUNT})\.?$", re.I)
+"""Without its colon, it leads only into lines that are set in below it."""
 UNTIL = re.compile(
     rf"(?:(?P<keeps>keep (?:on )?)?(?P<verb>tap|click|press|hit|touch|swip|go(?:ing)? back)(?:e?s?|p?ing))\b"
     rf"(?P<target>(?:(?!, | then | and )(?s:.)){{0,200}}?)(?:,? (?:repeatedly|again and again))?,? "
-    rf"(?P<repeat>(?:up to \S+ times,? )?(?:until|till|while) [^;]{{1,300}}?)(?!, at most){END}",
+    rf"(?P<repeat>(?:{_AT_MOST} {_MOST},? )?(?:until|till|while) [^;]{{1,300}}?)(?!, at most){END}",
     re.I,
 )
 """One step with its own "until"."""
@@ -27,8 +35,14 @@ LOOSE_REPEAT = re.compile(
     re.I,
 )
 """It asks for a repetition, and does not say of what."""
+SAYS_HOW_OFTEN = re.compile(rf"\b(?:{NUMBER} times|twice|thrice)\b|^for (?:each|every) ", re.I)
+TRAILING_COUNT = re.compile(
+    rf"(?:{'|'.join(NAVIGATING)}) [^:]{{1,300}}? (?:and|then) [^:]{{1,300}}?, {_COUNT}(?=[.!;]?$)", re.I
+)
+"""It may count the last step, or all."""
 _ASKED = re.compile(
-    rf"(?:up to (?P<first>\S+ times),? )?(?:(?P<until>until|till)|while) (?P<condition>.+?){_BOUNDED}[.,]?", re.I | re.S
+    rf"(?:{_AT_MOST} (?P<first>{_MOST}),? )?(?:(?P<until>until|till)|while) (?P<condition>.+?){_BOUNDED}[.,]?",
+    re.I | re.S,
 )
 
 
@@ -50,5 +64,5 @@ def repetition_of(said: str) -> Repetition:
 
 def rounds_in(count: str) -> int | None:
     """None for words that are no count."""
-    said = re.fullmatch(r"(\d{1,9}) ?(?:times?|taps|tries|x)|(\w+)", with_figures(fold(count)))
+    said = re.fullmatch(r"(\d{1,9}) ?(?:times?|taps|tries|attempts|x)|(\w+)", with_figures(fold(count)))
     return None if not said else int(said[1]) if said[1] else TIMES.get(said[2])

@@ -1,7 +1,7 @@
 """Tells a flow's first step from a title, when it stands on a line without a full stop."""
 
 from models.english.flows.commands import COMMANDS, FLOW_FILE
-from models.english.flows.repeating import REPEAT_LEAD
+from models.english.flows.repeating import BARE_LEAD, REPEAT_LEAD
 from models.step import APP_KINDS
 
 
@@ -18,4 +18,4 @@ def starts_flow(line: str, below: str, *, above_list: bool) -> bool:
         )
         if prepares and not above_list:
             return True
-    return REPEAT_LEAD.match(line) is not None
+    return bool(REPEAT_LEAD.match(line) or BARE_LEAD.match(line))

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from models.english.expectations import is_written_as_label
-from models.english.flows.commands import ADDRESS, COMMANDS, DESCRIBES, FLOW_FILE, NO_DESTINATION, PACKAGE
+from models.english.flows.commands import ADDRESS, COMMANDS, DESCRIBES, FILE_FORMAT, FLOW_FILE, NO_DESTINATION, PACKAGE
 from models.english.flows.parts import BY_ID
 from models.extractor.flows.clause import Clause
 from models.extractor.flows.found import Phrase, Proof
@@ -53,9 +53,9 @@ def _is_meant(step: Step, said: re.Match[str]) -> bool:
             is_named = re.search(r"link|url", said.string[said.end("verb") : said.start("argument")], re.I)
             return bool(ADDRESS.fullmatch(argument) and (is_named or re.search(r"://|\}/", argument)))
         case "open":
-            return PACKAGE.fullmatch(words(step.target)) is not None
+            return _has(said, "same") or PACKAGE.fullmatch(words(step.target)) is not None
         case "save":
-            return VALUE.fullmatch(f"${{{argument}}}") is not None
+            return VALUE.fullmatch(f"${{{argument}}}") is not None and " as " not in said["target"].casefold()
         case "drag":
             named = all(is_written_as_label(one) or _is_sure(one) for one in (said["target"], said["context"]))
             return _has(said, "called", "marked") or (named and not NO_DESTINATION.match(words(step.context)))
@@ -79,8 +79,11 @@ def _proof(step: Step, said: re.Match[str]) -> Proof | None:
     if step.kind == "clear" and name:
         return None if _has(said, "called") or resource_id(step) else "typed_field"
     if step.kind == "save":
-        is_variable = "$" in said["argument"] or "_" in words(step.argument)
-        says_as = said.string[said.end("target") : said.start("argument")].casefold().startswith(" as ")
-        is_upper = words(step.argument).isupper()
+        variable = words(step.argument)
+        is_upper = variable.isupper() and not FILE_FORMAT.fullmatch(variable)
+        is_variable = (
+            "$" in said["argument"] or "_" in variable or _has(said, "variable") or (is_upper and len(variable) > 3)
+        )
+        says_as = said.string[: said.start("argument")].casefold().endswith(" as ")
         return None if is_variable or (_has(said, "marked") and (says_as or is_upper)) else "used_value"
     return None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from models.english.instructions import app_name, naming_words
+from models.english.instructions import app_name, key_named, naming_words
 from models.english.targets import NOUN, SETTINGS
 from models.english.verbs import OPENING
 from models.extractor.flows.found import Phrase
@@ -17,13 +17,15 @@ def with_names_checked(plan: Plan, phrases: Sequence[Phrase], source: str) -> tu
     opened = {app_name(words(step.target)) for step in plan.steps if _opens(step) and step.verb not in doubtful}
     fields = {_field(step) for step in plan.steps if step.kind in ("type", "check")}
     used = {value["name"].casefold() for value in VALUE.finditer(source)}
-    steps, declined, app = [], set(), ""
+    steps, declined, app = list[Step](), set[int](), ""
     for step in plan.steps:
         phrase = doubtful.get(step.verb)
         match phrase and phrase.proof:
             case "same_app":
                 # In Settings, "the app" is the one whose page is open.
                 holds = bool(app) and not SETTINGS.fullmatch(fold(app))
+                # After "Tap Install", "Open it" is another app.
+                holds = holds and (step.kind != "open" or any(one.kind in APP_KINDS for one in steps[-1:]))
                 step = replace(step, target=step.target and Span(app, step.target.start, step.target.end))
             case "opened_app":
                 holds = app_name(words(step.target)) in opened
@@ -36,7 +38,10 @@ def with_names_checked(plan: Plan, phrases: Sequence[Phrase], source: str) -> tu
         if phrase and not holds:
             declined.add(phrase.start)
         elif step.kind in APP_KINDS or _opens(step):
-            app = words(step.target)
+            app = words(step.target) if step.when == "always" or words(step.target) == app else ""
+        elif step.kind == "link" or (step.kind == "key" and key_named(fold(words(step.target))) in ("home", "recent")):
+            # Any app may come to the front now.
+            app = ""
         steps.append(step)
     return replace(plan, steps=steps), declined
 

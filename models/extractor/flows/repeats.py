@@ -44,6 +44,13 @@ def with_repeats(plan: Plan, plain: Plain, loops: Sequence[Loop]) -> Plan:
     return replace(plan, steps=steps)
 
 
+def has_lines_below(plain: Plain, place: int) -> bool:
+    """Whether the next line is set in, or begins a list."""
+    if (below := _end_of_line(plain, place) + 1) >= len(plain.text):
+        return False
+    return _indent(plain, below) > _indent(plain, place) or plain.block_at(below).depth > plain.block_at(place).depth
+
+
 def _end_of_body(plain: Plain, loop: Loop) -> int:
     """The rest of its sentence, or if it ends its line, the list or the indented lines below."""
     line_end, clause = _end_of_line(plain, loop.start), plain.clause_at(loop.start)

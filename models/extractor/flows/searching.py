@@ -5,11 +5,12 @@ from collections.abc import Set
 
 from models.english.flows.comparisons import OPENING, OUTCOME
 from models.english.flows.parts import BY_ID, JOINT, LEAD, VALUE
-from models.english.flows.repeating import LOOSE_REPEAT, REPEAT_LEAD, UNTIL
+from models.english.flows.repeating import BARE_LEAD, LOOSE_REPEAT, REPEAT_LEAD, TRAILING_COUNT, UNTIL
 from models.extractor.flows.clause import Clause
 from models.extractor.flows.commands import command_at
 from models.extractor.flows.comparisons import comparison_at
 from models.extractor.flows.found import Found, Loop, Name, Phrase
+from models.extractor.flows.repeats import has_lines_below
 from models.extractor.text.cleaning import Plain
 from models.step import Step
 
@@ -40,12 +41,13 @@ def _add_phrases(clause: Clause, declined: Set[int], found: Found) -> list[Phras
         assert lead
         if (at := lead.end()) < done:
             continue
-        goes_on = checks and (not joint or text[:joint].casefold().endswith(" and "))
+        goes_on = checks and (not joint or text[:joint].casefold().endswith((" and ", ", ")))
         checks = goes_on or OPENING.match(text, at) is not None
         one: Phrase | Loop | None = None
-        if repeat := REPEAT_LEAD.match(text, at):
-            one = Loop(offset + at, offset + repeat.end(), clause.span(*repeat.span("repeat")))
-        elif loose := LOOSE_REPEAT.match(text, at):
+        if repeat := _lead(clause, at):
+            said = clause.span(*repeat.span("repeat" if repeat["repeat"] else "when"))
+            one = Loop(offset + at, offset + repeat.end(), said)
+        elif loose := LOOSE_REPEAT.match(text, at) or TRAILING_COUNT.match(text, at):
             one = Phrase(offset + at, offset + loose.end(), (Step("manual", verb=clause.span(*loose.span())),))
         elif offset + at not in declined:
             one = command_at(clause, at) or comparison_at(clause, at, joint, goes_on=goes_on) or _until(clause, at)
@@ -57,11 +59,16 @@ def _add_phrases(clause: Clause, declined: Set[int], found: Found) -> list[Phras
     return taken
 
 
+def _lead(clause: Clause, at: int) -> re.Match[str] | None:
+    bare = BARE_LEAD.match(clause.text, at)
+    return bare if bare and has_lines_below(clause.plain, clause.start + at) else REPEAT_LEAD.match(clause.text, at)
+
+
 def _is_outcome(clause: Clause) -> bool:
     """Whether it is a line of a scenario at or below a "Then"."""
     plain, line = clause.plain, clause.plain.line_at(clause.start)
     if plain.lines[line] != clause.start:
-        return False
+        return clause.text.casefold().startswith("then ")
     keywords = (OUTCOME.match(plain.text, start) for start in reversed(plain.lines[max(0, line - 30) : line + 1]))
     for keyword in keywords:
         if not keyword or keyword[0].casefold() == "then ":

@@ -1,16 +1,18 @@
 """Shows the network plain words in place of a flow's own, and puts those back into what it has read."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from models.english.numbers import ORDINAL
 from models.extractor.flows.found import Found, Name, Phrase
 from models.extractor.text.cleaning import Plain, rewritten
 from models.extractor.text.edited import Edit, Range
 from models.step import VALUE, Plan, Span, Step, resource_id, words
 
 _COUNTS = re.compile(r" ?(?:%|times\b|(?:milli)?sec|ms\b|min)", re.I)
+_WORD = re.compile(r"\w")
 _KEEPS = re.compile(r"keep (?:on )?(?P<verb>tap|click|press|hit|touch|swip|go)\w*", re.I)
 
 
@@ -87,14 +89,19 @@ class _Restoring:
         if not (own := step.target or step.verb):
             return False
         if (at := self._phrase_places.under(own)) is not None:
-            return not self._phrase_places.holds(at, own)
+            return step.kind == "manual" or not all(
+                self._phrase_places.holds(at, one) for one in step.spans if one != step.verb or one == own
+            )
         if (at := self._name_places.under(step.target)) is not None and self._names[at].by_id:
-            return not self._name_places.holds(at, own)
+            start = self._names[at].start
+            counted = ORDINAL.search(self._plain.text[max(0, start - 20) : start].casefold())
+            return bool(counted or step.context) or not self._name_places.holds(at, own)
         return step.kind != "check" and self._phrase_places.under(step.verb) is not None
 
     def with_missed(self, steps: list[Step]) -> list[Step]:
         """A phrase that gave no step, in a clause that gave others, is the person's."""
         plain = self._plain
+        steps = self._with_remainders(steps)
         read = {plain.clause_at(span.start) for step in steps for one in step.spans if (span := plain.of_source(one))}
         covered = [step.verb for step in steps if step.kind == "manual" and step.verb]
         for at, phrase in enumerate(self._phrases):
@@ -105,6 +112,24 @@ class _Restoring:
                 turn = next((turn for turn, step in enumerate(steps) if step.place >= span.start), len(steps))
                 steps.insert(turn, Step("manual", verb=span))
         return steps
+
+    def _with_remainders(self, steps: list[Step]) -> list[Step]:
+        """A phrase is the person's if its clause goes on with words that no step took."""
+        plain = self._plain
+        starts = sorted(span.start for step in steps for span in (*step.spans, step.condition, step.unless) if span)
+        remainders = {}
+        for phrase in (self._phrases[at] for at in self._taken):
+            end = plain.clauses[plain.clause_at(phrase.start)][1]
+            if _WORD.search(plain.text, phrase.end, end):
+                rest = plain.in_source(plain.span(phrase.end, end))
+                if bisect_left(starts, rest.start) == bisect_left(starts, rest.end):
+                    remainders[phrase.steps[-1].spans[-1]] = plain.in_source(plain.span(phrase.start, end))
+        return [
+            Step("manual", step.when, verb=whole, condition=step.condition)
+            if step.spans and (whole := remainders.get(step.spans[-1]))
+            else step
+            for step in steps
+        ]
 
     def as_written(self, span: Span, *, value: bool = False) -> Span:
         stands_in = self._name_places.under(span) is not None or self._phrase_places.under(span) is not None

@@ -74,10 +74,21 @@ def test_what_the_phone_lacks_is_no_success(basket, text, code):
     assert ending(basket.do(text, confirm="none")) == ("failed", code)
 
 
-def test_in_settings_the_app_is_not_settings(tapwise):
+@pytest.mark.parametrize(
+    "before",
+    ["Open Settings.", 'Open Basket. If "Nothing" is shown, open Clock.', "Open Clock. Open basket://orders/7."],
+)
+def test_the_app_is_not_guessed(tapwise, before):
     app = tapwise()
-    run = app.do("Open Settings. Clear the app's data.", confirm="none")
+    run = app.do(f"{before} Clear the app's data.", confirm="none")
     assert ending(run) == ("waiting", "manual_step")
+    assert "CLEAR_DATA" not in [one.op for one in app.phone.record.inputs]
+
+
+@pytest.mark.parametrize("text", ["Force stop Basket and open it again.", "Open Basket. Kill the app. Open the app."])
+def test_an_app_that_was_stopped_is_opened_again(basket, text):
+    assert (ending(basket.do(text, confirm="none")), basket.phone.page) == (SUCCEEDED, "Basket")
+    assert [one.op for one in basket.phone.record.inputs][-2:] == ["STOP", "LAUNCH"]
 
 
 def test_the_shade_quick_settings_and_recent_apps(basket):

@@ -8,6 +8,7 @@ PAGE = Page(
     [
         Text("Count 14", id="count"),
         Text("Total: $5.20"),
+        Text("Balance: -3"),
         Row("Status", "Not shipped"),
         Field("Name", id="name"),
         Field("Note"),
@@ -43,6 +44,13 @@ LIST = Page("Fruit", [Row("Apple" if place % 10 == 0 else f"Pear {place}", title
         ('id:count equals "Count 14"', 'id:count equals "14"'),
         ("the button with id help is enabled", "the button with id pay is enabled"),
         ("the switch with id gift is off", "the switch with id gift is on"),
+        ("Count is 14", "Count is 4"),
+        ("Count is more than 13", "Count is more than 14"),
+        ("Total is at most $5.20", "Total is less than 5"),
+        ("Count > 13", "Count != 14"),
+        ("Balance is -3", "Balance is 3"),
+        ("Count does not equal 13 anymore", "Count does not equal fourteen anymore"),
+        ('Note is empty, Name reads "Ada Lovelace"', 'Count equals 14 and Note reads "Not shipped"'),
         ('"Help" is shown once', '"Help" is shown twice'),
     ],
 )
@@ -87,6 +95,10 @@ def test_a_comparison_can_be_waited_for(tapwise):
     )
     app = tapwise(page)
     assert ending(app.do('Wait until State equals "Done".')) == ("failed", "wait_expired")
+    for text in ('Wait up to 5 seconds until State equals "Done".', 'Wait for State to equal "Done", at most 5 s.'):
+        started = app.phone.clock.monotonic()
+        assert ending(app.do(text)) == ("failed", "wait_expired")
+        assert app.phone.clock.monotonic() - started < 10
     assert ending(app.do('Tap Start. Wait until State equals "Done".')) == SUCCEEDED
 
 
@@ -108,3 +120,22 @@ def test_a_button_is_judged_beside_a_title_of_its_name(tapwise):
     app = tapwise()
     assert ending(app.do("Open Basket. Make sure the Sign in button is disabled.")) == SUCCEEDED
     assert ending(app.do("Make sure Sign in is enabled.")) == ("failed", "check_failed")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Count does not equal 13 or 14",
+        'Name does not end with "lace"',
+        'Name contains neither "X" nor "Ada"',
+        "Note is empty and disabled",
+        '"Help" is shown and disabled',
+        'Name starts with "Ada" and ends with "Byron"',
+        "Status is more than 3",
+        "id:help next to Count is shown",
+    ],
+)
+def test_what_is_only_half_understood_never_passes(tapwise, claim):
+    app = tapwise(PAGE)
+    app.phone.state["Name"] = "Ada Lovelace"
+    assert app.do(f"Make sure {claim}.")["status"] != "succeeded"

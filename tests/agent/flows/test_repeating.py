@@ -12,6 +12,12 @@ from tests.conftest import SUCCEEDED, ending
         ("1. Repeat twice:\r\n   1. Tap Add.\r\n   2. Tap Add.\r\n2. Tap Add.", 5),
         ("Repeat 2 times:\n  Tap Add.\n  Repeat 3 times:\n    Tap Add.\nTap Add.", 9),
         ("Do the following 2 times:\n\n- Tap Add\n- Tap Add\n\nTap Add.", 5),
+        ("Repeat 3 times\n  Tap Add.", 3),
+        ("Repeat 3 times\n- Tap Add\n- Tap Add", 6),
+        ("Three times, tap Add.", 3),
+        ("Loop 3 times: tap Add.", 3),
+        ("Double tap Add twice.", 4),
+        ("Tap Add at most 5 times until Count is 2.", 2),
         ("Repeat 0 times: tap Add. Tap Add.", 1),
         ("Tap Add until “Count 4” is shown.", 4),
         ('TAP ADD UNTIL "COUNT 4" IS SHOWN.', 4),
@@ -37,7 +43,16 @@ def test_an_until_has_a_bound(basket, bound, count):
     assert run["steps"][0]["status"] == "failed"
 
 
-@pytest.mark.parametrize("text", ["Tap Add until you are happy.", "Tap Photo. Go back. Repeat the last step 3 times."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tap Add until you are happy.",
+        "For each item, tap Add.",
+        "Tap Add and go back, 3 times.",
+        "Type a in Note 3 times.",
+        "Tap Photo. Go back. Repeat the last step 3 times.",
+    ],
+)
 def test_a_repetition_that_is_not_understood_is_the_persons(basket, text):
     assert (ending(basket.do(text)), basket.phone.state["basket count"]) == (("waiting", "manual_step"), 0)
 

@@ -50,6 +50,11 @@ def test_an_unknown_name_is_refused_before_any_touch(tapwise, text):
     assert not app.phone.record.inputs
 
 
+def test_a_misspelt_name_is_refused(tapwise):
+    reply = tapwise().http.post("/execute", json={"instruction": 'Make sure "${my-name}" is not shown.'})
+    assert reply.json()["code"] == "unknown_value"
+
+
 def test_a_value_is_typed_and_compared_as_it_is(basket):
     @settings(max_examples=12, suppress_health_check=list(HealthCheck))
     @given(st.text(st.sampled_from("ab \"';$(){}`\\*_<>&|#.,é"), min_size=1, max_size=20).filter(str.strip))
@@ -148,7 +153,7 @@ def test_a_step_that_cannot_be_done_is_refused(tapwise, how_to):
     "text",
     [
         'Type "x 9${N}9" in Note. Save the value of Note as SEEN. Make sure Note equals "a".',
-        "Open basket://orders/1${N}. Save the value of Order as SEEN.",
+        "Open basket://orders/1${N}. Save the value of id:order as SEEN.",
     ],
 )
 def test_a_short_secret_is_masked_in_the_longer_number_that_a_step_makes_of_it(basket, text):
