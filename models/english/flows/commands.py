@@ -59,7 +59,7 @@ _FORMS: list[tuple[Kind, str]] = [
         rf"(?P<argument>{LITERAL}|(?:{_SCHEME}|{VALUE})\S*?)",
     ),
     ("link", rf"(?P<verb>(?:go|navigate|deep[- ]?link) to) (?P<argument>(?!http){_SCHEME}//\S+?)"),
-    ("open", r"(?P<verb>(?:re-?)?(?:open|launch|start)(?:e?s)?) (?P<same>it|the app(?:lication)?)(?: again)?"),
+    ("open", r"(?P<verb>(?:re-?open|open|launch|start)(?:e?s)?) (?P<same>it|the app(?:lication)?)(?: again)?"),
     ("link", rf"(?P<verb>(?:open|launch|follow|visit)s?) (?P<argument>{LITERAL}|{_SCHEME}//\S+?|{VALUE}/\S*?)"),
     (
         "open",

@@ -78,8 +78,8 @@ COMPARISONS = [(plain, denied, re.compile(rf"{form}{_TAIL}", re.I)) for plain, d
 """Each with what it asks plainly, and after a "not"."""
 
 COMPARES = re.compile(
-    r"\b(?:equals?|contains?|includes?|(?:starts?|begins?|ends?) with|(?:more|less|fewer|greater) than|at (?:least|most)"
-    r"|neither)\b(?! \S+ (?:sec|min))|[!<>=]=|!$"
+    r"\b(?:equals?|contains?|includes?|(?:starts?|begins?|ends?) with|(?:more|less|fewer|greater) than"
+    r"|at (?:least|most)|neither)\b(?! \S+ (?:sec|min))|[!<>=]=|!$"
 )
 """A check that says this, and was not read as a comparison, says more than was read."""
 
