@@ -17,10 +17,11 @@ from pydantic import ValidationError
 
 from agent.codes import Cause, Reason
 from agent.errors import JournalError, RunActiveError, UnknownRunError, UnknownScreenError
+from agent.runs import search
 from agent.runs.record import Event, Problem, Run, RunSummary, Status
 from agent.speech import describe_reason
 
-VERSION = 2
+VERSION = 3
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS runs (
@@ -42,11 +43,14 @@ CREATE TRIGGER IF NOT EXISTS forget_screen AFTER DELETE ON sightings
 WHEN NOT EXISTS (SELECT 1 FROM sightings WHERE screen = old.screen)
 BEGIN DELETE FROM screens WHERE id = old.screen; END;
 CREATE TABLE IF NOT EXISTS secret_places (phone TEXT NOT NULL, place TEXT NOT NULL, UNIQUE (phone, place));
+{search.TABLE};
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
 """Each version has only added to the one before, so this also brings an older journal up to date."""
 MOST_PLACES = 1000
+_AT_A_TIME = 5_000
+"""How many runs are searched or made searchable under one hold of the lock, for which a live run may be waiting."""
 _PICTURE = ".jpg"
 _LISTS = ("steps", "actions", "departures")
 _SUMMARY = set(RunSummary.model_fields)
@@ -109,6 +113,7 @@ class Entry:
         for part in _LISTS:
             for number in range(len(getattr(self._run, part))):
                 self.item(part, number)
+        self._db.execute(f"{search.NOTE} id = ?", (self._run.id,))
 
     def _put(self, part: str, number: int, body: str) -> None:
         self._db.execute("INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?)", (self._run.id, part, number, body))
@@ -127,6 +132,7 @@ class Journal:
             # SQLite gives its write-ahead log the permissions of this file.
             path.touch(mode=0o600)
             self._db = sqlite3.connect(path, timeout=10, check_same_thread=False, isolation_level=None)
+            self._db.create_function("words_of", -1, search.words_of, deterministic=True)
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
                 raise JournalError(f"The journal in {folder} was written by a newer tapwise. Upgrade tapwise.")
@@ -137,6 +143,7 @@ class Journal:
             self._alive = self._life_of(self._owner)
             self._alive.acquire()
         self.recover()
+        self._make_searchable()
 
     def close(self) -> None:
         with self._lock:
@@ -210,13 +217,22 @@ class Journal:
         query = f"SELECT id, ({last}) FROM runs WHERE key > '' AND key = id AND (owner IS NULL OR owner = ?)"
         return {run_id: int(count) for run_id, count in self._query(query, self._owner)}
 
-    def runs(self, limit: int, before: str | None = None, status: Status | None = None) -> list[RunSummary]:
-        """The newest first. `before` is the last run of the previous page."""
-        conditions = {"number < (SELECT number FROM runs WHERE id = ?)": before, "status = ?": status}
-        given = {condition: value for condition, value in conditions.items() if value}
-        query = f"SELECT summary FROM runs WHERE {' AND '.join(['1', *given])} ORDER BY number DESC LIMIT ?"
+    def runs(
+        self, limit: int, before: str | None = None, status: Status | None = None, device: str = "", text: str = ""
+    ) -> list[RunSummary]:
+        """The newest first. `before` is the last run of the previous page. A run must have each word of the `text`."""
+        sought = [("device = ?", device)] * bool(device) + [("instr(words, ?)", one) for one in search.terms_of(text)]
+        given = [("status = ?", status)] * bool(status) + sought
+        conditions = " AND ".join(["number >= ? AND number < ?", *(condition for condition, _ in given)])
+        tables = "runs JOIN search USING (number)" if sought else "runs"
+        query = f"SELECT summary FROM {tables} WHERE {conditions} ORDER BY number DESC LIMIT ?"
+        rows: list[tuple[str, ...]] = []
+        for low, high in self._stretches(before):
+            rows += self._query(query, low, high, *(value for _, value in given), limit - len(rows))
+            if len(rows) == limit:
+                break
         with self._reporting():
-            return [RunSummary.model_validate_json(row[0]) for row in self._query(query, *given.values(), limit)]
+            return [RunSummary.model_validate_json(summary) for (summary,) in rows]
 
     def events(self, run_id: str, after: int = 0) -> list[Event]:
         query = "SELECT body FROM parts WHERE run = ? AND part = 'events' AND number > ? ORDER BY number"
@@ -266,17 +282,34 @@ class Journal:
                 continue
             message = describe_reason(Reason(Cause.INTERRUPTED))
             for (run_id,) in self._query("SELECT id FROM runs WHERE owner = ?", owner):
-                self.end(self.run(run_id), "interrupted", Problem(code=Cause.INTERRUPTED.code, message=message))
+                run, problem = self.run(run_id), Problem(code=Cause.INTERRUPTED.code, message=message)
+                last_signs = [event.at for event in self.events(run_id)] + [action.at for action in run.actions]
+                self.end(run, "interrupted", problem, max(last_signs, default=run.created_at))
             self._bury(life)
 
-    def end(self, run: Run, status: Status, problem: Problem) -> None:
-        """End a run that nobody is carrying out."""
+    def end(self, run: Run, status: Status, problem: Problem, moment: datetime | None = None) -> None:
+        """End a run that nobody is carrying out, now or as of an earlier `moment`."""
         problem.step = next((index for index, step in enumerate(run.steps) if step.status == "running"), None)
         run.end(status, problem)
+        run.ended_at = moment or run.ended_at
         number = max((event.id for event in self.events(run.id)), default=0) + 1
         with self.writing(run) as entry:
             entry.whole()
             entry.event(Event(id=number, type="status", status=status, step=problem.step, message=problem.message))
+
+    def _make_searchable(self) -> None:
+        """For the runs that an older tapwise wrote. One that is live may yet have to mask its text anew."""
+        missing = "owner IS NULL AND number NOT IN (SELECT number FROM search)"
+        numbers = [number for (number,) in self._query(f"SELECT number FROM runs WHERE {missing}")]
+        for start in range(0, len(numbers), _AT_A_TIME):
+            listed = json.dumps(numbers[start : start + _AT_A_TIME])
+            self._query(f"{search.NOTE} number IN (SELECT value FROM json_each(?))", listed)
+
+    def _stretches(self, before: str | None) -> Iterator[tuple[int, int]]:
+        """Of the runs' numbers, the newest first."""
+        end = "iif(?1 > '', (SELECT number FROM runs WHERE id = ?1), (SELECT max(number) + 1 FROM runs))"
+        ((first, last),) = self._query(f"SELECT (SELECT min(number) FROM runs), {end}", before)
+        return ((high - _AT_A_TIME, high) for high in range(int(last or 0), int(first or 0), -_AT_A_TIME))
 
     def _life_of(self, owner: str) -> FileLock:
         return FileLock(self.folder / f"{owner}.alive", mode=0o600, thread_local=False)

@@ -81,4 +81,10 @@ def test_it_is_brought_to_the_present_format(upgraded):
     upgraded.service.journal.add_secret_places([("phone", "{}")])
     assert upgraded.service.journal.secret_places("phone") == ["{}"]
     with closing(sqlite3.connect(upgraded.data / "journal.sqlite")) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+        assert db.execute("PRAGMA user_version").fetchone() == (3,)
+
+
+def test_its_runs_are_searched(upgraded):
+    for run in SERVED["runs"]:
+        asked = {"q": run["title"].rpartition(" ")[0], "device": run["device"], "status": run["status"]}
+        assert run["id"] in [one["id"] for one in upgraded.http.get("/runs", params=asked).json()["runs"]]
