@@ -108,6 +108,8 @@ class Cause(Enum):
     UNSURE_AND_ABSENT = _Row("unsure")
     UNSURE_AND_FAILED = _Row("unsure")
     BYPASSED = _Row("searched")
+    LEFT_OUT = _Row("left_out")
+    DONE_EARLIER = _Row("done_earlier")
     SKIPPED_BY_PERSON = _Row("skipped_by_person")
     DONE_BY_PERSON = _Row("done_by_person")
 

@@ -72,6 +72,32 @@ class NothingToUndoError(TapwiseError):
     code = "nothing_to_undo"
 
 
+class NotMendableError(TapwiseError):
+    code = "not_mendable"
+
+
+class AlreadyMendedError(TapwiseError):
+    code = "already_mended"
+
+
+class PhoneMovedError(TapwiseError):
+    code = "phone_moved"
+
+
+class PhoneInUseError(TapwiseError):
+    code = "device_busy"
+
+    def __init__(self) -> None:
+        super().__init__("Another run has this phone. Wait for it to end, or cancel it.")
+
+
+class NoDemoError(TapwiseError):
+    code = "not_a_demo"
+
+    def __init__(self) -> None:
+        super().__init__("Only a demo phone of `tapwise serve --device demo` can be reset.")
+
+
 class KeyReusedError(TapwiseError):
     code = "idempotency_key_reused"
 

@@ -273,6 +273,10 @@ def describe_reason(reason: Reason) -> str:
             return f"The text may not ask for it, and it could not be done. {reason.detail}"
         case Cause.BYPASSED:
             return "It is not on this phone's way, and the search in Settings led past it."
+        case Cause.LEFT_OUT:
+            return "You left it out."
+        case Cause.DONE_EARLIER:
+            return "An earlier run did it."
         case Cause.SKIPPED_BY_PERSON:
             return "You chose to skip it."
         case Cause.DONE_BY_PERSON:

@@ -1,19 +1,13 @@
 """The HTTP routes of the library: finding a goal's how-tos, and saving a run as one."""
 
-from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
 from agent.library.results import Matches
 from agent.library.saving import save
 from api import schemas
-from api.access.bodies import LeanRoute
-from api.routes import Tapwise
+from api.routes import Tapwise, new_router
 
-router = APIRouter(
-    route_class=LeanRoute,
-    tags=["library"],
-    responses={"4XX": {"model": schemas.Refusal, "description": "Refused, with the cause"}},
-)
+router = new_router("library")
 
 
 class GoalRequest(schemas.Body):

@@ -17,9 +17,10 @@ from pydantic import AwareDatetime
 
 from agent.errors import ShuttingDownError
 from agent.library.goals import request_for_goal
-from agent.runs.outline import Outline
-from agent.runs.planning import plan
+from agent.mending.settled import leaving_out
+from agent.runs.planning import plan, request_for
 from agent.runs.record import RankedObject, Run, Status
+from agent.runs.recorder import queued
 from agent.runs.request import Request
 from agent.runs.runner import Runner
 from agent.undo.starting import start_undo
@@ -54,14 +55,18 @@ async def _engine(request: HttpRequest) -> Engine:
 
 
 Tapwise = Annotated[Engine, Depends(_engine)]
-_ACCEPTED: dict[int | str, dict[str, Any]] = {202: {"model": Run, "description": "Accepted, with `wait` false"}}
-
-router = APIRouter(
-    route_class=LeanRoute, responses={"4XX": {"model": schemas.Refusal, "description": "Refused, with the cause"}}
-)
+ACCEPTED: dict[int | str, dict[str, Any]] = {202: {"model": Run, "description": "Accepted, with `wait` false"}}
 
 
-@router.post("/execute", tags=["runs"], responses=_ACCEPTED)
+def new_router(*tags: str) -> APIRouter:
+    refused = {"model": schemas.Refusal, "description": "Refused, with the cause"}
+    return APIRouter(route_class=LeanRoute, tags=list(tags), responses={"4XX": refused})
+
+
+router = new_router()
+
+
+@router.post("/execute", tags=["runs"], responses=ACCEPTED)
 async def execute(
     asked: schemas.ExecuteRequest,
     engine: Tapwise,
@@ -76,17 +81,26 @@ async def execute(
         given = [step.to_step() for step in asked.steps or ()]
         settings = asked.model_dump(include={"inputs", "secrets", "confirm", "timeout", "screenshots", "guide"})
         request = Request(given, labels=asked.labels, **settings)
-        if text and planned is not None:
+        if asked.leave_out:
+            # The indexes are of the text's own steps, so it is no goal.
+            request = leaving_out(request_for(text, planned, request) if text and planned else request, asked.leave_out)
+        elif text and planned is not None:
             request = request_for_goal(text, planned, request, engine.service.library, engine.extractor)
         return engine.service.submit(request, asked.device, idempotency_key)
 
-    return await _reply(engine.service, await run_in_threadpool(submit), response, wait=asked.wait)
+    return await reply(engine.service, await run_in_threadpool(submit), response, wait=asked.wait)
 
 
 @router.post("/plan", tags=["models"], name="plan")
 async def read_steps(asked: schemas.PlanRequest, engine: Tapwise) -> schemas.Plan:
     """The steps of a how-to, and what was passed over. It needs no device and stores nothing."""
-    return await run_in_threadpool(schemas.Plan.of, await engine.read(asked.instruction, asked.convention))
+    planned = await engine.read(asked.instruction, asked.convention)
+
+    def written() -> schemas.Plan:
+        request = Request(planned.steps, asked.instruction, passed_over=planned.passed_over)
+        return schemas.Plan.of(planned, queued(request, "")[0].instruction if asked.mask else None)
+
+    return await run_in_threadpool(written)
 
 
 @router.post("/ground", tags=["models"])
@@ -106,10 +120,12 @@ def list_runs(
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
     before: Annotated[str | None, Query(description="The id of the last run of the previous page.")] = None,
     status: Status | None = None,
+    device: str = "",
+    q: Annotated[str, Query(max_length=200, description="Words that its text, error, device or id must have.")] = "",
 ) -> schemas.Runs:
     """The newest first."""
     engine.service.journal.recover()
-    return schemas.Runs(runs=engine.service.journal.runs(limit, before, status))
+    return schemas.Runs(runs=engine.service.journal.runs(limit, before, status, device, q))
 
 
 @router.delete("/runs", tags=["runs"])
@@ -145,27 +161,41 @@ async def events(
                     return
 
 
-@router.post("/runs/{id}/answer", tags=["runs"], responses=_ACCEPTED)
+@router.get("/runs/{id}/news", tags=["runs"])
+async def news(
+    id: str, engine: Tapwise, request: HttpRequest, after: Annotated[int, Query(ge=0, lt=2**31)] = 0, wait: bool = True
+) -> schemas.News:
+    """The run's events after that id, within a second. A browser has few connections, and a stream would keep one."""
+    async with aclosing(_changes(engine.service, id)) as changes:
+        while True:
+            status, events = await anext(changes), await run_in_threadpool(engine.service.events, id, after)
+            # A service that is stopping takes no further call, so this one must bring the run's end.
+            if _has_ended(status) or ((events or not wait) and not request.app.state.closing.is_set()):
+                return schemas.News(status=status, events=events)
+            wait = False
+
+
+@router.post("/runs/{id}/answer", tags=["runs"], responses=ACCEPTED)
 async def answer(id: str, asked: schemas.AnswerRequest, engine: Tapwise, response: Response) -> Run:
     """Answer the open question. Returns when the run has ended or has its next question."""
     await run_in_threadpool(engine.service.answer, id, asked.question, asked.answer, asked.literal)
-    return await _reply(engine.service, id, response, wait=asked.wait)
+    return await reply(engine.service, id, response, wait=asked.wait)
 
 
 @router.post("/runs/{id}/cancel", tags=["runs"])
-async def cancel(id: str, engine: Tapwise) -> Run:
-    """No further action is sent. Returns once the one under way, if any, has settled."""
+async def cancel(id: str, engine: Tapwise, wait: bool = True) -> Run:
+    """No further action is sent. Returns once the one under way, if any, has settled; with `wait` false, at once."""
     await run_in_threadpool(engine.service.cancel, id)
-    return await _once(engine.service, id, _has_ended)
+    return await _once(engine.service, id, lambda status: not wait or _has_ended(status))
 
 
-@router.post("/runs/{id}/undo", tags=["runs"], responses=_ACCEPTED)
+@router.post("/runs/{id}/undo", tags=["runs"], responses=ACCEPTED)
 async def undo(id: str, engine: Tapwise, response: Response, asked: schemas.UndoRequest | None = None) -> Run:
     """Put back the switches and choices that an ended run changed, in a new run. Returns as /execute does."""
     asked = asked or schemas.UndoRequest()
     settings = Request((), **asked.model_dump(exclude={"wait"}))
     run_id = await run_in_threadpool(start_undo, engine.service, id, settings)
-    return await _reply(engine.service, run_id, response, wait=asked.wait)
+    return await reply(engine.service, run_id, response, wait=asked.wait)
 
 
 @router.get(
@@ -186,17 +216,6 @@ def get_screenshot(id: str, engine: Tapwise) -> Response:
     return Response(file, media_type=media_type(file) or "image/jpeg")
 
 
-@router.get("/devices", tags=["service"])
-def devices(engine: Tapwise) -> schemas.Devices:
-    return schemas.Devices(devices=engine.service.devices())
-
-
-@router.get("/devices/{id}/screen", tags=["service"])
-def read_screen(id: str, engine: Tapwise) -> Outline:
-    """What the phone shows now, with secrets masked and a summary to speak. Nothing is touched or stored."""
-    return engine.service.look(id)
-
-
 @router.get("/health", tags=["service"])
 async def health(engine: Tapwise) -> schemas.Health:
     return schemas.Health(provider=engine.extractor.provider, version=VERSION)
@@ -206,7 +225,7 @@ def _has_ended(status: Status) -> bool:
     return status not in ("queued", "running", "waiting")
 
 
-async def _reply(service: Runner, run_id: str, response: Response, *, wait: bool) -> Run:
+async def reply(service: Runner, run_id: str, response: Response, *, wait: bool) -> Run:
     response.status_code = 200 if wait else 202
     return await _once(service, run_id, lambda status: not wait or status not in ("queued", "running"))
 

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, model_validator
 from pydantic_core import PydanticCustomError
 
-from agent.runs.record import DeviceState, PassedClause, PlannedStep, RankedObject, RunSummary
+from agent.runs.record import DeviceState, Event, PassedClause, PlannedStep, RankedObject, RunSummary
+from agent.runs.record import Status as RunStatus
 from agent.runs.request import MAX_CHARACTERS, MAX_STEPS, Confirm
 from api.access.bodies import MAX_BODY
 from models.grounder.grounding import Status
@@ -22,6 +23,7 @@ _SCREEN = (
 )
 
 Inputs = Annotated[dict[str, str], Field(max_length=MAX_INPUTS)]
+Timeout = Annotated[float | None, Field(gt=0, le=86_400, description="Seconds from now, queue and questions included.")]
 
 
 def _check_breadth(value: object, most: int, depth: int) -> None:
@@ -73,16 +75,20 @@ class PlanRequest(Body):
 
     instruction: str
     convention: Convention = "steps"
+    mask: bool = Field(False, description="Also return the text as a run would store it.")
 
 
 class Plan(BaseModel):
     steps: list[PlannedStep]
     passed_over: list[PassedClause] = Field(description="The clauses that will not be done, each with its role.")
+    masked: str | None = Field(
+        None, exclude_if=lambda text: text is None, description="Only with `mask`: the text without what may be secret."
+    )
 
     @classmethod
-    def of(cls, plan: ReadPlan) -> Self:
+    def of(cls, plan: ReadPlan, masked: str | None = None) -> Self:
         passed_over = list(map(PassedClause.of, plan.passed_over))
-        return cls(steps=list(map(PlannedStep.of, plan.steps)), passed_over=passed_over)
+        return cls(steps=list(map(PlannedStep.of, plan.steps)), passed_over=passed_over, masked=masked)
 
 
 class GroundRequest(Body):
@@ -120,7 +126,8 @@ class ExecuteRequest(Body):
     wait: bool = True
     guide: bool = Field(False, description="Touch nothing: say what to touch, and go on when that is done.")
     screenshots: bool = Field(False, description="Keep a picture of each screen, unless it may show a secret.")
-    timeout: float | None = Field(None, gt=0, le=86_400, description="Seconds from now, queue and questions included.")
+    timeout: Timeout = None
+    leave_out: list[NonNegativeInt] = Field([], max_length=MAX_INPUTS, description="The indexes of steps not to do.")
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -142,11 +149,16 @@ class UndoRequest(Body):
     confirm: Confirm = "risky"
     wait: bool = True
     guide: bool = Field(False, description="The undo of a guided run is always guided.")
-    timeout: float | None = Field(None, gt=0, le=86_400, description="Seconds from now, queue and questions included.")
+    timeout: Timeout = None
 
 
 class Runs(BaseModel):
     runs: list[RunSummary]
+
+
+class News(BaseModel):
+    status: RunStatus = Field(description="The run's, from before the events were read.")
+    events: list[Event]
 
 
 class Deleted(BaseModel):

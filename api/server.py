@@ -9,7 +9,7 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
 from agent.runs.service import Service
-from api import front_end, goals
+from api import devices, front_end, goals, mending
 from api.access.bodies import Bodies
 from api.access.callers import Access
 from api.console import add_console
@@ -27,7 +27,7 @@ def create_app(engine: Engine, token: str | None = None) -> FastAPI:
     )
     app.state.engine = engine
     # Access checks the token. This only tells the OpenAPI page to offer a field for it.
-    for routes in (router, goals.router):
+    for routes in (router, mending.router, devices.router, goals.router):
         app.include_router(routes, dependencies=[Depends(HTTPBearer(auto_error=False))] if token else [])
     if isinstance(engine.service, Service):
         app.include_router(front_end.router)

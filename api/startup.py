@@ -11,6 +11,7 @@ from agent.runs.phone import Phone
 from agent.runs.questions import QUESTION_TIMEOUT
 from agent.runs.service import Service
 from emulator.android import AndroidDevice, attach, list_devices
+from emulator.demo import DemoDevice
 from emulator.errors import DeviceUnavailableError, NoDeviceError
 from models.grounder.grounder import Grounder
 from models.policy.policy import Policy
@@ -42,7 +43,7 @@ def open_device(name: str, stack: ExitStack) -> AndroidDevice:
     serial = f"{name}-{uuid.uuid4().hex[:8]}"
     traits = Traits(language="de" if kind == "demo-de" else "ja" if kind == "demo-ja" else "en")
     phone = VirtualPhone(NEWER_APPS if kind == "demo-newer" else DEMO_APPS, delays=DEMO_DELAYS, traits=traits)
-    return AndroidDevice(serial, adb=stack.enter_context(AdbServer({serial: phone})).address, name=name)
+    return DemoDevice(serial, stack.enter_context(AdbServer({serial: phone})).address, name, phone.reset)
 
 
 def with_demos_numbered(devices: Sequence[str]) -> list[str]:

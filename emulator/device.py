@@ -47,6 +47,14 @@ class Device(Protocol):
 
 
 @runtime_checkable
+class Resets(Protocol):
+    """A demo phone."""
+
+    def reset(self) -> None:
+        """Put it back as it was at the start."""
+
+
+@runtime_checkable
 class TimesOut(Protocol):
     """A device whose screen goes dark unless it is told otherwise. A front end sees to that for itself."""
 

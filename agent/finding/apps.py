@@ -56,6 +56,12 @@ def package_named(target: str, phone: Phone) -> str | None:
     return fitting[0]
 
 
+def name_for(package: str) -> str:
+    """A name by which a how-to can open it."""
+    known = (name for name, packages in _KNOWN.items() if package in packages.split())
+    return next(known, min(_endings(package), key=len, default=package)).capitalize()
+
+
 def learn_app(name: str, package: str, phone: Phone) -> None:
     if not _is_shared(package, phone.device.apps()):
         phone.packages[name] = package

@@ -10,7 +10,7 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from platformdirs import user_data_path
 from pydantic import TypeAdapter
 
-from agent.errors import FleetError, QueueFullError, ShuttingDownError, StaleQuestionError
+from agent.errors import FleetError, NoDemoError, PhoneInUseError, QueueFullError, ShuttingDownError, StaleQuestionError
 from agent.fleet.calls import NOTHING, WorkerClient
 from agent.fleet.encryption import Cipher
 from agent.fleet.following import Follower, may_yet_start
@@ -29,6 +29,7 @@ from agent.safety.repeats import Repeats
 from emulator.errors import TapwiseError
 from models.grounder.grounder import Grounder
 
+_PACKAGES = TypeAdapter(list[str])
 _OUTLINE = TypeAdapter(Outline)
 
 
@@ -53,6 +54,12 @@ class Front:
 
     def look(self, device: str) -> Outline:
         return self._portal.call(self._look, device)
+
+    def apps(self, device: str) -> list[str]:
+        return self._portal.call(self._apps, device)
+
+    def reset(self, device: str) -> None:
+        raise NoDemoError
 
     def submit(self, request: Request, device: str | None = None, key: str | None = None) -> str:
         check_steps(request)
@@ -109,6 +116,10 @@ class Front:
         await self._workers.route(device, {})
         return await self._client.call(self._workers.keeper(device), "look", _OUTLINE, device)
 
+    async def _apps(self, device: str) -> list[str]:
+        await self._workers.route(device, {})
+        return await self._client.call(self._workers.keeper(device), "apps", _PACKAGES, device)
+
     async def _submit(self, request: Request, record: Run, key: str | None) -> str:
         """The mirror has a run before Temporal does, so that no phone acts on one that nobody knows of."""
         device = record.device or None
@@ -121,6 +132,8 @@ class Front:
         record.id, record.confirm = self.journal.new_id(), request.confirm
         dispatch = self._temporal.dispatch(Assignment(accepted=first or record, request=request), route)
         if not first:
+            if request.at_once and any(run.record.device == device for run in self.journal.open.values()):
+                raise PhoneInUseError
             self._check_room(dispatch.queue, len(self._workers.matching(device, request.labels)))
             if key:
                 self._repeats.remember(record, request)

@@ -31,6 +31,7 @@ class Outbox:
             "answer": service.answer,
             "cancel": service.cancel,
             "look": service.look,
+            "apps": lambda device: list(service.apps(device)),
             "verdict": self._verdict,
             "forget verdict": self._forget_verdict,
         }
@@ -53,7 +54,7 @@ class Outbox:
             self._verdicts.pop(dispatch_id, None)
 
     def _stock(self) -> Stock:
-        devices = [one.model_copy(update={"labels": self._labels}) for one in self._service.devices()]
+        devices = [one.model_copy(update={"labels": self._labels, "demo": False}) for one in self._service.devices()]
         with self._lock:
             verdicts = set(self._verdicts)
         runs = self._service.relayed_runs()
@@ -73,7 +74,8 @@ class Outbox:
             if not record or not service.events(run_id, events[-1].id if events else after):
                 break
         actions = [event.action for event in events if event.action] + (record.actions[-1:] if record else [])
-        stops = [*(event.question for event in events), record.error if record else None]
+        stops = [*(event.question for event in events), record]
+        pictures = [one.screenshot for one in (*actions, record and record.error) if one]
         screens = {stop.screen for stop in stops if stop} | {one for act in actions for one in (act.screen, act.after)}
         return News(
             id=run_id,
@@ -81,7 +83,7 @@ class Outbox:
             events=events,
             record=record,
             screens=_readable(service.journal.screen, screens),
-            pictures=list(_readable(service.journal.screenshot, (one.screenshot for one in actions)).values()),
+            pictures=list(_readable(service.journal.screenshot, pictures).values()),
         )
 
 

@@ -91,9 +91,9 @@ class RunControl:
             self.request = request
             self.recorder.turn_to(request)
 
-    def finish(self, error: TapwiseError | None, screen: Screen | None = None) -> None:
+    def finish(self, error: TapwiseError | None, screen: Screen | None = None, picture: bytes | None = None) -> None:
         with self._changed:
-            self.recorder.finish(error, screen)
+            self.recorder.finish(error, screen, picture)
 
     def stop(self, reason: Reason) -> None:
         """It takes effect before the next action."""

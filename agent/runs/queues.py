@@ -7,13 +7,22 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from agent.codes import Cause, Reason
-from agent.errors import QueueFullError, RunActiveError, ShuttingDownError, StopError, unforeseen
+from agent.errors import (
+    NoDemoError,
+    PhoneInUseError,
+    QueueFullError,
+    RunActiveError,
+    ShuttingDownError,
+    StopError,
+    unforeseen,
+)
 from agent.runs.control import RunControl
 from agent.runs.journal import Journal
 from agent.runs.phone import Phone
 from agent.safety.phone_lock import PhoneLock
 from agent.safety.secrets import masked_xml
 from agent.steps.settle import SLOWEST_POLL, Watcher
+from emulator.device import Resets
 from emulator.errors import DeviceUnavailableError, TapwiseError
 from emulator.remote import RemoteDevice
 from emulator.screen import Screen
@@ -54,6 +63,19 @@ class DeviceQueue:
             raise QueueFullError(
                 f"{MAX_QUEUE} runs are queued for this device already. Try again when some have ended."
             )
+
+    def check_free(self) -> None:
+        with self._arrival:
+            if len(self) or (self.current and not self.current.ended):
+                raise PhoneInUseError
+
+    def reset(self) -> None:
+        """Under the lock, so that no run starts meanwhile. A demo phone is in this process, and resets at once."""
+        if not isinstance(device := self.phone.device, Resets):
+            raise NoDemoError
+        with self._arrival:
+            self.check_free()
+            device.reset()
 
     def put(self, run: RunControl) -> None:
         with self._arrival:

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
-from agent.runs.request import Confirm
+from agent.runs.request import Confirm, Mend
 from agent.undo.changes import Lasting
 from emulator.action import Op
 from models.grounder.grounding import Candidate
@@ -136,6 +136,7 @@ class Problem(BaseModel):
     message: str
     nearest: list[str] = Field([], description="The labels most like a target that was not found.")
     screen: str | None = None
+    screenshot: str | None = Field(None, exclude_if=_is_none, description="A picture of `screen`, if asked for.")
 
 
 class Question(BaseModel):
@@ -168,6 +169,14 @@ class Run(RunSummary):
     confirm: Confirm | None = Field(
         None, exclude_if=_is_none, description="Which steps waited for approval. Runs of 0.1.0 lack it."
     )
+    screenshots: bool = Field(False, exclude_if=_is_empty, description="Only if true: pictures were asked for.")
+    guide: bool = Field(False, exclude_if=_is_empty, description="Only if true: it was to touch nothing.")
+    given: dict[int, str] = Field(
+        {}, exclude_if=_is_empty, description="For each step that had an input: yes, no, skip, done or `value`."
+    )
+    mends: Mend | None = Field(None, exclude_if=_is_none, description="Only if it goes on from another run's stop.")
+    mended_by: str | None = Field(None, exclude_if=_is_none, description="The run that went on from this one.")
+    screen: str | None = Field(None, exclude_if=_is_none, description="The id of the hierarchy that it ended on.")
     fingerprint: str | None = Field(
         None,
         exclude_if=_is_none,
@@ -210,6 +219,7 @@ class DeviceState(BaseModel):
     id: str
     run: str | None = Field(description="The run that has it now.")
     queued: int
+    demo: bool = Field(False, exclude_if=_is_empty, description="Only if true: a demo phone, which can be reset.")
     labels: dict[str, str] = Field({}, exclude_if=_is_empty, description="Only in a fleet.")
 
 

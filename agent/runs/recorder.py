@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 
 from agent.codes import Reason
 from agent.errors import JournalError, StopError
+from agent.runs.given import given_of
 from agent.runs.inputs import answers_in
 from agent.runs.journal import Entry, Journal
 from agent.runs.phone import Phone
@@ -117,7 +118,7 @@ class Recorder:
         with self._writing() as entry:
             record, self._secrets = queued(request, self.record.device, self._phone_secrets)
             self._secrets.share()
-            self.record.steps, self.index, self._seen = record.steps, None, None
+            self.record.steps, self.record.given, self.index, self._seen = record.steps, record.given, None, None
             self._secrets.write_plan(self.record)
             entry.whole()
 
@@ -215,7 +216,7 @@ class Recorder:
             entry.item("actions", len(self.record.actions) - 1)
             self._tell(entry, "action", describe_action(action), action)
 
-    def finish(self, error: TapwiseError | None, screen: Screen | None = None) -> None:
+    def finish(self, error: TapwiseError | None, screen: Screen | None = None, picture: bytes | None = None) -> None:
         """The record ends even if the journal can't take it, so that the caller still learns why."""
         problem, message = None, "Done."
         with suppress(JournalError):
@@ -232,8 +233,10 @@ class Recorder:
             event = self._event("status", message + describe_lasting([one.message for one in self.record.not_undone]))
             with suppress(JournalError):
                 with self._journal.writing(self.record) as entry:
-                    if problem and screen:
-                        problem.screen = self._store(entry, screen)
+                    self.record.screen = self._store(entry, screen) if screen else None
+                    if problem:
+                        problem.screen = self.record.screen
+                        problem.screenshot = entry.screenshot(picture) if picture else None
                     entry.whole()
                     entry.event(event)
                 self.journalled = True
@@ -401,6 +404,12 @@ def queued(request: Request, device: str, phone: PhoneSecrets | None = None) -> 
     secrets = RunSecrets(request, PhoneSecrets() if phone is None else phone)
     steps, inputs = [RunStep.of(step) for step in request.steps], list(answers_in(request))
     record = Run(id=uuid.uuid4().hex[:16], device=device, instruction=None, steps=steps, unused_inputs=inputs)
+    record.screenshots, record.guide, record.given = request.screenshots, request.guide, given_of(request)
+    for index, settled in request.settled.items():
+        step = steps[index]
+        step.status, step.reason_code, step.reason = "skipped", settled.code, secrets.mask(settled.reason)
+    if request.resumed:
+        record.mends, record.outputs = request.resumed.mend, dict(request.resumed.outputs)
     if request.undo:
         record.undoes, record.not_undone = request.undo.run, list(request.undo.lasting)
     secrets.write_plan(record)

@@ -10,6 +10,8 @@ from agent.undo.changes import Undo
 from models.step import PassedOver, Step
 
 Confirm = Literal["risky", "all", "none"]
+Way = Literal["retry", "pick", "skip", "done"]
+"""How to go on from a step that failed. With `done`, the person has done it."""
 
 MAX_CHARACTERS = 50_000
 MAX_STEPS = 5_000
@@ -23,6 +25,32 @@ class Offer:
 
     message: str = field(repr=False)
     sure: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    """Why a step is skipped from the start."""
+
+    code: str
+    reason: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Mend:
+    """The run that stopped, the step at which it did, and the way on."""
+
+    run: str
+    step: int
+    way: Way
+
+
+@dataclass(frozen=True, slots=True)
+class Resumed:
+    """What a run takes over from the one that it goes on from."""
+
+    mend: Mend
+    given: Mapping[int, str]
+    outputs: Mapping[str, str] = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -40,6 +68,11 @@ class Request:
     labels: Mapping[str, str] = field(default_factory=dict)
     """What a phone of a fleet must have to take the run."""
     passed_over: Sequence[PassedOver] = field(default=(), repr=False)
+    settled: Mapping[int, Settled] = field(default_factory=dict)
+    """The steps that the run never comes to."""
+    resumed: Resumed | None = None
+    at_once: bool = False
+    """It is meant for the screen as it is now, so it is refused rather than queued behind another run."""
     inputs_approve: bool = True
     """False where the same inputs go to many how-tos, so that no yes can have been meant for a step of this one."""
     undo: Undo | None = field(default=None, repr=False)

@@ -1,6 +1,6 @@
 """What the HTTP routes need of whoever takes runs: the service of one host, or the front service of a fleet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from typing import Protocol
 
@@ -25,6 +25,10 @@ class Runner(Protocol):
     def devices(self) -> list[DeviceState]: ...
 
     def look(self, device: str) -> Outline: ...
+
+    def apps(self, device: str) -> Collection[str]: ...
+
+    def reset(self, device: str) -> None: ...
 
     def submit(self, request: Request, device: str | None = None, key: str | None = None) -> str: ...
 

@@ -26,6 +26,7 @@ from agent.runs.record import DeviceState, Event, Run, RunSummary, Status, now
 from agent.runs.request import Request
 from agent.safety.repeats import Repeats
 from agent.steps.loop import carry_out
+from emulator.device import Resets
 from emulator.errors import NoDeviceError, UnknownDeviceError
 from emulator.remote import Message, RemoteDevice
 from models.grounder.grounder import Grounder
@@ -79,9 +80,17 @@ class Service:
 
     def devices(self) -> list[DeviceState]:
         return [
-            DeviceState(id=name, run=run.id if (run := queue.current) else None, queued=len(queue))
+            DeviceState(
+                id=name,
+                run=run.id if (run := queue.current) else None,
+                queued=len(queue),
+                demo=isinstance(queue.phone.device, Resets),
+            )
             for name, queue in self.queues().items()
         ]
+
+    def reset(self, device: str) -> None:
+        self._queue_for(device).reset()
 
     def submit(
         self, request: Request, device: str | None = None, key: str | None = None, accepted: RunSummary | None = None
@@ -109,6 +118,8 @@ class Service:
             if first := self._repeated(request, device, key):
                 return first
             queue.check_room()
+            if request.at_once and not accepted:
+                queue.check_free()
             self.journal.add(record, key)
             self._track(run)
             queue.put(run)

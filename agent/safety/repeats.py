@@ -55,7 +55,7 @@ def _fingerprint(request: Request) -> str:
     """Of all that is surely no secret: the settings, the keys, and the inputs that are a yes or a no."""
     replies = {key: reply_in(value) for key, value in request.inputs.items()}
     settings = [request.confirm, request.timeout, request.screenshots, request.guide, dict(request.labels)]
-    written = json.dumps([settings, replies, sorted(request.secrets)], sort_keys=True)
+    written = json.dumps([settings, replies, sorted(request.secrets), *sorted(request.settled)], sort_keys=True)
     return hashlib.sha256(written.encode()).hexdigest()[:24]
 
 

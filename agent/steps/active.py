@@ -39,7 +39,7 @@ class ActiveRun:
         self.watcher = Watcher(control.phone.device, control.phone.clock)
         self.inputs = Inputs(control.request, control.recorder.use_input)
         self.values = Values(control.request)
-        self.sequence = order_of_doing(control.request.steps)
+        self.sequence = [one for one in order_of_doing(control.request.steps) if one not in control.request.settled]
         """The steps' indexes, in the order of doing."""
         self.touched: set[str] = set()
         self.counter: tuple[Action, str | None] | None = None

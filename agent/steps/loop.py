@@ -11,6 +11,7 @@ from agent.steps.effects import next_move
 from agent.steps.learned import LearnedSkill
 from agent.steps.moves import OVERTAKEN, Moves
 from agent.steps.offers import TurnTo, agree, or_the_library
+from agent.steps.parting import parting_picture
 from agent.steps.repeating import Look
 from agent.steps.switches import SwitchChecks
 from agent.steps.view import Skill
@@ -35,7 +36,8 @@ def carry_out(control: RunControl, grounder: Grounder, policy: Policy | None = N
         failure = error
     except Exception as error:
         failure = unforeseen(error)
-    control.finish(failure, run.watcher.screen if run.watcher.looks else None)
+    picture = parting_picture(run, failure)
+    control.finish(failure, run.watcher.screen if run.watcher.looks else None, picture)
 
 
 def _take_steps(run: ActiveRun, policy: Policy | None) -> None:

@@ -130,6 +130,13 @@ class VirtualPhone:
         """Whether a uiautomator server is running, which on a real phone suspends the screen reader."""
         return bool(self.servers)
 
+    def reset(self) -> None:
+        """Its apps are as new, and it shows the home screen."""
+        with self._present() as system:
+            apps = [app for app in system.apps.values() if app is not system.home]
+            self.system = System(apps, system.now, self.traits)
+            self._stale_until = self._moving_until = float("-inf")
+
     def fail_next(self, *faults: Fault, on: Literal["action", "dump"] = "action") -> None:
         """Give each of the coming actions or dumps one of these faults. An `empty_dump` always goes to a dump."""
         for fault in faults:
