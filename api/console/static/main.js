@@ -1,7 +1,12 @@
 // Starts the console: the token, the view that the address names, and keeping the lists fresh.
 
-import { listDevices } from "./composer.js";
-import { listRuns, markCurrent } from "./history.js";
+import { readAddress } from "./address.js";
+import "./composer.js";
+import { deviceNamed, refreshDevices } from "./devices.js";
+import { restoreDrafts } from "./draft.js";
+import { followAddress, forgetRun, listRuns } from "./history.js";
+import { hideLive, liveDevice, showLive } from "./live.js";
+import { hideMend } from "./mend.js";
 import { byId, renew, warn } from "./page.js";
 import { openRun } from "./run.js";
 import { call, keepToken, persist, report } from "./service.js";
@@ -9,44 +14,68 @@ import { call, keepToken, persist, report } from "./service.js";
 const REFRESH_MS = 4000;
 
 let viewing = new AbortController();
+let restored = false;
 
-async function route() {
+async function route({ id, screen, known }) {
   viewing.abort();
   viewing = new AbortController();
-  const [, id, screen] = location.hash.match(/^#\/runs\/([\w-]+)(?:\/([1-9]\d*))?$/) ?? [];
-  markCurrent(id);
-  byId("composer").hidden = Boolean(id);
-  byId("run").hidden = true;
+  hideMend();
+  byId("composer").hidden = Boolean(id) || !known;
+  byId("run").hidden = byId("missing").hidden = true;
   document.title = "tapwise";
   scrollTo(0, 0);
-  if (id) await openRun(id, screen ? screen - 1 : null, viewing.signal);
-  else byId("instruction").focus();
+  if (!known) return showMissing("There is nothing at this address.");
+  if (!id) {
+    byId("instruction").focus();
+    return persist(refreshDevices);
+  }
+  try {
+    await openRun(id, screen, viewing.signal);
+  } catch (error) {
+    if (error.code !== "unknown_run") throw error;
+    forgetRun(id);
+    showMissing(error.message);
+  }
 }
 
-const refreshDevices = async () => listDevices((await call("devices")).devices);
+function showMissing(sentence) {
+  byId("run").hidden = true;
+  byId("missing").hidden = false;
+  byId("missing-title").textContent = sentence;
+  byId("missing-title").focus();
+}
 
 function navigate() {
+  const address = readAddress();
   warn();
-  route().catch(report);
-  listRuns().catch(report);
+  followAddress(address.id).catch(report);
+  route(address).catch(report);
 }
 
 async function enter() {
   await persist(() => call("runs?limit=1"));
+  if (!restored) restoreDrafts();
+  restored = true;
   byId("sign-in").hidden = true;
   byId("workspace").hidden = false;
   navigate();
-  await refreshDevices();
 }
 
 async function keepFresh() {
-  // Asking adb for its devices costs the service more than the list of runs, and only the form shows them.
-  const due = [listRuns, ...(byId("composer").hidden ? [] : [refreshDevices])];
+  // Asking adb for its devices costs the service more than the list of runs, and few views show them.
+  const due = [listRuns, ...(byId("composer").hidden && !liveDevice() ? [] : [refreshDevices])];
   if (!document.hidden && !byId("workspace").hidden) await Promise.allSettled(due.map((refresh) => refresh()));
   setTimeout(keepFresh, REFRESH_MS);
 }
 
 addEventListener("hashchange", navigate);
+
+addEventListener("devices-listed", () => {
+  const device = byId("device").value;
+  if (byId("composer").hidden || byId("workspace").hidden) return;
+  if (!deviceNamed(device)) hideLive();
+  else if (device !== liveDevice()) showLive(byId("composer"), device);
+});
 
 addEventListener("token-needed", () => {
   viewing.abort();

@@ -35,10 +35,18 @@ export function warn(sentence = "") {
   Object.assign(byId("refusal"), { textContent: sentence, hidden: !sentence });
 }
 
+/** Takes a notice back, unless another has taken its place. */
+export function unwarn(sentence) {
+  if (byId("refusal").textContent === sentence) warn();
+}
+
+/** The second click of a double click may land on a button that has only just appeared. */
+export const isDeliberate = (event) => event.detail < 2;
+
 /** Scrolls the box alone, so that a run in progress never moves the page. */
 export function reveal(element, box) {
   const [inner, outer] = [element, box].map((one) => one.getBoundingClientRect());
-  if (inner.top < outer.top || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;
+  if (inner.top < outer.top || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - Math.max(0, outer.height - inner.height) / 2;
 }
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

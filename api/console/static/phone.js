@@ -106,8 +106,8 @@ export function drawAction({ bounds, point, end }, display) {
   return point ? [...shapes, placed("touch", [...point, ...point], display)] : shapes;
 }
 
-function placed(className, [left, top, right, bottom], { width, height }) {
-  const element = make("div", { className });
+export function placed(className, [left, top, right, bottom], { width, height }, tag = "div") {
+  const element = make(tag, { className });
   const share = (length, whole) => `${(100 * length) / whole}%`;
   Object.assign(element.style, {
     left: share(left, width),

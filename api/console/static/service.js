@@ -1,12 +1,24 @@
-// Calls to the service, with its token if it has one.
+// Calls to the service, with its token if it has one, and each with a time limit.
 
-import { byId, warn } from "./page.js";
+import { byId, isDeliberate, warn } from "./page.js";
+import { plainly } from "./words.js";
 
 const TOKEN = "tapwise-token";
 const RETRY_MS = 1000;
+const USUAL_MS = 8000;
+/** For a call that reads a text or the phone, either of which may take many seconds. */
+export const SLOW_MS = 45_000;
+const TRIES_WHILE_AWAY = 3;
 
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  constructor(message, code) {
+    super(message);
+    this.code = code;
+  }
+}
 export class Offline extends Error {}
+/** A 503: the call was not taken up, so it is safe to send again. */
+class Away extends Offline {}
 
 export const hasEnded = (status) => !["queued", "running", "waiting"].includes(status);
 
@@ -15,30 +27,48 @@ export function keepToken(token) {
   sessionStorage.setItem(TOKEN, String.fromCharCode(...new TextEncoder().encode(token.trim())));
 }
 
+export async function call(path, options = {}) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await callOnce(path, options);
+    } catch (error) {
+      if (!(error instanceof Away) || tries === TRIES_WHILE_AWAY) throw error;
+      await pause();
+    }
+  }
+}
+
 /** `read` takes the reply's body, so that a link that breaks halfway counts as lost too. */
-export async function call(path, { json, headers = {}, read = (reply) => reply.json(), ...options } = {}) {
+async function callOnce(path, { json, headers = {}, read = (reply) => reply.json(), limit = USUAL_MS, signal, ...options }) {
   const token = sessionStorage.getItem(TOKEN);
   if (token) headers.Authorization = `Bearer ${token}`;
   if (json) {
     headers["Content-Type"] = "application/json";
     Object.assign(options, { method: "POST", body: JSON.stringify(json) });
   }
-  const lost = () => {
-    options.signal?.throwIfAborted();
+  const lose = (error) => {
+    signal?.throwIfAborted();
     byId("offline").hidden = false;
-    throw new Offline();
+    throw error;
   };
-  const reply = await fetch(path, { ...options, headers }).catch(lost);
-  if (reply.status === 502 || reply.status === 504) lost();
-  byId("offline").hidden = true;
-  if (reply.ok) return read(reply).catch(lost);
-  if (reply.status === 401) {
+  const lost = () => lose(new Offline());
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), limit);
+  try {
+    const reply = await fetch(path, { ...options, headers, signal: AbortSignal.any([late.signal, signal ?? late.signal]) }).catch(lost);
+    const body = await (reply.ok ? read(reply).catch(lost) : reply.json().catch(() => ({})));
+    if (reply.status === 502 || reply.status === 504) lost();
+    // tapwise has 503s of its own for a phone that is away, which are no lost connection.
+    if (reply.status === 503 && !["device_unavailable", "fleet_unavailable"].includes(body?.code)) lose(new Away());
+    byId("offline").hidden = true;
+    if (reply.ok) return body;
+    if (reply.status !== 401) throw new Refusal(plainly(body?.code, body?.detail), body?.code);
     sessionStorage.removeItem(TOKEN);
     dispatchEvent(new Event("token-needed"));
-    throw new Refusal(token ? "That is not this service's token." : "");
+    throw new Refusal(token ? "That is not this service's token." : "", body?.code);
+  } finally {
+    clearTimeout(timer);
   }
-  const { detail } = await reply.json().catch(() => ({}));
-  throw new Refusal(detail ?? `tapwise answered with status ${reply.status}. Its log says why.`);
 }
 
 /** Shows why a call failed. A lost connection has a notice of its own, and an abandoned call needs none. */
@@ -48,7 +78,26 @@ export function report(error) {
   } else if (!(error instanceof Offline) && error.name !== "AbortError") throw error;
 }
 
-/** Repeats a call that changes nothing until the service is reached. */
+/** A listener that does a command of the person's, one at a time. `unsure` is told if no reply comes. */
+export function command(unsure, work) {
+  let working = false;
+  return async (event, ...rest) => {
+    event.preventDefault();
+    if (working || (event.type === "click" && !isDeliberate(event))) return;
+    working = true;
+    warn();
+    try {
+      await work(...rest);
+    } catch (error) {
+      if (error instanceof Offline) warn(unsure);
+      else report(error);
+    } finally {
+      working = false;
+    }
+  };
+}
+
+/** Repeats a call that may safely be repeated until the service is reached. */
 export async function persist(reading) {
   for (;;) {
     try {
@@ -60,26 +109,19 @@ export async function persist(reading) {
   }
 }
 
-const pause = () => new Promise((resume) => setTimeout(resume, RETRY_MS));
+export const pause = () => new Promise((resume) => setTimeout(resume, RETRY_MS));
 
-/** Yields a run's events in batches until it ends, resuming after a break. EventSource can't send a token. */
+/** Yields a run's events in batches until it ends. All tabs share six connections, so none is kept for over a second. */
 export async function* follow(id, signal) {
-  let last = 0;
-  const read = async (reply) => reply.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (;;) {
-    const stream = await persist(() => call(`runs/${id}/events`, { headers: { "Last-Event-ID": last }, signal, read }));
-    let rest = "";
-    for (let chunk; (chunk = (await stream.read().catch(() => ({}))).value); ) {
-      const lines = (rest + chunk).split("\n");
-      rest = lines.pop();
-      const events = lines.filter((line) => line.startsWith("data:")).map((line) => JSON.parse(line.slice(5)));
-      if (!events.length) continue;
-      last = events.at(-1).id;
-      yield events;
-      if (hasEnded(events.at(-1).status)) return;
-    }
+  // A server that is stopped by force answers its open calls with a bare 500.
+  const cutOff = (error) => Promise.reject(error instanceof Refusal && !error.code ? new Offline() : error);
+  for (let after = 0; ; ) {
+    const news = () => call(`runs/${id}/news?after=${after}&wait=${!document.hidden}`, { signal, priority: "low" });
+    const { status, events } = await persist(() => news().catch(cutOff));
+    after = events.at(-1)?.id ?? after;
+    if (events.length) yield events;
     // A run that could not write its end to the journal has no last event.
-    if (hasEnded((await persist(() => call(`runs/${id}`, { signal }))).status)) return;
-    await pause();
+    if (hasEnded(status) || hasEnded(events.at(-1)?.status ?? status)) return;
+    if (document.hidden) await pause();
   }
 }

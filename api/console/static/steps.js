@@ -1,10 +1,43 @@
 // Steps as marks in their text, and as rows of a list, with the words that were passed over.
 
 import { capital, make } from "./page.js";
+import { Places } from "./places.js";
 
 const PARTS = ["verb", "target", "argument", "context", "condition"];
-const KINDS = { hold: "Touch and hold", on: "Turn on", off: "Turn off", key: "Press", manual: "For you:" };
-const EXPECTED = { shown: "must be shown", absent: "must be absent", on: "must be on", off: "must be off" };
+const KINDS = {
+  hold: "Touch and hold",
+  on: "Turn on",
+  off: "Turn off",
+  key: "Press",
+  manual: "For you:",
+  save: "Save the value of",
+  link: "Open the link",
+  clear_data: "Clear the data of",
+  panel: "Open the panel",
+  hide_keyboard: "Hide the keyboard",
+  screenshot: "Take a screenshot",
+  run: "Run the file",
+};
+/** What stands between a step's two spans. The argument comes first only in those that `ARGUMENT_FIRST` names. */
+const LINKS = { type: " in ", swipe: " on ", save: " as ", drag: " to " };
+const ARGUMENT_FIRST = ["type", "swipe"];
+const EXPECTED = {
+  shown: "be shown",
+  absent: "be absent",
+  on: "be on",
+  off: "be off",
+  equal: "equal that",
+  unequal: "differ from that",
+  containing: "contain that",
+  lacking: "not contain that",
+  starting: "start with that",
+  ending: "end with that",
+  empty: "be empty",
+  filled: "not be empty",
+  enabled: "be enabled",
+  disabled: "be disabled",
+  count: "be there that many times",
+};
 const ROLES = {
   step: "a command beside the procedure",
   expectation: "an expectation beside the procedure",
@@ -27,6 +60,7 @@ export function markText(box, text, steps) {
   for (const { start, end, part, index } of spans) {
     if (start < place || start >= end) continue; // "Select A and B" gives its verb to both steps.
     const mark = make("mark", { className: part }, letters.slice(start, end).join(""));
+    mark.dataset.of = index;
     if (!firsts[index] && part !== "condition") {
       firsts[index] = mark;
       mark.dataset.step = index + 1;
@@ -40,30 +74,47 @@ export function markText(box, text, steps) {
   return firsts;
 }
 
-export function stepRow(step, index, ...trailing) {
-  const named = (span) => span && make("b", { dir: "auto" }, span.text);
-  const argument = step.expect && step.argument?.text === step.expect ? null : step.argument;
-  const link = argument && step.target && (step.kind === "type" ? " in " : " · ");
-  const verb = step.kind === "manual" && step.verb ? ` ${step.verb.text}` : "";
-  const words = [`${KINDS[step.kind] ?? capital(step.kind)}${verb} `, named(argument), link, named(step.target)];
+/** `trailing` gives the elements that end a step's row. */
+export function stepRows(text, steps, trailing) {
+  const places = new Places(text, steps);
+  return steps.map((step, index) => stepRow(step, index, places, trailing(step, index)));
+}
+
+function wordsOf({ kind, verb, target, argument, expect }, clause) {
+  const named = (text) => text && make("b", { dir: "auto" }, text);
+  if (kind === "manual") return [named(clause || [verb, target, argument].map((span) => span?.text ?? "").join(" "))];
+  const spans = [target?.text, argument?.text !== expect && argument?.text];
+  const [first, second] = ARGUMENT_FIRST.includes(kind) ? spans.reverse() : spans;
+  return [named(first), first && second && (LINKS[kind] ?? " · "), named(second)];
+}
+
+export function stepRow(step, index, places, trailing = []) {
+  const clause = step.kind === "manual" && places.clause(index);
+  const words = [`${KINDS[step.kind] ?? capital(step.kind)} `, ...wordsOf(step, clause)];
+  const saysOptional = /\boptional\b/i.test(`${clause} ${step.target?.text} ${step.argument?.text} ${step.context?.text}`);
   const notes = [
-    step.context?.text,
+    step.context?.text.replace(/^\((.*)\)$/, "$1"),
     step.option && `alternative: ${step.option.text}`,
-    EXPECTED[step.expect],
+    step.expect && `must ${EXPECTED[step.expect]}`,
+    step.unless && `only if “${step.unless.text}” is missing`,
     step.when === "if_true" && !step.condition && "under a condition",
     step.when === "if_shown" && "if it is shown",
-    step.when === "if_wanted" && "optional",
+    step.when === "if_wanted" && !saysOptional && "optional",
     step.needs_input && "asks you",
   ].filter(Boolean);
   const remarks = notes.length && make("span", { className: "quiet" }, ` (${notes.join(", ")})`);
-  const condition = step.condition && make("span", { className: "aside", dir: "auto" }, `Condition: ${step.condition.text}`);
-  const doubt = step.unsure && make("span", { className: "aside" }, "Unsure: the text may not ask for this.");
+  const asides = [
+    step.condition && `Condition: ${step.condition.text}`,
+    ...(step.repeats ?? []).map(({ text }) => `Repeated: ${text}`),
+    step.unsure && "Unsure: the text may not ask for this.",
+  ].filter(Boolean).map((text) => make("span", { className: "aside" }, text));
   const number = make("span", { className: "number" }, `${index + 1}`);
-  return make("li", {}, make("div", { className: "step" }, number, " ", make("span", {}, ...words, remarks, condition, doubt), " ", ...trailing));
+  return make("li", {}, make("div", { className: "step" }, number, " ", make("span", {}, ...words, remarks, ...asides), " ", ...trailing));
 }
 
-export function listPassedOver(box, clauses = []) {
-  const row = ({ text, role }) => make("li", {}, make("q", { dir: "auto" }, text), " ", make("span", { className: "quiet" }, `(${ROLES[role] ?? role})`));
+export function listPassedOver(box, clauses = [], trailing = () => null) {
+  const why = (role) => make("span", { className: "quiet" }, `(${ROLES[role] ?? role})`);
+  const row = (clause) => make("li", {}, make("q", { dir: "auto" }, clause.text), " ", why(clause.role), " ", trailing(clause));
   box.querySelector("ol").replaceChildren(...clauses.map(row));
   box.hidden = !clauses.length;
 }

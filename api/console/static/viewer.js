@@ -1,23 +1,42 @@
 // One screen of a run: the phone, what was done on it, and the candidates with their scores.
 
-import { byId, clockOf, duration, make } from "./page.js";
+import { byId, clockOf, duration, make, reveal } from "./page.js";
 import { drawAction, drawHierarchy, readHierarchy, wordsOn } from "./phone.js";
-import { call, persist, report } from "./service.js";
+import { Offline, call, persist, report } from "./service.js";
 
-const DEEDS = { CLICK: "Tapped", LONG_CLICK: "Held", TEXT: "Typed", SWIPE: "Swiped on", KEY: "Pressed", LAUNCH: "Opened" };
+const DEEDS = {
+  CLICK: "Tapped",
+  LONG_CLICK: "Held",
+  KEY: "Pressed",
+  LAUNCH: "Opened",
+  DRAG: "Dragged",
+  LINK: "Opened the link",
+  STOP: "Stopped",
+  CLEAR_DATA: "Cleared the data of",
+  GRANT: "Granted",
+  REVOKE: "Revoked",
+  ROTATE: "Turned the phone to",
+  PANEL: "Opened",
+  SCREENSHOT: "Took a screenshot of",
+};
+const OPPOSITES = { up: "down", down: "up", left: "right", right: "left" };
 const OUTCOMES = { changed: "The screen changed.", unchanged: "Nothing changed.", unknown: "Its effect is unknown." };
 
 const phone = byId("phone");
 let wanted = null;
 let drawing = false;
 
-export function describe({ op, label, text, aside }) {
-  if (op === "SWIPE" && aside) return "Scrolled";
-  const name = label || (op !== "TEXT" && text);
-  return `${DEEDS[op]} ${op === "TEXT" ? `“${text ?? ""}” in ` : ""}${name ? `“${name}”` : "the screen"}`;
+export function describe({ op, label, text, aside, point, end }) {
+  const name = label || (op !== "TEXT" && text?.replaceAll("_", " "));
+  const thing = name ? `“${name}”` : "the screen";
+  if (op === "TEXT") return text ? `Typed “${text}” in ${thing}` : `Cleared ${thing}`;
+  if (op !== "SWIPE") return `${DEEDS[op]} ${thing}`;
+  const [across, down] = [end[0] - point[0], end[1] - point[1]];
+  const way = Math.abs(across) > Math.abs(down) ? (across > 0 ? "right" : "left") : down > 0 ? "down" : "up";
+  return aside ? `Scrolled ${OPPOSITES[way]}` : `Swiped ${way} on ${thing}`;
 }
 
-/** A frame is `{screen, caption, action?, bounds?}`, or null for no screen. */
+/** A frame is `{screen, screenshot?, caption, action?, bounds?}`, or null for no screen. */
 export function showFrame(frame) {
   if (frame && frame.screen === wanted?.screen && frame.caption === wanted.caption && frame.action === wanted.action) return;
   wanted = frame;
@@ -47,7 +66,7 @@ async function catchUp() {
   for (let frame; wanted && frame !== wanted; ) {
     frame = wanted;
     try {
-      const drawn = await persist(() => load(frame));
+      const drawn = await persist(() => load((frame = wanted ?? frame)).catch(blank));
       if (wanted) paint(frame, ...drawn);
     } catch (error) {
       paint(null, [], []);
@@ -57,10 +76,16 @@ async function catchUp() {
   drawing = phone.ariaBusy = false;
 }
 
-async function load({ screen: id, action, bounds }) {
+/** The last picture must not stay under the new caption. */
+function blank(error) {
+  if (error instanceof Offline) paint(null, [make("p", { className: "unloaded" }, "This screen will load when the connection is back.")], []);
+  throw error;
+}
+
+async function load({ screen: id, screenshot, action, bounds }) {
   const [xml, picture] = await Promise.all([
     call(`screens/${id}`, { read: (reply) => reply.text() }),
-    action?.screenshot && call(`screenshots/${action.screenshot}`, { read: (reply) => reply.blob() }).then(decode),
+    screenshot && call(`screenshots/${screenshot}`, { read: (reply) => reply.blob() }).then(decode),
   ]);
   const screen = readHierarchy(xml);
   const display = picture ?? screen;
@@ -78,8 +103,17 @@ async function decode(blob) {
 
 function paint(frame, shapes, words, ratio) {
   phone.replaceChildren(...shapes);
-  if (ratio) phone.style.setProperty("--ratio", ratio);
+  if (ratio) byId("lens").style.setProperty("--ratio", ratio);
   phone.ariaLabel = frame ? `The phone's screen. ${frame.caption}` : "No screen";
   byId("reading").hidden = !words.length;
   byId("words").replaceChildren(...words.map((word) => make("li", { dir: "auto" }, word)));
+  revealChosen();
 }
+
+/** A narrow window shows only a strip of the phone. */
+function revealChosen() {
+  const chosen = phone.querySelector(".chosen, .touch");
+  if (chosen) reveal(chosen, byId("lens"));
+}
+
+new ResizeObserver(revealChosen).observe(byId("lens"));
