@@ -1,19 +1,25 @@
-"""Times the console in Chromium on a how-to of one step and of 200, or takes its picture for the README."""
+"""Times the console in Chromium, or its search over many runs, or takes its picture for the README."""
 
 import argparse
 import io
+import random
 import shutil
+import sqlite3
 import statistics
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from time import perf_counter
 
 import httpx
 from PIL import Image
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
+from agent.library.library import BUILT_IN
+from agent.runs.journal import Journal
+from agent.runs.record import Problem, Run, RunStep
 from api.schemas import EXAMPLE
 from benchmarks.serving import serving
 from emulator.virtual import AdbServer, VirtualPhone
@@ -33,6 +39,15 @@ _TIMER = """async ([action, value, selector, count]) => {
   await frame();
   return performance.now() - start;
 }"""
+_SEARCHES: dict[str, dict[str, str]] = {
+    "no filter": {},
+    "failed, on one device": {"status": "failed", "device": "phone3"},
+    "common words": {"q": "settings tap"},
+    "the oldest run's own word": {"q": "ticket-0."},
+    "a word that no run has": {"q": "zanzibar"},
+    "common words, and one that none has": {"q": "open settings tap zanzibar", "status": "succeeded"},
+    "a device that no run had": {"device": "gone"},
+}
 _DRAWN = "#run:not([hidden]) #phone[aria-busy=false]:not(:empty)"
 
 
@@ -77,6 +92,35 @@ def measure(page: Page, http: httpx.Client, steps: int, repeats: int) -> dict[st
     return {name: statistics.median(values) for name, values in times.items()}
 
 
+def fill(data: Path, count: int) -> float:
+    """With runs of one to three built-in how-tos each. Returns the seconds that it takes to upgrade from version 2."""
+    how_tos, luck = [part.partition("-->")[2] for part in BUILT_IN.read_text().split("\n## ")[1:]], random.Random(0)
+    with closing(Journal(data)) as journal:
+        for number in range(count):
+            text = f"Ticket-{number}. " + "".join(luck.sample(how_tos, luck.randint(1, 3)))
+            run = Run(id=f"{number:016x}", device=f"phone{number % 8}", instruction=text, steps=[RunStep(kind="tap")])
+            problem = Problem(code="not_found", message="I can't find it.") if luck.random() < 0.1 else None
+            run.name_itself()
+            run.end("failed" if problem else "succeeded", problem)
+            journal.add(run, None)
+    with closing(sqlite3.connect(data / "journal.sqlite")) as db:
+        db.executescript("DROP TABLE search; PRAGMA user_version = 2")
+    start = perf_counter()
+    Journal(data).close()
+    return perf_counter() - start
+
+
+def time_search(count: int, repeats: int) -> None:
+    with tempfile.TemporaryDirectory() as data, AdbServer({}) as phones:
+        print(f"upgrading a journal of {count:,} runs: {fill(Path(data), count):.1f} s")
+        with serving(phones, Path(data)) as (_, http):
+            print(f"{'GET /runs, 31 at most':<38}{'median ms':>10}{'found':>7}")
+            for name, asked in _SEARCHES.items():
+                replies = [http.get("/runs", params={"limit": "31", **asked}) for _ in range(repeats)]
+                median = statistics.median(reply.elapsed.total_seconds() * 1000 for reply in replies)
+                print(f"{name:<38}{median:>10.0f}{len(replies[0].json()['runs']):>7}")
+
+
 def photograph(page: Page, http: httpx.Client, file: Path) -> None:
     run = http.post("/execute", json={"instruction": EXAMPLE}).json()
     for text in (
@@ -98,7 +142,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=7)
     parser.add_argument("--picture", type=Path, help="Write the picture here, and time nothing.")
+    parser.add_argument("--search", type=int, metavar="RUNS", help="Time the search over that many runs instead.")
     asked = parser.parse_args()
+    if asked.search:
+        return time_search(asked.search, asked.repeats)
     with (
         tempfile.TemporaryDirectory() as data,
         AdbServer({"demo": VirtualPhone()}) as phones,

@@ -54,7 +54,7 @@ def _stop(result: Checked, run: Run) -> str | None:
 
 def _outlined(screen: Screen, service: Service) -> StopScreen:
     outline = outline_of(Glimpse(screen, lambda: None), service.grounder)
-    return StopScreen(**dict(outline), size=(screen.bounds.right, screen.bounds.bottom))
+    return StopScreen(**dict(outline))
 
 
 def _photograph(result: Checked, stopped: Run, request: Request, runs: Unattended) -> str | None:

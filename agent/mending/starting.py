@@ -14,7 +14,7 @@ from agent.safety.secrets import MASK
 from agent.speech import quoted
 from emulator.screen import Screen
 from models.icons.sights import Glimpse
-from models.step import PassedOver, Span
+from models.step import VALUE, PassedOver, Span
 from models.wording import fold
 
 
@@ -44,15 +44,23 @@ def _request(run: Run, runner: Runner, way: Way, label: str | None, settings: Re
     if way not in stop.ways or any(label and fold(label) == fold(action.label or "") for action in stop.sent):
         cause = "was begun, and nothing is done twice" if stop.begun else "has no object to pick"
         raise NotMendableError(f"Step {stop.step + 1} {cause}. Skip it, or do it yourself and go on.")
-    if label and MASK in label:
-        raise NotMendableError("That label hides a secret. Do the step yourself, and go on.")
+    if label and (MASK in label or VALUE.search(label)):
+        raise NotMendableError("That label can't be sought as it stands. Do the step yourself, and go on.")
     rest = Rest(stop, way, label)
     steps = [*rest.steps, *owed_checks(run, runner.journal)]
     if len(rest.settled) == len(steps):
         raise NotMendableError("No step is left after that one, so there is nothing more to do.")
     outputs = {name: value for name, value in run.outputs.items() if MASK not in value}
+    # A saved value came before an input of its name in the first run, and must still.
+    saved = set(map(str.casefold, outputs))
+    inputs, secrets = (
+        {key: value for key, value in given.items() if key.casefold() not in saved}
+        for given in (settings.inputs, settings.secrets)
+    )
     return replace(
         settings,
+        inputs=inputs,
+        secrets=secrets,
         steps=steps,
         instruction=run.instruction,
         passed_over=[PassedOver(Span(one.text, one.start, one.end), one.role) for one in run.passed_over],

@@ -43,7 +43,7 @@ class Outline(BaseModel):
     page: str = Field("", description="The title of the page or the dialog, if it has one.")
     dialog: bool = False
     scrolls: bool = False
-    display: tuple[int, int] | None = Field(None, description="Its width and height in pixels, if the screen is on.")
+    size: tuple[int, int] | None = Field(None, description="Its width and height in pixels, if the screen is on.")
     objects: list[ShownObject] = Field([], description="From the top. With a dialog in front, only its own.")
     more: int = Field(0, description=f"How many objects are left out, beyond the first {_MOST_OBJECTS}.")
     run: str | None = Field(None, description="The run that is driving the phone. The screen is the last that it saw.")
@@ -68,7 +68,7 @@ def outline_of(glimpse: Glimpse | None, grounder: Grounder, run: str | None = No
         page=page,
         dialog=in_dialog,
         scrolls=scrolls,
-        display=(screen.bounds.right, screen.bounds.bottom),
+        size=(screen.bounds.right, screen.bounds.bottom),
         objects=list(map(_shown, things[:_MOST_OBJECTS])),
         more=len(things[_MOST_OBJECTS:]),
         run=run,

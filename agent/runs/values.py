@@ -120,7 +120,8 @@ def keys_of_values(request: Request) -> set[str]:
 def check_names(request: Request) -> None:
     """Each must be given, or saved by an earlier step."""
     values, known, unknown = Values(request), set[str](), dict[str, None]()
-    for step in (request.steps[index] for index in order_of_doing(request.steps)) if not request.undo else ():
+    to_do = (request.steps[index] for index in order_of_doing(request.steps) if index not in request.settled)
+    for step in to_do if not request.undo else ():
         for name in names_in(step):
             if name.casefold() not in known and values.given(name) is None:
                 unknown[name] = None

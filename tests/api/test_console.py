@@ -519,21 +519,26 @@ def test_edit_text_and_run_again_keep_the_device_the_options_and_the_unsent_draf
     expect(web["#device"]).to_have_value("one")
 
 
-def test_a_name_in_the_text_gets_a_box_whose_value_is_sent_and_not_kept(console):
-    web = console(LOGIN)
-    web["#instruction"].fill('Type "${PASSWORD}" in Password. Tap "${BUTTON}".')
+def test_a_flow_is_shown_and_the_values_for_its_names_are_sent_and_not_kept(console):
+    web = console(Page("Account", [Row("Order", "A-1042"), *LOGIN.items]))
+    flow = 'Save the value of Order as ORDER. Take a screenshot named "start". Type ${PASSWORD} in Password. '
+    web["#instruction"].fill(flow + 'Repeat 2 times: tap ${BUTTON}. Make sure Order equals "${ORDER}".')
+    expect(web["#values .name"]).to_have_text(["PASSWORD", "BUTTON"])
+    rows = ["Save the value of Order as ORDER", "Take a screenshot start", "Repeated: 2 times", "Order equals ${ORDER}"]
+    expect(web["#plan-steps li"]).to_contain_text(rows)
     expect(web.page.get_by_label("PASSWORD", exact=True)).to_have_attribute("type", "password")
     web.page.get_by_label("PASSWORD", exact=True).fill("hunter2")
+    web.press("Run")
+    expect(web["#refusal"]).to_have_text("There is no value for ${BUTTON}. Fill in the box for each name.")
     web.page.get_by_label("BUTTON", exact=True).fill("Next")
     web.audit("values")
     assert "hunter2" not in web.page.evaluate("JSON.stringify(sessionStorage)")
-    with web.page.expect_request("**/execute") as sent:
-        web.press("Run")
-    assert [sent.value.post_data_json[part] for part in ("inputs", "secrets")] == [
-        {"BUTTON": "Next"},
-        {"PASSWORD": "hunter2"},
-    ]
-    expect(web["#run-title"]).to_be_visible()
+    web.press("Run")
+    web.reaches("Succeeded")
+    expect(web["#outputs dl"]).to_have_text("ORDERA-1042")
+    expect(web["#timeline .frame"].first).to_have_text("Took the screenshot “start”")
+    web.picture("flow-light-1280")
+    assert (web.app.phone.state["Password"], web.app.taps.count("Next")) == ("hunter2", 2)
     assert web["#values input"].count() == 0
 
 

@@ -55,7 +55,7 @@ function edit(past) {
 /** A text that needs a secret or a value goes to the form, as neither was kept. */
 async function again(past) {
   const { steps } = await readText(past.instruction);
-  if (lacksSecret(steps) || namesIn(past.instruction, steps).length) {
+  if (lacksSecret(steps) || namesIn(steps).length) {
     addEventListener("hashchange", () => warn("Its secrets and values were not kept. Give them again, and press Run."), { once: true });
     return edit(past);
   }

@@ -65,11 +65,11 @@ async function look() {
 function paint(outline, trouble) {
   const pick = shown.picking?.pick;
   phone.replaceChildren(...(outline ? drawOutline(outline, pick) : []));
-  if (outline?.display) phone.style.setProperty("--ratio", outline.display[0] / outline.display[1]);
+  if (outline?.size) phone.style.setProperty("--ratio", outline.size[0] / outline.size[1]);
   phone.role = pick ? "group" : "img";
   phone.ariaLabel = !outline ? "No screen" : pick ? "The objects on the phone's screen" : outline.summary;
   phone.ariaBusy = !outline && !trouble;
-  write(byId("live-note"), trouble ?? (!outline ? "Looking…" : outline.display ? `${shown.device}, at ${clockOf(Date.now())}` : outline.summary));
+  write(byId("live-note"), trouble ?? (!outline ? "Looking…" : outline.size ? `${shown.device}, at ${clockOf(Date.now())}` : outline.summary));
 }
 
 async function listApps() {

@@ -42,8 +42,14 @@ export async function offerMend(ended, signal) {
   byId("mend-nearest").replaceChildren(...nearest.map(button));
   byId("mend-nearest").hidden = !nearest.length;
   const kept = Object.keys(run.outputs).filter((name) => !run.outputs[name].includes("•"));
-  values.show(ways.length ? namesIn(run.instruction ?? "", run.steps, kept) : []);
+  values.show(ways.length ? namesIn(stepsLeft(), kept) : []);
   byId("mend").hidden = false;
+}
+
+/** A step that was to save a value may be skipped, and its value is then the person's to give. */
+function stepsLeft() {
+  const isLeft = ({ status }, index) => !["done", "skipped"].includes(status) || stop.steps.includes(index);
+  return run.steps.map((step, index) => (stop.steps.includes(index) ? { ...step, kind: null } : step)).filter(isLeft);
 }
 
 function noteOn(what, ways) {

@@ -3,8 +3,8 @@
 import { make } from "./page.js";
 import { placed } from "./phone.js";
 
-export function drawOutline({ objects, display }, pick) {
-  const [width, height] = display ?? [];
+export function drawOutline({ objects, size }, pick) {
+  const [width, height] = size ?? [];
   return objects.filter(({ covered }) => !covered).map((thing) => {
     const pickable = pick && thing.point && thing.enabled && thing.label && !thing.label.includes("•");
     const element = placed(`thing ${shapeOf(thing, width)}`, thing.bounds, { width, height }, pickable ? "button" : "div");

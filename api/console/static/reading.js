@@ -81,7 +81,6 @@ function show(text, { steps, passed_over }, summary, whole = true) {
   byId("plan-empty").hidden = Boolean(summary);
   write(byId("plan-count"), summary);
   if (!whole) return;
-  values.show(namesIn(text, steps));
   showMarks();
   if (returnTo !== null && document.activeElement === byId("plan-title")) focusStep(Math.min(returnTo, steps.length - 1));
   returnTo = null;
@@ -103,6 +102,7 @@ function clauseButton(clause) {
 
 function showMarks() {
   const [included, leftOut] = ["include", "leave_out"].map((kind) => marked(currentMarks(), kind, planned.steps));
+  values.show(namesIn(planned.steps.filter((_, index) => !leftOut.includes(index))));
   for (const [index, row] of [...list.children].entries()) {
     for (const box of row.querySelectorAll("[type=checkbox]")) box.checked = included.includes(index);
     if (row.classList.toggle("left-out", leftOut.includes(index))) row.querySelector(".note") ?? row.append(make("p", { className: "note" }, "Left out: it will not be done."));

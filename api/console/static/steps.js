@@ -12,31 +12,36 @@ const KINDS = {
   manual: "For you:",
   save: "Save the value of",
   link: "Open the link",
+  stop: "Force stop",
+  grant: "Grant the permission",
+  revoke: "Revoke the permission",
+  rotate: "Rotate to",
   clear_data: "Clear the data of",
-  panel: "Open the panel",
   hide_keyboard: "Hide the keyboard",
   screenshot: "Take a screenshot",
   run: "Run the file",
 };
 /** What stands between a step's two spans. The argument comes first only in those that `ARGUMENT_FIRST` names. */
-const LINKS = { type: " in ", swipe: " on ", save: " as ", drag: " to " };
-const ARGUMENT_FIRST = ["type", "swipe"];
+const LINKS = { type: " in ", swipe: " on ", save: " as ", drag: " onto ", grant: " to ", revoke: " from " };
+const ARGUMENT_FIRST = ["type", "swipe", "grant", "revoke"];
 const EXPECTED = {
   shown: "be shown",
   absent: "be absent",
   on: "be on",
   off: "be off",
-  equal: "equal that",
-  unequal: "differ from that",
-  containing: "contain that",
-  lacking: "not contain that",
-  starting: "start with that",
-  ending: "end with that",
   empty: "be empty",
   filled: "not be empty",
   enabled: "be enabled",
   disabled: "be disabled",
-  count: "be there that many times",
+};
+const COMPARED = {
+  equal: " equals ",
+  unequal: " does not equal ",
+  containing: " contains ",
+  lacking: " does not contain ",
+  starting: " starts with ",
+  ending: " ends with ",
+  count: ", how many: ",
 };
 const ROLES = {
   step: "a command beside the procedure",
@@ -80,22 +85,24 @@ export function stepRows(text, steps, trailing) {
   return steps.map((step, index) => stepRow(step, index, places, trailing(step, index)));
 }
 
-function wordsOf({ kind, verb, target, argument, expect }, clause) {
+function wordsOf({ kind, verb, target, argument, context, expect }, clause) {
   const named = (text) => text && make("b", { dir: "auto" }, text);
   if (kind === "manual") return [named(clause || [verb, target, argument].map((span) => span?.text ?? "").join(" "))];
-  const spans = [target?.text, argument?.text !== expect && argument?.text];
+  const spans = [target?.text, kind === "drag" ? context?.text : argument?.text !== expect && argument?.text];
   const [first, second] = ARGUMENT_FIRST.includes(kind) ? spans.reverse() : spans;
-  return [named(first), first && second && (LINKS[kind] ?? " · "), named(second)];
+  return [named(first), first && second && (LINKS[kind] ?? COMPARED[expect] ?? " · "), named(second)];
 }
 
 export function stepRow(step, index, places, trailing = []) {
   const clause = step.kind === "manual" && places.clause(index);
-  const words = [`${KINDS[step.kind] ?? capital(step.kind)} `, ...wordsOf(step, clause)];
+  // Only its verb tells whether a panel is opened or closed.
+  const lead = KINDS[step.kind] ?? capital((step.kind === "panel" && step.verb?.text) || step.kind);
+  const words = [`${lead} `, ...wordsOf(step, clause)];
   const saysOptional = /\boptional\b/i.test(`${clause} ${step.target?.text} ${step.argument?.text} ${step.context?.text}`);
   const notes = [
-    step.context?.text.replace(/^\((.*)\)$/, "$1"),
+    step.kind !== "drag" && step.context?.text.replace(/^\((.*)\)$/, "$1"),
     step.option && `alternative: ${step.option.text}`,
-    step.expect && `must ${EXPECTED[step.expect]}`,
+    EXPECTED[step.expect] && `must ${EXPECTED[step.expect]}`,
     step.unless && `only if “${step.unless.text}” is missing`,
     step.when === "if_true" && !step.condition && "under a condition",
     step.when === "if_shown" && "if it is shown",

@@ -5,11 +5,18 @@ import { make } from "./page.js";
 const NAME = /\$\{([A-Za-z_]\w*)\}/g;
 const MAY_BE_SECRET = /pass|pwd|pin|secret|token|key|code|otp|card|cv[cv]/i;
 
-/** Those that the person must give: not the ones that a step reads off the screen. */
-export function namesIn(text, steps, known = []) {
-  const saved = steps.filter(({ kind }) => kind === "save").map(({ argument }) => argument?.text.replace(NAME, "$1"));
-  const names = new Set([...text.matchAll(NAME)].map(([, name]) => name));
-  return [...names].filter((name) => !saved.includes(name) && !known.includes(name));
+/** Those that the person must give: not the `known` ones, nor those that an earlier step reads off the screen. */
+export function namesIn(steps, known = []) {
+  const [names, seen] = [[], new Set(known.map((name) => name.toLowerCase()))];
+  for (const { kind, target, argument, context, unless, condition, repeats = [] } of steps) {
+    const said = [target, argument, context, unless, condition, ...repeats].map((span) => span?.text).join(" ");
+    for (const [, name] of said.matchAll(NAME)) {
+      if (!seen.has(name.toLowerCase())) names.push(name);
+      seen.add(name.toLowerCase());
+    }
+    if (kind === "save") seen.add(argument?.text.toLowerCase());
+  }
+  return names;
 }
 
 export class Values {

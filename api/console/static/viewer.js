@@ -13,11 +13,11 @@ const DEEDS = {
   LINK: "Opened the link",
   STOP: "Stopped",
   CLEAR_DATA: "Cleared the data of",
-  GRANT: "Granted",
-  REVOKE: "Revoked",
+  GRANT: "Granted a permission to",
+  REVOKE: "Revoked a permission from",
   ROTATE: "Turned the phone to",
   PANEL: "Opened",
-  SCREENSHOT: "Took a screenshot of",
+  SCREENSHOT: "Took the screenshot",
 };
 const OPPOSITES = { up: "down", down: "up", left: "right", right: "left" };
 const OUTCOMES = { changed: "The screen changed.", unchanged: "Nothing changed.", unknown: "Its effect is unknown." };
@@ -44,7 +44,8 @@ export function showFrame(frame) {
   const took = action?.seconds == null ? "" : `, in ${duration(action.seconds)}`;
   const withheld = action?.screenshot_withheld ? "\nNo screenshot: this screen may show a secret." : "";
   byId("caption").textContent = frame?.caption ?? "No screen has been recorded.";
-  byId("caption-facts").textContent = action ? `At ${clockOf(action.at)}${took}.\n${OUTCOMES[action.outcome]}${withheld}` : "";
+  const outcome = action?.op === "SCREENSHOT" ? "" : OUTCOMES[action?.outcome];
+  byId("caption-facts").textContent = action ? `At ${clockOf(action.at)}${took}.\n${outcome}${withheld}` : "";
   const table = byId("candidates");
   table.hidden = !action?.candidates.length;
   table.tBodies[0].replaceChildren(...(action?.candidates ?? []).map((candidate) => candidateRow(candidate, action)));

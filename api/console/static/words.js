@@ -11,7 +11,6 @@ const PLAIN = {
   device_needed: "Choose a device first.",
   stale_question: "That question is no longer open.",
   bad_answer: "That does not answer the question. Use one of the buttons, or write something else.",
-  unknown_value: "A name in the text has no value. Fill in its box.",
   nothing_done: "Every step is optional, and none was included. Edit the text, and tick Include beside a step.",
   idempotency_key_reused: "This was started already. Look for it in the list of runs.",
   fleet_unavailable: "The computer that has this phone can't be reached. Look at the list of runs before you try again.",
@@ -23,5 +22,6 @@ const PLAIN = {
 
 export function plainly(code, message) {
   if (code === "invalid_request") return message.includes("50000") ? TOO_LONG : "tapwise could not take that. Make it shorter or simpler.";
+  if (code === "unknown_value") return `${message.split(". ")[0]}. Fill in the box for each name.`;
   return PLAIN[code] ?? message ?? "Something went wrong in tapwise. Its log says what.";
 }

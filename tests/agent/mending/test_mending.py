@@ -172,3 +172,20 @@ def test_a_phone_that_has_moved_or_has_a_run_is_refused(tapwise):
 def test_a_goal_whose_how_to_was_declined_is_not_followed_by_a_retry(tapwise):
     t = tapwise()
     assert ways(t, t.answer(t.do("Make the text bigger"), "no")) == "not_mendable"
+
+
+def test_a_repetition_that_has_begun_is_not_begun_again(tapwise):
+    t = tapwise(Page("Options", [When("gone", False, [Row("Alpha", tap=Set("gone", True))]), Row("Delta")]))
+    first = t.do('Repeat 3 times: tap "Alpha". Tap Delta.')
+    assert (ending(first), ways(t, first)) == (("failed", "not_found"), ["skip", "done"])
+    assert (ending(mend(t, first, "skip")), t.taps) == (SUCCEEDED, ["Alpha", "Delta"])
+
+
+def test_saved_values_are_taken_over_and_only_the_names_that_are_left_are_needed(tapwise):
+    t = tapwise(Page("Order", [Row("Number", "A-1042"), Field("Title"), Field("Note")]))
+    text = "Type ${FIRST} in Title. Save the value of Number as ORDER. Tap Quantum teleporter. "
+    first = t.do(text + 'Type "${ORDER} ${WHO}" in Note.', inputs={"FIRST": "Hi", "WHO": "Ada"})
+    assert mend(t, first, "skip")["code"] == "unknown_value"
+    second = mend(t, first, "skip", inputs={"WHO": "Ada", "order": "stale"})
+    assert (ending(second), second["outputs"]) == (SUCCEEDED, {"ORDER": "A-1042"})
+    assert t.phone.state["Note"] == "A-1042 Ada"
