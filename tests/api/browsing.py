@@ -14,9 +14,8 @@ import uvicorn
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
-_AXE = """async (options) => (await axe.run({ resultTypes: ["violations"], ...options })).violations
+_AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
   .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`))"""
-_COLOURS = {"runOnly": ["color-contrast", "link-in-text-block"]}
 _NGINX = """
 daemon off; master_process off; pid nginx.pid; events {{}}
 http {{
@@ -99,14 +98,14 @@ class Console:
         pytest.fail(f"Tab never reaches {selector}.")
 
     def audit(self, name=None):
-        """Dark mode changes only colours, so only their rules are run for it."""
+        """The colours do not depend on the width, so two passes cover both schemes and both layouts."""
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE_SCRIPT)
-        for scheme, width, options in (("light", 320, {}), ("dark", 1280, _COLOURS), ("light", 1280, {})):
+        for scheme, width in (("light", 320), ("dark", 1280)):
             self.page.emulate_media(color_scheme=scheme)
             self.page.set_viewport_size({"width": width, "height": 800})
             self.picture(name and f"{name}-{scheme}-{width}")
-            assert not self.page.evaluate(_AXE, options), (scheme, width)
+            assert not self.page.evaluate(_AXE), (scheme, width)
             assert self.page.evaluate("document.documentElement.scrollWidth") <= width
 
     def picture(self, name):

@@ -64,7 +64,7 @@ export class Timeline {
     const key = screen ? (question?.id ?? "end") : null;
     if (key !== this.#closing) {
       this.#dropClosing();
-      const step = (question ?? error)?.step ?? actions.at(-1)?.step ?? 0;
+      const step = (question ?? error)?.step ?? Math.max(0, this.#run.steps.findLastIndex((one) => one.status !== "pending"));
       const caption = question ? "Waiting on this screen" : error ? "Stopped on this screen" : "Ended on this screen";
       if (screen) this.#addFrame(step, { screen, screenshot: error?.screenshot, caption, bounds: question?.bounds });
       this.#closing = key;
