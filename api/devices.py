@@ -11,7 +11,7 @@ from agent.runs.outline import Outline
 from agent.runs.record import Run
 from agent.runs.request import Request
 from api import schemas
-from api.routes import Tapwise, new_router, reply
+from api.routes import IdempotencyKey, Tapwise, new_router, reply
 from models.step import Span, Step
 
 _PRESS_TIME = 20.0
@@ -54,12 +54,15 @@ def list_apps(id: str, engine: Tapwise) -> Apps:
 
 
 @router.post("/devices/{id}/press")
-async def press(id: str, asked: PressRequest, engine: Tapwise, response: Response) -> Run:
+async def press(
+    id: str, asked: PressRequest, engine: Tapwise, response: Response, idempotency_key: IdempotencyKey = None
+) -> Run:
     """Press Back or Home, in a run of one step. It never waits its turn: a phone that has a run refuses."""
     text = f"Press {asked.key.title()}."
     step = Step("key", verb=Span("Press", 0, 5), target=Span(text[6:-1], 6, len(text) - 1))
     request = Request([step], text, timeout=_PRESS_TIME, at_once=True)
-    return await reply(engine.service, await run_in_threadpool(engine.service.submit, request, id), response, wait=True)
+    run_id = await run_in_threadpool(engine.service.submit, request, id, idempotency_key)
+    return await reply(engine.service, run_id, response, wait=True)
 
 
 @router.post("/devices/{id}/reset", status_code=204)

@@ -55,6 +55,7 @@ async def _engine(request: HttpRequest) -> Engine:
 
 
 Tapwise = Annotated[Engine, Depends(_engine)]
+IdempotencyKey = Annotated[str | None, Header(max_length=255)]
 ACCEPTED: dict[int | str, dict[str, Any]] = {202: {"model": Run, "description": "Accepted, with `wait` false"}}
 
 
@@ -71,7 +72,7 @@ async def execute(
     asked: schemas.ExecuteRequest,
     engine: Tapwise,
     response: Response,
-    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
+    idempotency_key: IdempotencyKey = None,
 ) -> Run:
     """Carry out a how-to or a goal. Returns when the run has ended or asks; a task that fails is a 200 too."""
     text = asked.instruction

@@ -36,8 +36,8 @@ def carry_out(control: RunControl, grounder: Grounder, policy: Policy | None = N
         failure = error
     except Exception as error:
         failure = unforeseen(error)
-    picture = parting_picture(run, failure)
-    control.finish(failure, run.watcher.screen if run.watcher.looks else None, picture)
+    screen = run.watcher.screen if run.watcher.looks else None
+    control.finish(failure, screen, parting_picture(run, failure))
 
 
 def _take_steps(run: ActiveRun, policy: Policy | None) -> None:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from agent.codes import Cause
 from agent.steps.active import ActiveRun
+from agent.steps.settle import agree
 from emulator.errors import TapwiseError
 
 
@@ -15,7 +16,8 @@ def parting_picture(run: ActiveRun, failure: TapwiseError | None) -> bytes | Non
         return None
     with suppress(TapwiseError):
         if control.recorder.may_photograph(watcher.screen) and (picture := control.phone.device.screenshot()):
-            # A secret may have come up while it was taken.
+            # Another page or a secret may have come up since the run last looked.
+            before = watcher.looks
             watcher.glance()
-            return picture if watcher.looks and control.recorder.may_photograph(watcher.screen) else None
+            return picture if agree(before, watcher.looks) and control.recorder.may_photograph(watcher.screen) else None
     return None

@@ -278,7 +278,7 @@ def test_a_long_paste_is_marked_to_its_end_and_a_far_screen_is_scrolled_to(conso
     steps = web.app.http.post("/plan", json={"instruction": text}).json()["steps"]
     web["#instruction"].fill(text)
     web["#instruction"].evaluate(
-        "field => field.dispatchEvent(new InputEvent('input', {inputType: 'insertFromPaste'}))"
+        "field => field.dispatchEvent(new InputEvent('input', {inputType: 'insertFromPaste', bubbles: true}))"
     )
     expect(web["#plan-count"]).to_have_text(f"{len(steps)} steps")
     expect(web["#plan-text mark.target"]).to_have_text([one["target"]["text"] for one in steps])

@@ -17,8 +17,9 @@ def test_back_is_a_run_and_is_refused_while_another_has_the_phone(tapwise):
     refused = t.http.post("/devices/virtual/press", json={"key": "back"})
     assert (refused.status_code, refused.json()["code"]) == (409, "device_busy")
     t.answer(holder, "yes")
-    run = t.http.post("/devices/virtual/press", json={"key": "back"}).json()
-    assert (ending(run), t.phone.page) == (SUCCEEDED, "Options")
+    for _ in range(2):
+        run = t.http.post("/devices/virtual/press", json={"key": "back"}, headers={"Idempotency-Key": "one"}).json()
+        assert (ending(run), t.phone.page) == (SUCCEEDED, "Options")
     assert [one.title for one in t.service.journal.runs(1)] == ["Press Back."]
     assert t.http.post("/devices/virtual/reset").json()["code"] == "not_a_demo"
 

@@ -7,7 +7,7 @@ import { applyChange, currentText } from "./draft.js";
 import { drawOutline } from "./outline.js";
 import { byId, clockOf, make, renew, speak, write } from "./page.js";
 import { size } from "./places.js";
-import { Refusal, SLOW_MS, call, command, persist, report } from "./service.js";
+import { Refusal, SLOW_MS, call, command, newKey, persist, report } from "./service.js";
 
 const panel = byId("live");
 const phone = byId("live-phone");
@@ -88,7 +88,7 @@ async function lookAndTell(said = "") {
 }
 
 async function press(key) {
-  const run = await call(path("press"), { json: { key }, limit: SLOW_MS });
+  const run = await call(path("press"), { json: { key }, headers: { "Idempotency-Key": newKey() }, limit: SLOW_MS });
   if (run.question) location.hash = linkTo(run.id);
   else if (run.error) throw new Refusal(run.error.message);
   else await lookAndTell();

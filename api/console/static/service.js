@@ -17,7 +17,7 @@ export class Refusal extends Error {
   }
 }
 export class Offline extends Error {}
-/** A 503: the call was not taken up, so it is safe to send again. */
+/** A 503. A proxy may give one for a call that did arrive, so each call must be safe to send again. */
 class Away extends Offline {}
 
 export const hasEnded = (status) => !["queued", "running", "waiting"].includes(status);
@@ -26,6 +26,8 @@ export const hasEnded = (status) => !["queued", "running", "waiting"].includes(s
 export function keepToken(token) {
   sessionStorage.setItem(TOKEN, String.fromCharCode(...new TextEncoder().encode(token.trim())));
 }
+
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export async function call(path, options = {}) {
   for (let tries = 1; ; tries++) {

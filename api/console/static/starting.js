@@ -1,7 +1,7 @@
 // Starts the run of a text, at most once.
 
 import { marked } from "./marks.js";
-import { Refusal, SLOW_MS, call } from "./service.js";
+import { Refusal, SLOW_MS, call, newKey } from "./service.js";
 
 const MASKED = /^•+$|•{3}/;
 
@@ -21,7 +21,7 @@ export async function startRun(instruction, steps, marks, options, { inputs = {}
   const json = { instruction, ...options, inputs: { ...inputs, ...included }, secrets, leave_out: leftOut, wait: false };
   // If the reply was lost, the run may have begun. The same key keeps a second press from doing it twice.
   const request = JSON.stringify(json);
-  const key = unanswered?.request === request ? unanswered.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const key = unanswered?.request === request ? unanswered.key : newKey();
   unanswered = { request, key };
   const run = await call("execute", { json, headers: { "Idempotency-Key": key }, limit: SLOW_MS });
   unanswered = null;

@@ -234,3 +234,16 @@ def test_a_worker_without_temporal_says_so(lab, closed_port, tmp_path):
     done = tapwise(lab, "worker", "--temporal", f"127.0.0.1:{closed_port}", "--device", "demo", "--data", tmp_path)
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
     assert "Temporal can't be reached" in done.stderr
+
+
+def test_a_run_is_mended_and_a_key_is_pressed_on_its_worker(lab):
+    first = do(lab, "Open Clock. Tap Quantum teleporter. Tap Stopwatch.", device="a1", screenshots=True)
+    assert lab.http.get(f"/screenshots/{first['error']['screenshot']}").status_code == 200
+    second = lab.http.post(f"/runs/{first['id']}/mend", json={"way": "skip"}).json()
+    assert (ending(second), second["mends"]["run"]) == (SUCCEEDED, first["id"])
+    assert lab.http.get(f"/screens/{second['screen']}").status_code == 200
+    assert lab.phones["a1"].record.taps == ["Stopwatch"]
+    assert ending(lab.http.post("/devices/a1/press", json={"key": "home"}).json()) == SUCCEEDED
+    assert "Clock" in [app["name"] for app in lab.http.get("/devices/a1/apps").json()["apps"]]
+    found = lab.http.get("/runs", params={"q": "teleporter", "device": "a1"}).json()["runs"]
+    assert [run["id"] for run in found[:2]] == [second["id"], first["id"]]
