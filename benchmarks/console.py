@@ -31,7 +31,7 @@ _TIMER = """async ([action, value, selector, count]) => {
   const start = performance.now();
   if (action === "paste") {
     const field = Object.assign(document.querySelector("textarea"), { value });
-    field.dispatchEvent(new InputEvent("input", { inputType: "insertFromPaste" }));
+    field.dispatchEvent(new InputEvent("input", { inputType: "insertFromPaste", bubbles: true }));
   } else if (action === "open") location.hash = value;
   else document.querySelector(value).click();
   const frame = () => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
@@ -64,6 +64,7 @@ def measure(page: Page, http: httpx.Client, steps: int, repeats: int) -> dict[st
     if (run["status"], len(run["steps"])) != ("succeeded", steps):
         raise SystemExit(f"The run of {steps} steps had {len(run['steps'])}, and ended {run['status']}: {run['error']}")
     times: dict[str, list[float]] = defaultdict(list)
+    page.add_init_script("sessionStorage.clear()")
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
@@ -74,6 +75,7 @@ def measure(page: Page, http: httpx.Client, steps: int, repeats: int) -> dict[st
     def load() -> None:
         page.goto(str(http.base_url))
         expect(page.locator("#runs .title").last).not_to_be_empty()
+        expect(page.locator("#live-phone")).not_to_be_empty()
 
     def time(name: str, *action: object) -> None:
         before = busy()
