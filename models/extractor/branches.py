@@ -29,12 +29,14 @@ def mark_branches(plain: Plain, steps: Sequence[Step]) -> list[Step]:
 
 def _fallbacks_first(steps: list[Step]) -> list[Step]:
     """A plan has the B of "Tap A. If you don't see it, tap B" before A."""
-    ordered: list[Step] = []
-    for step in steps:
-        last = ordered[-1] if ordered else None
-        leads_to_last = last and step.unless and not last.unless and last.place < step.place
-        ordered.insert(len(ordered) - bool(leads_to_last and PRONOUN.fullmatch(fold(words(step.unless)))), step)
-    return ordered
+    refers = [step.unless is not None and PRONOUN.fullmatch(fold(step.unless.text)) is not None for step in steps]
+    written = sorted((step.place, index) for index, step in enumerate(steps) if not step.unless)
+
+    def turn(index: int) -> tuple[int, int]:
+        before = bisect_left(written, (steps[index].place, 0)) - 1
+        return (written[before][1], -1) if refers[index] and before >= 0 else (index, 0)
+
+    return [steps[index] for index in sorted(range(len(steps)), key=turn)]
 
 
 def order_of_doing(steps: Sequence[Step]) -> list[int]:

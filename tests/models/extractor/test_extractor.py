@@ -104,6 +104,7 @@ def test_each_style_gives_the_steps_of_clean_text(extract, sentences, expected):
             "tap! Crop | tap! Rotate | tap! Flip",
         ),
         ('Type "" in Name.', "type Name"),
+        ("Tap Apps. Tap Camera. If you don't see it, tap More.", "tap Apps | tap? More | tap Camera"),
         ("Tap Camera. If you don't see it, tap See all apps.", "tap? See all apps | tap Camera"),
         ("Tap Edit. A menu appears. Do not tap Delete.", "tap Edit"),
         ("Hello there.", ""),
