@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
 import typer
@@ -18,12 +19,15 @@ from emulator.virtual import AdbServer, VirtualPhone
 
 GOAL = 1.2
 """The most time that the phones may take, as a multiple of their share of one phone's time."""
+_LEAVE_TRACES = ("Add to favorites", "Clear cache", "Shopping list")
+"""Nothing resets the phones, and after a flow that ends on one of these, a later flow would fail."""
 
 
 def write_suite(folder: Path, flows: int, seed: int) -> None:
     chance = random.Random(seed)
-    for number in range(flows):
-        (folder / f"flow-{number:04}.txt").write_text(errand(chance).text, encoding="utf-8")
+    errands = (one for one in iter(lambda: errand(chance), None) if one.taps[-1] not in _LEAVE_TRACES)
+    for number, one in enumerate(islice(errands, flows)):
+        (folder / f"flow-{number:04}.txt").write_text(one.text, encoding="utf-8")
 
 
 def timed_check(suite: Path, phones: int) -> tuple[float, bool]:
