@@ -43,7 +43,8 @@ def with_names_checked(plan: Plan, phrases: Sequence[Phrase], source: str) -> tu
             # Any app may come to the front now.
             app = ""
         steps.append(step)
-    return replace(plan, steps=steps), declined
+    read = {step.verb for step in steps}
+    return replace(plan, steps=steps), declined | {one.start for verb, one in doubtful.items() if verb not in read}
 
 
 def _opens(step: Step) -> bool:

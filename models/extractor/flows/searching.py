@@ -6,6 +6,7 @@ from collections.abc import Set
 from models.english.flows.comparisons import OPENING, OUTCOME
 from models.english.flows.parts import BY_ID, JOINT, LEAD, VALUE
 from models.english.flows.repeating import BARE_LEAD, LOOSE_REPEAT, REPEAT_LEAD, TRAILING_COUNT, UNTIL
+from models.english.verbs import TAPPING
 from models.extractor.flows.clause import Clause
 from models.extractor.flows.commands import command_at
 from models.extractor.flows.comparisons import comparison_at
@@ -50,13 +51,21 @@ def _add_phrases(clause: Clause, declined: Set[int], found: Found) -> list[Phras
         elif loose := LOOSE_REPEAT.match(text, at) or TRAILING_COUNT.match(text, at):
             one = Phrase(offset + at, offset + loose.end(), (Step("manual", verb=clause.span(*loose.span())),))
         elif offset + at not in declined:
-            one = command_at(clause, at) or comparison_at(clause, at, joint, goes_on=goes_on) or _until(clause, at)
+            command = None if _is_next_label(text, joint, at) else command_at(clause, at)
+            one = command or comparison_at(clause, at, joint, goes_on=goes_on) or _until(clause, at)
         if one:
             taken.append(one)
             done = one.end - offset
     found.phrases += [one for one in taken if isinstance(one, Phrase)]
     found.loops += [one for one in taken if isinstance(one, Loop)]
     return taken
+
+
+def _is_next_label(text: str, joint: int, at: int) -> bool:
+    """As in "Tap Storage and then Clear app data", where the capital marks a button."""
+    return (
+        bool(joint) and text[at : at + 2].istitle() and any(word in TAPPING for word in text[:joint].casefold().split())
+    )
 
 
 def _lead(clause: Clause, at: int) -> re.Match[str] | None:

@@ -52,6 +52,7 @@ def test_a_flow_is_read_alike_in_any_dress(read, text):
         "Open Settings. Tap Apps. Force stop the app.",
         "Open Settings. Clear the Automatic time zone check box.",
         "Open Files. Clear cache.",
+        "Open Files. Tap Storage and then Clear app data.",
         "Open Files. Save the file as PDF.",
         "Open Basket. Do not clear the data of Basket.",
         'Open Notes. Type "Clear the data of Basket" in Title.',
