@@ -10,6 +10,7 @@ from agent.mending.starting import start_mend
 from agent.mending.stop import Stop, is_open
 from agent.runs.record import Run
 from agent.runs.request import Confirm, Request, Way
+from agent.safety.secrets import MASK
 from api import schemas
 from api.routes import ACCEPTED, Tapwise, new_router, reply
 
@@ -22,6 +23,7 @@ class Ways(BaseModel):
     ways: list[Way]
     begun: bool = Field(description="Some of those steps may have been done, so they are not tried again.")
     last: bool = Field(description="No step is left after them.")
+    kept: list[str] = Field(description="The saved values that `skip` and `done` take over, by name.")
 
 
 class MendRequest(schemas.Body):
@@ -29,7 +31,7 @@ class MendRequest(schemas.Body):
 
     way: Way
     label: str | None = Field(None, pattern=r"\S", description="With `pick`: the object to use for the step's target.")
-    anywhere: bool = Field(False, description="Go on even if the phone has left the page where the run stopped.")
+    anywhere: bool = Field(False, description="Go on even if the phone is not as the run left it.")
     inputs: schemas.Inputs = Field({}, description="The first run's are not kept. Steps keep their indexes.")
     secrets: schemas.Inputs = Field({})
     confirm: Confirm | None = Field(None, description="By default as in the first run, except that `none` is `risky`.")
@@ -48,7 +50,8 @@ def ways_on(id: str, engine: Tapwise) -> Ways:
     """The ways in which a run that stopped may go on."""
     stop = Stop.of(engine.service.run(id), engine.service.journal)
     last = not any(is_open(step) for index, step in enumerate(stop.run.steps) if index not in stop.stretch)
-    return Ways(step=stop.step, steps=stop.stretch, ways=stop.ways, begun=stop.begun, last=last)
+    kept = [name for name, value in stop.outputs(passing=True).items() if MASK not in value]
+    return Ways(step=stop.step, steps=stop.stretch, ways=stop.ways, begun=stop.begun, last=last, kept=kept)
 
 
 @router.post("/runs/{id}/mend", responses=ACCEPTED)

@@ -26,6 +26,8 @@ class Rest:
         self._stop, self._run = stop, stop.run
         self.steps = [step.to_step() for step in stop.run.steps]
         self.settled: dict[int, Settled] = {}
+        # Whoever did the step by hand has taken its branch.
+        self._reached = stop.touched | stop.asked | ({stop.step} if way == "done" else set())
         self._carry_over()
         self._keep_fallbacks()
         self._keep_alternative()
@@ -120,7 +122,7 @@ class Rest:
         step, error = self._run.steps[index], self._run.error
         found_wrong = step.status == "failed" and error is not None and meaning_of_error(error.code) == "wrong"
         came_to_it = step.status == "done" or step.reason_code in _AFTER_ADMISSION
-        return came_to_it or found_wrong or index in self._stop.touched
+        return came_to_it or found_wrong or index in self._reached
 
     def _groups(self, key: Callable[[Step], object]) -> Iterator[tuple[bool, list[int]]]:
         """The stretches of steps that agree in it, each with whether they have it. A new round decides anew."""

@@ -2,19 +2,16 @@
 
 from dataclasses import replace
 
-from agent.errors import NotMendableError, PhoneMovedError
+from agent.errors import AlreadyMendedError, KeyReusedError, NotMendableError, PhoneMovedError
+from agent.mending.moved import check_unmoved
 from agent.mending.rest import Rest
-from agent.mending.stop import Stop
+from agent.mending.stop import ALREADY_MENDED, Stop
 from agent.mending.switches import owed_checks
-from agent.runs.outline import outline_of
 from agent.runs.record import Run
 from agent.runs.request import Mend, Request, Resumed, Way
 from agent.runs.runner import Runner
 from agent.safety.secrets import MASK
-from agent.speech import quoted
-from emulator.screen import Screen
-from models.icons.sights import Glimpse
-from models.step import VALUE, PassedOver, Span
+from models.step import VALUE, PassedOver, Span, words
 from models.wording import fold
 
 
@@ -22,21 +19,30 @@ def start_mend(runner: Runner, run_id: str, way: Way, label: str | None, setting
     """The id of the new run. A run is gone on from only once, so a repeat of the request returns the same."""
     # No header holds a line break, so no caller's key can be this one.
     key, run = f"mend\n{run_id}", runner.run(run_id)
-    if (earlier := runner.journal.run_with_key(key)) and _is_repeat(runner.run(earlier), way, label):
-        return earlier
-    request = _request(run.model_copy(update={"mended_by": earlier or run.mended_by}), runner, way, label, settings)
-    if way != "done" and not anywhere:
-        _check_page(runner, run)
-    run.mended_by = runner.submit(request, run.device, key)
+    if earlier := runner.journal.run_with_key(key):
+        return _if_repeat(runner.run(earlier), way, label)
+    request = _request(run, runner, way, label, settings)
+    try:
+        if not anywhere:
+            check_unmoved(runner, run, by_hand=way == "done")
+        started = runner.submit(request, run.device, key)
+    except (KeyReusedError, PhoneMovedError):
+        if not (earlier := runner.journal.run_with_key(key)):
+            raise
+        return _if_repeat(runner.run(earlier), way, label)
+    # A request that came at the same moment may have won. The key tells two labels apart, but not two ways.
+    run.mended_by = _if_repeat(runner.run(started), way, None)
     with runner.journal.writing(run) as entry:
         entry.whole()
     return run.mended_by
 
 
-def _is_repeat(mend: Run, way: Way, label: str | None) -> bool:
+def _if_repeat(mend: Run, way: Way, label: str | None) -> str:
     assert mend.mends
     target = mend.steps[mend.mends.step].target
-    return mend.mends.way == way and (not label or (target is not None and target.text == label))
+    if mend.mends.way != way or (label and label != words(target)):
+        raise AlreadyMendedError(ALREADY_MENDED)
+    return mend.id
 
 
 def _request(run: Run, runner: Runner, way: Way, label: str | None, settings: Request) -> Request:
@@ -50,7 +56,8 @@ def _request(run: Run, runner: Runner, way: Way, label: str | None, settings: Re
     steps = [*rest.steps, *owed_checks(run, runner.journal)]
     if len(rest.settled) == len(steps):
         raise NotMendableError("No step is left after that one, so there is nothing more to do.")
-    outputs = {name: value for name, value in run.outputs.items() if MASK not in value}
+    kept = stop.outputs(passing=way in ("skip", "done"))
+    outputs = {name: value for name, value in kept.items() if MASK not in value}
     # A saved value came before an input of its name in the first run, and must still.
     saved = set(map(str.casefold, outputs))
     inputs, secrets = (
@@ -65,21 +72,9 @@ def _request(run: Run, runner: Runner, way: Way, label: str | None, settings: Re
         instruction=run.instruction,
         passed_over=[PassedOver(Span(one.text, one.start, one.end), one.role) for one in run.passed_over],
         settled=rest.settled,
-        resumed=Resumed(Mend(run.id, stop.step, way), run.given, run.outputs),
+        resumed=Resumed(Mend(run.id, stop.step, way), run.given, kept),
         values=outputs,
         screenshots=run.screenshots,
         guide=stop.guided,
         at_once=True,
     )
-
-
-def _check_page(runner: Runner, run: Run) -> None:
-    """The steps that are left were written for the page where the run stopped. "Tap Save" fits many another."""
-    stopped_on = run.screen or (run.error and run.error.screen) or (run.actions and run.actions[-1].after)
-    now = runner.look(run.device)
-    if stopped_on:
-        then = outline_of(Glimpse(Screen(runner.journal.screen(stopped_on)), lambda: None), runner.grounder)
-        if (now.app, now.page, now.dialog) == (then.app, then.page, then.dialog):
-            return
-    shown = f"It shows {quoted(now.page)}." if now.page else "It shows a page with no title."
-    raise PhoneMovedError(f"The phone may not be on the page where the run stopped. {shown}")

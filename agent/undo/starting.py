@@ -33,8 +33,7 @@ def start_undo(runner: Runner, run_id: str, settings: Request) -> str:
     run = runner.run(run_id)
     if not run.ended_at:
         raise RunActiveError("That run has not ended. Cancel it first.")
-    # No header holds a line break, so no caller's key can be one of these.
-    for key in (f"undo\n{run.id}\n{number}" for number in count()):
+    for key in undo_keys(run.id):
         if not (earlier := runner.journal.run_with_key(key)):
             break
         if runner.run(earlier).status not in ("failed", "cancelled", "interrupted"):
@@ -46,6 +45,11 @@ def start_undo(runner: Runner, run_id: str, settings: Request) -> str:
     steps = [Step(change.kind, target=Span(change.spot.label)) for change in undo.changes]
     guide = settings.guide or not run.actions
     return runner.submit(replace(settings, steps=steps, undo=undo, guide=guide), run.device, key)
+
+
+def undo_keys(run_id: str) -> Iterator[str]:
+    """One for each try, in order. No header holds a line break, so no caller's key can be one of these."""
+    return (f"undo\n{run_id}\n{number}" for number in count())
 
 
 def _undo_of(runner: Runner, run: Run) -> Undo:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from agent.mending import starting
 from emulator.virtual.pages import Back, Button, Field, Page, Row, Set, Switch, Text, When
 from tests.conftest import SUCCEEDED, ending, step
 
@@ -96,6 +97,25 @@ def test_a_condition_that_held_is_not_judged_again(tapwise):
     assert t.taps == ["Sync", "Alpha", "Delta"]
 
 
+@pytest.mark.parametrize(
+    ("first", "confirm", "way"),
+    [("tap Delete all", "risky", "done"), ("tap Charlie", "all", "skip"), ("plug in the charger", "risky", "skip")],
+)
+def test_a_condition_held_if_its_step_came_to_a_question(tapwise, first, confirm, way):
+    t = tapwise(Page("Options", [Switch("Sync"), Button("Delete all"), *ROWS.items]))
+    run = t.do(f"If Sync is off, {first} and tap Alpha. Otherwise, tap Bravo.", confirm=confirm)
+    t.http.post(f"/runs/{run['id']}/cancel")
+    t.phone.state["Sync"] = True
+    assert (ending(mend(t, run, way, confirm="risky")), t.taps) == (SUCCEEDED, ["Alpha"])
+
+
+def test_a_step_that_was_done_by_hand_has_taken_its_branch(tapwise):
+    t = tapwise(ROWS)
+    run = t.do("If you are abroad, tap Charlie and tap Alpha. Otherwise, tap Bravo.")
+    t.http.post(f"/runs/{run['id']}/cancel")
+    assert (ending(mend(t, run, "done")), t.taps) == (SUCCEEDED, ["Alpha"])
+
+
 def test_a_condition_that_was_still_open_is_asked_again(tapwise):
     t = tapwise(ROWS)
     first = t.do("If you are abroad, tap Alpha.")
@@ -167,6 +187,57 @@ def test_a_phone_that_has_moved_or_has_a_run_is_refused(tapwise):
     assert ways(t, t.answer(other, "yes")) == "not_mendable"
     assert mend(t, first, "skip")["code"] == "phone_moved"
     assert ending(mend(t, first, "skip", anywhere=True)) == SUCCEEDED
+
+
+def test_the_page_of_another_item_is_not_the_page_where_it_stopped(tapwise):
+    t = tapwise(Page("Details", [Text("Order {order}"), Button("Archive")]))
+    t.phone.state["order"] = 1001
+    first = t.do([MISSING, step("tap", "Archive")])
+    t.phone.state["order"] = 1002
+    assert (mend(t, first, "skip")["code"], t.taps) == ("phone_moved", [])
+    assert ending(mend(t, first, "done")) == SUCCEEDED
+
+
+def test_another_runs_action_moves_the_phone_for_every_way(tapwise):
+    t = tapwise(ROWS)
+    first, second = (t.do([MISSING, step("tap", "Alpha")]) for _ in range(2))
+    assert ending(mend(t, second, "skip")) == SUCCEEDED
+    assert {mend(t, first, way)["code"] for way in ("retry", "skip", "done")} == {"phone_moved"}
+    t.http.post(f"/devices/{first['device']}/press", json={"key": "home"})
+    assert "The home screen" in mend(t, first, "done")["detail"]
+    assert t.taps == ["Alpha"]
+
+
+def test_a_run_is_not_mended_once_it_or_the_one_before_it_was_undone(tapwise):
+    t = tapwise(Page("Options", [Switch("Sync"), Row("Alpha")]))
+    for chained in (False, True):
+        last = first = t.do([step("on", "Sync"), MISSING, step("tap", "Alpha")])
+        last = mend(t, first, "retry") if chained else last
+        assert ending(t.http.post(f"/runs/{first['id']}/undo", json={}).json()) == SUCCEEDED
+        assert ways(t, last) == mend(t, last, "skip", anywhere=True)["code"] == "not_mendable"
+
+
+@pytest.mark.parametrize("checks", [False, True])
+@pytest.mark.parametrize("winner", [{"way": "done"}, {"way": "skip"}, {"way": "pick", "label": "Bravo"}])
+def test_of_two_mends_at_once_only_the_same_way_gets_the_same_run(tapwise, monkeypatch, winner, checks):
+    t = tapwise(ROWS)
+    first, check = t.do([MISSING, step("tap", "Alpha")]), starting.check_unmoved
+
+    def overtaken(*arguments, **options):
+        mend(t, first, anywhere=True, **winner)
+        return checks and check(*arguments, **options)
+
+    monkeypatch.setattr(starting, "check_unmoved", overtaken)
+    assert mend(t, first, "skip").get("code") == (None if winner["way"] == "skip" else "already_mended")
+    assert t.taps.count("Alpha") == 1
+
+
+def test_a_value_whose_saving_is_passed_over_is_not_taken_over(tapwise):
+    t = tapwise(Page("Order", [Row("Number", "A-1042"), Field("Note")]))
+    first = t.do("Save the value of Number as V. Save the value of Quantum teleporter as V. Type ${V} in Note.")
+    assert t.http.get(f"/runs/{first['id']}/mend").json()["kept"] == []
+    assert mend(t, first, "skip")["code"] == "unknown_value"
+    assert (mend(t, first, "done", inputs={"V": "mine"})["outputs"], t.phone.state["Note"]) == ({}, "mine")
 
 
 def test_a_goal_whose_how_to_was_declined_is_not_followed_by_a_retry(tapwise):
