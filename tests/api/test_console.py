@@ -376,6 +376,9 @@ def test_a_failed_step_is_tried_again_and_then_aimed_at_an_object_on_the_screen(
     web.press("Pick on the screen")
     expect(web["#live-phone button"].first).to_be_visible()
     web.audit("pick")
+    web.page.set_viewport_size({"width": 320, "height": 700})
+    web.press("Pick on the screen")
+    expect(web["#live-phone"]).to_be_in_viewport(ratio=0.95)
     web["#live-phone"].get_by_role("button", name="Company").press("Enter")
     # The text was held back until its field was known, so the journal does not have it.
     expect(web["#question-message"]).to_contain_text('What shall I type in "Company"?')
@@ -403,15 +406,22 @@ def test_after_a_failure_the_form_can_be_left_and_a_phone_that_has_moved_is_noti
     web.press("Taxi")
     web.reaches("Succeeded")
 
+    web.page.set_viewport_size({"width": 1300, "height": 600})
     web.open(failed)
     web.press("Skip this step")
     expect(web["#mend-moved"]).to_be_focused()
     expect(web["#mend-moved"]).to_contain_text('It shows "Taxi".')
     expect(web["#live-phone"]).to_contain_text("Call")
+    expect(web["#live-title"]).to_be_in_viewport()
     web.audit("moved")
     web.press("Back")
     expect(web["#live-phone"]).to_contain_text("Plumber")
     assert "Save" not in web.app.taps
+    web.app.http.post(f"/runs/{failed['id']}/mend", json={"way": "retry", "anywhere": True})
+    web.press("I did it, go on")
+    expect(web["#run-later a"]).to_be_visible()
+    expect(web["#refusal"]).to_contain_text("Another run has gone on")
+    expect(web["#mend"]).to_be_hidden()
 
 
 def test_a_first_visit_has_examples_and_the_phone_with_its_apps_and_keys(console):
@@ -452,13 +462,23 @@ def test_a_misread_step_is_edited_removed_added_and_left_out_in_place(console):
     expect(web["#plan-steps li"].first).to_contain_text("For you: Plug in the blue cable")
     web["#plan-text mark.target"].first.click()
     web.audit("editor")
-    web.press("Remove")
-    expect(text).to_have_value("Plug in the blue cable. Tap Display > **Colours**. Tap Battery.")
-    web.page.get_by_label("Edit step 4").wait_for()
+    expect(web[".editor button"]).to_have_text(["Save", "Leave out", "Close"])
+    sentence = web.page.get_by_label("Step 2 shares its sentence")
+    expect(sentence).to_have_value("Tap Sound > Display > **Colours**")
+    sentence.fill("Tap Display.")
+    web.press("Save")
+    expect(text).to_have_value("Plug in the blue cable. Tap Display. Tap Battery.")
+    expect(web["#plan-effects"]).to_contain_text("“Tap Colours” no longer means what it did.")
     expect(web.page.get_by_label("Edit step 2")).to_be_focused()
-    web.press("Edit step 3")
-    web.press("Remove")
-    expect(web["#plan-count"]).to_have_text("3 steps")
+    for button in ("Leave out", "Remove"):
+        web.press("Edit step 3")
+        web.press(button)
+    expect(web["#plan-count"]).to_have_text("2 steps")
+    expect(web["#plan-effects"]).to_be_hidden()
+    text.press("Control+z")
+    expect(web[".left-out"]).to_contain_text("Tap Battery")
+    text.fill("Plug in the blue cable. Tap Display. Tap Sound.")
+    expect(web["#plan-unmarked"]).to_be_visible()
     web.press("Edit step 1")
     web.press("Leave out")
     web.press("Edit step 3")
@@ -479,8 +499,11 @@ def test_changes_to_the_text_fit_its_markup(console):
     cases = {
         "removal": [
             ('1. Tap "Sound".\n2. Tap Display.\n3. Tap Save.', 1, '1. Tap "Sound".\n3. Tap Save.'),
-            ('😀 Hello. Tap "Sound" and then tap Save.', 0, "😀 Hello. tap Save."),
-            ("Open Settings and tap System > About.", 1, "Open Settings and tap About."),
+            ('😀 Hello. Tap "Sound" and then tap Save.', 0, None),
+            ("😀 Hello. Then tap the Sound button. Tap Save.", 0, "😀 Hello. Tap Save."),
+            ("Open Settings and tap System > About.", 1, None),
+            ("Open Settings. Tap Wi-Fi and turn it off.", 1, None),
+            ("Tap Display, but never tap Reset.", 0, None),
             ("<ol><li>Tap <b>Sound</b>.</li><li>Tap Save.</li></ol>", 0, "<ol><li></li><li>Tap Save.</li></ol>"),
             ("If you are abroad, tap Roaming, otherwise tap Save.", 0, None),
         ],
@@ -498,6 +521,32 @@ def test_changes_to_the_text_fit_its_markup(console):
         for text, index, changed in changes:
             steps = web.app.http.post("/plan", json={"instruction": text}).json()["steps"]
             assert web.page.evaluate(script, [text, steps, kind, index]) == changed
+
+    script = """async ([kind, written, newText, range]) => {
+      const [start, end, text] = [written.indexOf("["), written.indexOf("]") - 1, written.replace(/[[\\]]/g, "")];
+      const { moved } = await import("./console/moving.js");
+      const { marks, unmarked } = moved({ text, marks: [{ kind, start, end }] }, newText, { range });
+      const shown = (all, { start, end }) => `${all.slice(0, start)}[${all.slice(start, end)}]${all.slice(end)}`;
+      return marks.reduceRight(shown, newText) + (unmarked ? "!" : "");
+    }"""
+    for kind, before, known, after in [
+        ("include", "Tap [Delete]. Tap Delete all.", {"start": 0, "end": 12}, "Tap Delete all."),
+        ("include", "Tap [Delete]. Tap Delete all.", None, "Tap Delete all."),
+        ("include", "Tap [Delete].", None, "Tap Delete all."),
+        ("include", "Tap Delete all. Tap [Delete].", None, "Tap [Delete]."),
+        ("include", "Tap [Add]", None, "Tap [Add]."),
+        ("leave_out", "Go. Tap [Add].", {"start": 3, "end": 3}, "Go. Tap Add. Tap [Add]."),
+        ("leave_out", "Go. Tap [Add].", None, "Go. Tap [Add]. Tap [Add]."),
+        ("leave_out", "Go. Tap [Reset].", None, "Go. Tap Reset options. Tap [Reset]."),
+        ("leave_out", "Tap [Reset].", {"start": 0, "end": 9}, "Tap [Display]."),
+        ("leave_out", "Tap [Reset].", None, "Tap Display.!"),
+    ]:
+        assert web.page.evaluate(script, [kind, before, re.sub(r"[][!]", "", after), known]) == after
+
+    script = """async (plans) => (await import("./console/effects.js")).sideEffects(...plans, { start: 0, text: "" })"""
+    texts = [f"Tap Archive.{added} If you don't see it, tap More." for added in ("", " Tap Notes.")]
+    plans = [{"text": text} | web.app.http.post("/plan", json={"instruction": text}).json() for text in texts]
+    assert "“Tap More (only if" in web.page.evaluate(script, plans)
 
 
 def test_edit_text_and_run_again_keep_the_device_the_options_and_the_unsent_draft(console):

@@ -1,7 +1,7 @@
 // The how-to being written, with its marks and options, and the unsent drafts that were put aside for it.
 
 import { chooseDevice } from "./devices.js";
-import { moved } from "./marks.js";
+import { moved } from "./moving.js";
 import { byId, renew } from "./page.js";
 
 const STORED = "tapwise-drafts";
@@ -14,6 +14,7 @@ let shelf = [];
 
 export const currentText = () => field.value;
 export const currentMarks = () => draft.marks;
+export const lostAMark = () => Boolean(draft.unmarked);
 
 export function currentOptions() {
   const [device, confirm] = ["device", "confirm"].map((id) => byId(id).value);
@@ -24,7 +25,7 @@ export function currentOptions() {
 export const lasting = ({ device, confirm, screenshots = false, guide = false }) => ({ device, confirm: confirm === "all" ? "all" : "risky", screenshots, guide });
 
 export function setMarks(marks) {
-  draft.marks = marks;
+  Object.assign(draft, { marks, unmarked: false });
   if (draft.masked?.of === draft.text) draft.masked.marks = marks;
   store();
 }
@@ -43,10 +44,18 @@ export function replaceDraft({ text, marks = [], options = currentOptions() }, {
 
 /** As if it were typed, so that Ctrl+Z takes it back. Its places count code points. */
 export function applyChange({ start, end, text }) {
-  const letters = Array.from(field.value);
+  const [earlier, letters] = [draft, Array.from(field.value)];
   field.focus({ preventScroll: true });
   field.setSelectionRange(...[start, end].map((place) => letters.slice(0, place).join("").length));
   document.execCommand(text ? "insertText" : "delete", false, text);
+  // Its input events had to guess the range.
+  takeText(earlier, { range: { start, end } });
+  store();
+}
+
+function takeText(earlier, edit) {
+  const text = field.value;
+  draft = { text, ...moved(earlier, text, edit), masked: text.trim() ? earlier.masked : null, edited: true };
 }
 
 export function restoreDrafts() {
@@ -77,11 +86,8 @@ function store() {
   byId("examples").hidden = Boolean(draft.text);
 }
 
-byId("how-to").addEventListener("input", ({ target }) => {
-  if (target === field) {
-    const text = field.value;
-    draft = { text, marks: moved(draft.marks, draft.text, text), masked: text.trim() ? draft.masked : null, edited: true };
-  }
+byId("how-to").addEventListener("input", ({ target, inputType }) => {
+  if (target === field) takeText(draft, { bringsBack: inputType !== "insertText" });
   store();
 }, true);
 

@@ -1,6 +1,5 @@
 // Correcting the reading in place: a small form under a step, or under words that were passed over.
 
-import { applyChange } from "./draft.js";
 import { make } from "./page.js";
 
 let form = null;
@@ -10,25 +9,20 @@ export function closeEditor() {
   form = null;
 }
 
-/** `leaving` is `{label, toggle}`. `changed` is called once the text is another. */
-export function editStep(row, index, places, leaving, changed) {
-  const own = places.own(index);
+/** `leaving` is `{label, toggle}`. `change` makes a change to the text, and is told which step it is meant for. */
+export function editStep(row, index, places, leaving, change) {
+  const { start, end, hasStop, shared } = places.wording(index);
   const removal = places.removal(index);
-  const change = (made) => {
-    applyChange(made);
-    changed();
-  };
   const add = () => open(row, `New step after step ${index + 1}`, "", (text) => text && change(places.addition(index, text)));
-  const save = (text) => (text ? change({ ...own, text }) : removal && change(removal));
-  const others = [removal && button("Remove", () => change(removal)), button(leaving.label, leaving.toggle), button("Add a step after", add)];
-  open(row, `Words of step ${index + 1}`, places.slice(own.start, own.end), save, ...others);
+  const remove = () => removal && change(removal, index);
+  const save = (text) => (text ? change({ start, end: end + (hasStop && /[.!?]$/.test(text)), text }, index) : remove());
+  const others = [removal && button("Remove", remove), button(leaving.label, leaving.toggle), places.endsSentence(index) && button("Add a step after", add)];
+  const label = shared ? `Step ${index + 1} shares its sentence with other words, so this is the whole sentence` : `Words of step ${index + 1}`;
+  open(row, label, places.slice(start, end), save, ...others);
 }
 
-export function editClause(row, { start, end }, places, changed) {
-  open(row, "Write it as a step, such as “Tap Display.”", places.slice(start, end), (text) => {
-    applyChange({ start, end, text });
-    changed();
-  });
+export function editClause(row, { start, end }, places, change) {
+  open(row, "Write it as a step, such as “Tap Display.”", places.slice(start, end), (text) => change({ start, end, text }));
 }
 
 const button = (label, onclick) => make("button", { type: "button", onclick }, label);

@@ -41,8 +41,7 @@ export async function offerMend(ended, signal) {
   const button = (label) => make("button", { onclick: (event) => goOn(event, { way: "pick", label }) }, `Use “${label}”`);
   byId("mend-nearest").replaceChildren(...nearest.map(button));
   byId("mend-nearest").hidden = !nearest.length;
-  const kept = Object.keys(run.outputs).filter((name) => !run.outputs[name].includes("•"));
-  values.show(ways.length ? namesIn(stepsLeft(), kept) : []);
+  values.show(ways.length ? namesIn(stepsLeft(), stop.kept) : []);
   byId("mend").hidden = false;
 }
 
@@ -67,6 +66,8 @@ const goOn = command("No reply came. Press it again: the run will go on only onc
     const next = await call(`runs/${run.id}/mend`, { json: { ...asked, ...values.read(), wait: false }, limit: SLOW_MS });
     location.hash = linkTo(next.id);
   } catch (error) {
+    // The page is out of date. Opened anew, it links to the run that went on.
+    if (error.code === "already_mended") dispatchEvent(new Event("hashchange"));
     if (!(error instanceof Refusal) || error.code !== "phone_moved") throw error;
     heldBack = asked;
     showNow();
@@ -84,6 +85,11 @@ function showNow(picking) {
   refreshDevices().catch(report);
 }
 
+function focusPhone() {
+  byId("live-title").focus();
+  byId("live-phone").scrollIntoView({ block: "nearest" });
+}
+
 function showRecorded() {
   hideLive();
   byId("viewer").hidden = false;
@@ -94,16 +100,15 @@ for (const way of ["retry", "skip", "done"]) byId(`mend-${way}`).addEventListene
 byId("mend-anyway").addEventListener("click", (event) => goOn(event, { ...heldBack, anywhere: true }));
 
 byId("mend-pick").addEventListener("click", () => {
-  // The person is looking at the page that they pick on.
-  const pick = (event, label) => goOn(event, { way: "pick", label, anywhere: true });
+  const pick = (event, label) => goOn(event, { way: "pick", label });
   showNow({ prompt: `Pick the object for step ${stop.step + 1}, or write its label. The run goes on at once.`, pick });
-  byId("live-title").focus();
+  focusPhone();
 });
 
 byId("now").addEventListener("click", () => {
   if (byId("viewer").hidden) return showRecorded();
   showNow();
-  byId("live-title").focus();
+  focusPhone();
 });
 
 byId("timeline").addEventListener("click", showRecorded);

@@ -5,6 +5,9 @@ const CLOSERS = /^(?:["”’»*_`]|<\/\w+>)+/;
 const SENTENCE_END = /[.!?](?=[\s<]|$)|\n|<\/(?:li|p)>/;
 const ITEM_MARKER = /^[ \t]*(?:[-*+•]|\d+[.)])?[ \t]*/;
 const JOINER = /[\s,;]*(?:\b(?:and|then|and then)\b)?[\s,;]*$/;
+const TAG = /<\/?\w[^<>]*>/g;
+/** Words beside a step that mean nothing without it. */
+const FILLER = /\b(?:optional(?:ly)?|and|then|first|next|now|finally|please|the|app|button|icon|tab|field)\b/gi;
 const NEAR = 300;
 
 const spansOf = (step) => [step.verb, step.target, step.argument, step.context].filter((span) => span?.end > span?.start);
@@ -32,7 +35,7 @@ export class Places {
   clause(index) {
     if (!this.#letters.length || !lastSpan(this.#steps[index])) return "";
     const { start, end } = this.own(index);
-    return this.slice(start, end).replace(/<\/?\w[^<>]*>|[*`]/g, "");
+    return this.slice(start, end).replace(TAG, "").replace(/[*`]/g, "");
   }
 
   own(index) {
@@ -47,28 +50,32 @@ export class Places {
     return { ...own, end: own.end + size(rest.split(SENTENCE_END)[0].replace(JOINER, "")) };
   }
 
-  /** Null where the words around it would then mean something else, as when a condition would pass to another step. */
+  /** The words to edit, which are its whole sentence less the full stop. `shared`: other steps or words are in it. */
+  wording(index) {
+    const own = this.own(index);
+    const { start, end, steps } = this.#sentenceOf(index);
+    const beside = `${this.slice(start, own.start)} ${this.slice(own.end, end)}`.replace(TAG, "").replace(FILLER, "");
+    const hasStop = end > own.end && /[.!?]/.test(this.#letters[end - 1]);
+    return { start, end: end - hasStop, hasStop, shared: steps.length > 1 || /[\p{L}\p{N}]/u.test(beside) };
+  }
+
+  /** Null where other words would go with it or mean something else, as when a condition would pass to another step. */
   removal(index) {
     const step = this.#steps[index];
-    if (step.condition || step.option || step.unless || step.repeats) return null;
-    const own = this.own(index);
-    const [before, after] = this.#neighbours(index).map((other) => other && this.own(this.#steps.indexOf(other)));
-    const joins = (one, other) => one && other && one.end <= other.start && !SENTENCE_END.test(this.slice(one.end, other.start));
-    const [, next] = this.#neighbours(index);
-    if (joins(own, after) && next.condition) return null;
-    const lendsVerb = joins(own, after) && step.target && step.verb?.start === own.start && next.verb?.start === own.start;
-    if (lendsVerb) return { start: this.#withMarkup([step.target]).start, end: after.start, text: "" };
-    if (joins(before, own)) return { start: before.end, end: own.end, text: "" };
-    if (joins(own, after)) return { start: own.start, end: after.start, text: "" };
-    const { start, end, alone } = this.#sentence(own);
-    const line = this.#lineStart(start);
-    if (alone) return { start: line, end: Math.min(end + 1, this.#letters.length), text: "" };
+    if (step.condition || step.option || step.unless || step.repeats || this.wording(index).shared) return null;
+    const { start, end, alone } = this.#sentenceOf(index);
+    if (alone) return { start: this.#lineStart(start), end: Math.min(end + 1, this.#letters.length), text: "" };
     return { start, end: end + (this.#letters[end] === " "), text: "" };
+  }
+
+  /** A step can be added only between sentences. */
+  endsSentence(index) {
+    return Math.max(...this.#sentenceOf(index).steps) === index;
   }
 
   /** The new step is a sentence after this one's, and an item of its own in a list. */
   addition(index, words) {
-    const { start, end, alone } = this.#sentence(this.own(index));
+    const { start, end, alone } = this.#sentenceOf(index);
     const marker = this.slice(this.#lineStart(start), start);
     const isList = alone && (marker.trim() || this.#letters.includes("\n"));
     const stop = isList || /[.!?]/.test(this.#letters[end - 1]) ? "" : ".";
@@ -88,6 +95,21 @@ export class Places {
     return { start: start - size(opening), end: end + size(closing) };
   }
 
+  /** With the indexes of its `steps`. A full stop inside another step's words, as in "Dr. Smith", does not end it. */
+  #sentenceOf(index) {
+    const steps = [index];
+    let whole = this.own(index);
+    for (const side of [-1, 1]) {
+      for (let place = this.#written.indexOf(index) + side; place in this.#written; place += side) {
+        const [other, { start, end }] = [this.own(this.#written[place]), this.#sentence(whole)];
+        if (other.end <= start || other.start >= end) break;
+        steps.push(this.#written[place]);
+        whole = { start: Math.min(whole.start, other.start), end: Math.max(whole.end, other.end) };
+      }
+    }
+    return { ...this.#sentence(whole), steps };
+  }
+
   /** `alone`: its line has nothing else but an item's marker. */
   #sentence(own) {
     const line = this.#lineStart(own.start);
@@ -102,6 +124,16 @@ export class Places {
   #lineStart(place) {
     return place && this.#letters.lastIndexOf("\n", place - 1) + 1;
   }
+}
+
+/** Each as `{start, end, words}`, without the spaces around it. A full stop counts as one of its own. */
+export function sentencesOf(text) {
+  let place = 0;
+  return text.split(new RegExp(`(${SENTENCE_END.source})`)).map((part) => {
+    const [start, words] = [place + size(part) - size(part.trimStart()), part.trim()];
+    place += size(part);
+    return { start, end: start + size(words), words };
+  });
 }
 
 export const size = (text = "") => Array.from(text).length;

@@ -1,7 +1,8 @@
 // How the draft is read, shown as it is written: its steps, their marks, and what is passed over.
 
-import { currentMarks, currentText, setMarks, setMasked } from "./draft.js";
+import { applyChange, currentMarks, currentText, lostAMark, setMarks, setMasked } from "./draft.js";
 import { closeEditor, editClause, editStep } from "./editor.js";
+import { sideEffects } from "./effects.js";
 import { isOn, markOn, marked } from "./marks.js";
 import { byId, counted, make, write } from "./page.js";
 import { Places, lastSpan } from "./places.js";
@@ -25,6 +26,8 @@ let planning = false;
 let timer;
 /** The step to give the focus to, once the text that its editor changed has been read. */
 let returnTo = null;
+/** The last change made in place: the `text` that it gave, and how to `tell` what else it did. */
+let lastChange = null;
 
 export const stepsOf = async (text) => (planned.text === text ? planned : await readText(text)).steps;
 
@@ -81,6 +84,9 @@ function show(text, { steps, passed_over }, summary, whole = true) {
   byId("plan-empty").hidden = Boolean(summary);
   write(byId("plan-count"), summary);
   if (!whole) return;
+  const effects = lastChange?.text === text ? lastChange.tell(planned) : "";
+  write(byId("plan-effects"), effects);
+  byId("plan-effects").hidden = !effects;
   showMarks();
   if (returnTo !== null && document.activeElement === byId("plan-title")) focusStep(Math.min(returnTo, steps.length - 1));
   returnTo = null;
@@ -97,11 +103,14 @@ function includeTick(index) {
 }
 
 function clauseButton(clause) {
-  return editButton(`“${clause.text}”`, ({ target }) => isFresh() && editClause(target.parentElement, clause, places(), () => changed(0)));
+  return editButton(`“${clause.text}”`, ({ target }) => isFresh() && editClause(target.parentElement, clause, places(), (made) => change(made, 0)));
 }
+
+const isStray = (mark) => mark.kind === "leave_out" && !planned.steps.some((step) => isOn(mark, step));
 
 function showMarks() {
   const [included, leftOut] = ["include", "leave_out"].map((kind) => marked(currentMarks(), kind, planned.steps));
+  byId("plan-unmarked").hidden = !planned.steps.length || !(lostAMark() || currentMarks().some(isStray));
   values.show(namesIn(planned.steps.filter((_, index) => !leftOut.includes(index))));
   for (const [index, row] of [...list.children].entries()) {
     for (const box of row.querySelectorAll("[type=checkbox]")) box.checked = included.includes(index);
@@ -112,12 +121,17 @@ function showMarks() {
 
 function setMark(index, kind, wanted) {
   const step = planned.steps[index];
-  if (isFresh()) setMarks([...currentMarks().filter((mark) => !isOn(mark, step)), ...(wanted ? [markOn(step, kind)] : [])]);
+  // A mark that covers several steps must stay on the others.
+  const others = ["include", "leave_out"].flatMap((one) => marked(currentMarks(), one, planned.steps).filter((place) => place !== index).map((place) => markOn(planned.steps[place], one)));
+  if (isFresh()) setMarks([...others, ...(wanted ? [markOn(step, kind)] : [])]);
   showMarks();
 }
 
-function changed(index) {
-  returnTo = index;
+function change(made, place, meant) {
+  const before = planned;
+  applyChange(made);
+  lastChange = { text: currentText(), tell: (after) => sideEffects(before, after, made, meant) };
+  returnTo = place;
   byId("plan-title").focus({ preventScroll: true });
   readNow();
 }
@@ -131,7 +145,7 @@ function edit(index) {
     setMark(index, "leave_out", !leftOut);
     focusStep(index);
   };
-  editStep(row, index, places(), { label: leftOut ? "Do it after all" : "Leave out", toggle }, () => changed(index));
+  editStep(row, index, places(), { label: leftOut ? "Do it after all" : "Leave out", toggle }, (made, meant) => change(made, index, meant));
 }
 
 list.addEventListener("click", ({ target }) => {
