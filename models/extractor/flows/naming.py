@@ -20,6 +20,8 @@ def with_names_checked(plan: Plan, phrases: Sequence[Phrase], source: str) -> tu
     steps, declined, app = list[Step](), set[int](), ""
     for step in plan.steps:
         phrase = doubtful.get(step.verb)
+        if steps and steps[-1].kind in APP_KINDS and _opens(step) and app_name(words(step.target)) == app_name(app):
+            step = replace(step, kind="open", readings=(), unsure=step.unsure and step.when != "always")
         match phrase and phrase.proof:
             case "same_app":
                 # In Settings, "the app" is the one whose page is open.

@@ -4,15 +4,19 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import cycle
 
 from models.english.numbers import ORDINAL
 from models.extractor.flows.found import Found, Name, Phrase
 from models.extractor.text.cleaning import Plain, rewritten
 from models.extractor.text.edited import Edit, Range
-from models.step import VALUE, Plan, Span, Step, resource_id, words
+from models.step import VALUE, PassedOver, Plan, Span, Step, resource_id, words
 
 _COUNTS = re.compile(r" ?(?:%|times\b|(?:milli)?sec|ms\b|min)", re.I)
 _WORD = re.compile(r"\w")
+_LABELS = ("Done", "Profile", "Library", "Weather", "Music", "Photos", "Garden", "Travel", "Books", "Sports", "Recipes")
+_NAMES = ("Robin", "Morgan", "Taylor", "Jordan", "Casey", "Parker", "Riley")
+"""They take turns, as the network mixes up steps that are alike."""
 _KEEPS = re.compile(r"keep (?:on )?(?P<verb>tap|click|press|hit|touch|swip|go)\w*", re.I)
 
 
@@ -21,13 +25,15 @@ def with_stand_ins(plain: Plain, found: Found) -> Plain:
 
 
 def _edits(plain: Plain, found: Found) -> Iterator[Edit]:
+    labels = cycle(_LABELS)
     for phrase in found.phrases:
         looks = phrase.steps[0].kind in ("check", "wait")
-        command = 'make sure "Done" is shown' if looks else 'tap "Done"'
+        command = f'make sure "{next(labels)}" is shown' if looks else f'tap "{next(labels)}"'
         opens = plain.clauses[plain.clause_at(phrase.start)][0] == phrase.start
         yield phrase.start, phrase.end, command[0].upper() + command[1:] if opens else command
-    for name in found.names:
-        yield name.start, name.end, '"Done"' if name.by_id else "3" if _COUNTS.match(plain.text, name.end) else "Robin"
+    for name, word in zip(found.names, cycle(_NAMES)):
+        value = "3" if _COUNTS.match(plain.text, name.end) else word
+        yield name.start, name.end, f'"{next(labels)}"' if name.by_id else value
     for loop in found.loops:
         if loop.action is not None and (keeps := _KEEPS.match(plain.text, loop.action)):
             yield *keeps.span(), keeps["verb"] + "e" * (keeps["verb"].casefold() == "swip")
@@ -50,14 +56,15 @@ class _Places:
         return at if span and at >= 0 and self._ranges[at][1] > span.start else None
 
     def holds(self, at: int, span: Span) -> bool:
-        return self._ranges[at][0] <= span.start and span.end <= self._ranges[at][1]
+        """The stop after it counts as its own."""
+        return self._ranges[at][0] <= span.start and span.end <= self._ranges[at][1] + span.text.endswith(".")
 
 
 def restored(plan: Plan, plain: Plain, found: Found) -> Plan:
     restoring = _Restoring(plain, found)
     steps = [one for step in plan.steps for one in restoring.steps_for(step)]
     passed_over = [replace(one, span=restoring.as_written(one.span)) for one in plan.passed_over]
-    return Plan(restoring.with_missed(steps), passed_over)
+    return Plan(restoring.with_missed(steps, passed_over), passed_over)
 
 
 class _Restoring:
@@ -71,6 +78,7 @@ class _Restoring:
         """A step that was read from a stand-in lends the real ones its condition and its doubt."""
         condition, option, unless = (one and self.as_written(one) for one in (step.condition, step.option, step.unless))
         step = replace(step, condition=condition, option=option, unless=unless)
+        step = self._without_strays(step)
         if self._is_misread(step):
             whole = Span("", min(span.start for span in step.spans), max(span.end for span in step.spans))
             yield Step("manual", step.when, verb=self._real(whole), condition=condition)
@@ -84,30 +92,49 @@ class _Restoring:
             for real in self._phrases[at].steps:
                 yield replace(real, when=when, unsure=unsure, condition=condition, option=option, unless=unless)
 
+    def _without_strays(self, step: Step) -> Step:
+        """A step may point into a stand-in of another clause. Real words tell where it belongs, or else its verb."""
+        is_real = step.target and self._phrase_places.under(step.target) is None
+        runs_on = step.verb and step.target and self._is_apart(step.verb, None)
+        if not (own := step.target if is_real or runs_on else step.verb or step.target):
+            return step
+
+        def kept(span: Span | None) -> Span | None:
+            strays = span != own and self._phrase_places.under(span) is not None and self._is_apart(own, span)
+            return None if strays else span
+
+        verb, target, argument, context = map(kept, (step.verb, step.target, step.argument, step.context))
+        return replace(step, verb=verb, target=target, argument=argument, context=context)
+
+    def _is_apart(self, verb: Span, span: Span | None) -> bool:
+        """Whether they reach into two clauses."""
+        places = [self._plain.of_source(one) for one in (verb, span) if one]
+        return len({self._plain.clause_at(at) for one in places if one for at in (one.start, one.end - 1)}) > 1
+
     def _is_misread(self, step: Step) -> bool:
         """Whether it mixes a stand-in with other words, as "Hide the keyboard and Save" would share a tap."""
         if not (own := step.target or step.verb):
             return False
         if (at := self._phrase_places.under(own)) is not None:
-            return step.kind == "manual" or not all(
-                self._phrase_places.holds(at, one) for one in step.spans if one != step.verb or one == own
-            )
+            return not all(self._phrase_places.holds(at, one) for one in step.spans if one != step.verb or one == own)
+        named = [span for span in (step.target, step.argument) if self._name_places.under(span) is not None]
+        if step.verb and any(self._is_apart(step.verb, span) for span in named):
+            return True
         if (at := self._name_places.under(step.target)) is not None and self._names[at].by_id:
             start = self._names[at].start
             counted = ORDINAL.search(self._plain.text[max(0, start - 20) : start].casefold())
             return bool(counted or step.context) or not self._name_places.holds(at, own)
         return step.kind != "check" and self._phrase_places.under(step.verb) is not None
 
-    def with_missed(self, steps: list[Step]) -> list[Step]:
-        """A phrase that gave no step, in a clause that gave others, is the person's."""
-        plain = self._plain
-        steps = self._with_remainders(steps)
-        read = {plain.clause_at(span.start) for step in steps for one in step.spans if (span := plain.of_source(one))}
+    def with_missed(self, steps: list[Step], passed_over: Sequence[PassedOver]) -> list[Step]:
+        """A phrase that gave no step is the person's, unless its clause was passed over."""
+        plain, steps = self._plain, self._with_remainders(steps)
+        told = {plain.clause_at(span.start) for one in passed_over if (span := plain.of_source(one.span))}
         covered = [step.verb for step in steps if step.kind == "manual" and step.verb]
         for at, phrase in enumerate(self._phrases):
-            span = plain.in_source(plain.span(phrase.start, phrase.end))
-            if at in self._taken or plain.clause_at(phrase.start) not in read:
+            if at in self._taken or plain.clause_at(phrase.start) in told:
                 continue
+            span = plain.in_source(plain.span(phrase.start, phrase.end))
             if not any(one.start <= span.start < one.end for one in covered):
                 turn = next((turn for turn, step in enumerate(steps) if step.place >= span.start), len(steps))
                 steps.insert(turn, Step("manual", verb=span))

@@ -69,3 +69,8 @@ def test_what_only_looks_like_one_is_not_taken_for_one(read, text):
 def test_a_condition_or_an_option_holds_for_a_flows_sentence(read):
     steps = read('If "Help" is shown, hide the keyboard. Optional: rotate to portrait. Run login.txt.')
     assert [step[:2] for step in steps] == [("hide_keyboard", "if_true"), ("rotate", "if_wanted"), ("run", "always")]
+
+
+def test_a_long_flow_of_like_lines_is_read_line_by_line(read):
+    lines = "Type ${A} in Note. Make sure Note equals ${B}. Save the value of Note as C. Clear the Note field.\n"
+    assert read(lines * 10) == read(lines) * 10
