@@ -1,10 +1,9 @@
 """A plan's steps as lines of text, with all that was read in each."""
 
 from collections.abc import Sequence
-from typing import get_args
 
 from agent.quotes import Quotes
-from models.step import FlowKind, Step
+from models.step import FLOW_KINDS, Step
 
 
 def step_lines(steps: Sequence[Step], text: str | None) -> list[str]:
@@ -13,7 +12,7 @@ def step_lines(steps: Sequence[Step], text: str | None) -> list[str]:
 
 
 def _described(index: int, step: Step, clause: str) -> str:
-    before_argument = "as " if step.kind == "save" else "" if step.kind in get_args(FlowKind) else "with "
+    before_argument = "as " if step.kind == "save" else "" if step.kind in FLOW_KINDS else "with "
     leads = ("", before_argument, "to " if step.kind == "drag" else "place: ", "option: ")
     spans = zip(leads, (step.target, step.argument, step.context, step.option), strict=True)
     said = [f'{lead}"{span.text}"' for lead, span in spans if span] or [clause]

@@ -19,8 +19,8 @@ from agent.errors import ShuttingDownError
 from agent.library.goals import request_for_goal
 from agent.mending.settled import leaving_out
 from agent.runs.planning import plan, request_for
+from agent.runs.queued import queued
 from agent.runs.record import RankedObject, Run, Status
-from agent.runs.recorder import queued
 from agent.runs.request import Request
 from agent.runs.runner import Runner
 from agent.undo.starting import start_undo

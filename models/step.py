@@ -91,6 +91,11 @@ class Step:
         """Where it is written: the start of its last span, as the hops of a path share their first."""
         return max((span.start for span in self.spans), default=0)
 
+    @property
+    def is_named_by_condition(self) -> bool:
+        """Whether to choose its alternative is to say that its condition holds."""
+        return bool(self.option and self.condition and self.condition.text in self.option.text)
+
     def aimed_at(self, label: str) -> "Step":
         """The same step for a target that is not in the instruction."""
         return replace(self, target=Span(label), context=None, needs_input=False, readings=())

@@ -3,9 +3,9 @@
 from base64 import b64encode
 from contextlib import suppress
 
-from agent.articles.results import Checked, Screenshot, StopScreen
+from agent.articles.results import Checked, Screenshot
 from agent.errors import JournalError, UnknownScreenError
-from agent.runs.outline import outline_of
+from agent.runs.outline import stored_outline
 from agent.runs.record import Run
 from agent.runs.request import Request
 from agent.runs.service import Service
@@ -14,7 +14,6 @@ from agent.safety.secrets import MASK
 from agent.safety.secrets.planned import Planned
 from emulator.errors import TapwiseError
 from emulator.screen import Screen
-from models.icons.sights import Glimpse
 from models.screen.pages import app_objects
 from models.step import Span, Step
 
@@ -27,7 +26,7 @@ def add_stop_screen(result: Checked, run: Run, service: Service) -> None:
         if screen_id := _stop(result, run):
             screen = Screen(service.journal.screen(screen_id))
             result.screen = [thing.label for thing in app_objects(screen) if thing.label]
-            result.stop_screen = _outlined(screen, service)
+            result.stop_screen = stored_outline(screen, service.grounder)
 
 
 def add_pictures(result: Checked, run: Run, request: Request, runs: Unattended) -> None:
@@ -52,11 +51,6 @@ def _stop(result: Checked, run: Run) -> str | None:
     return next((one.after for one in run.actions if one.step in dead and one.outcome == "unchanged"), None)
 
 
-def _outlined(screen: Screen, service: Service) -> StopScreen:
-    outline = outline_of(Glimpse(screen, lambda: None), service.grounder)
-    return StopScreen(**dict(outline))
-
-
 def _photograph(result: Checked, stopped: Run, request: Request, runs: Unattended) -> str | None:
     """By a run of its own, which takes none of a screen that may show a secret.
 
@@ -69,6 +63,6 @@ def _photograph(result: Checked, stopped: Run, request: Request, runs: Unattende
     secrets = {f"secret {number}": spelling for number, spelling in enumerate(known)}
     run = runs.carry_out(Request([Step("screenshot", argument=Span(_STOP))], secrets=secrets))
     taken = next((one for one in run.actions if one.op == "SCREENSHOT"), None)
-    if taken and _outlined(Screen(journal.screen(taken.screen)), runs.service) == result.stop_screen:
+    if taken and stored_outline(Screen(journal.screen(taken.screen)), runs.service.grounder) == result.stop_screen:
         return taken.screenshot
     return None

@@ -99,10 +99,6 @@ class Screenshot(BaseModel):
     """Where it was written."""
 
 
-class StopScreen(Outline):
-    size: tuple[int, int]
-
-
 class Checked(BaseModel):
     file: str
     line: int
@@ -117,7 +113,7 @@ class Checked(BaseModel):
     seconds: float = 0
     screen: list[str] = []
     """The labels in view where it stopped."""
-    stop_screen: StopScreen | None = None
+    stop_screen: Outline | None = None
     outputs: dict[str, str] = {}
     screenshots: list[Screenshot] = []
     took_risk: bool = False

@@ -21,9 +21,9 @@ from agent.fleet.workers import Workers
 from agent.library.library import Library
 from agent.runs.admission import check_steps
 from agent.runs.outline import Outline
+from agent.runs.queued import queued
 from agent.runs.queues import MAX_QUEUE
 from agent.runs.record import DeviceState, Event, Run, Status
-from agent.runs.recorder import queued
 from agent.runs.request import Request
 from agent.safety.repeats import Repeats
 from emulator.errors import TapwiseError

@@ -75,13 +75,7 @@ def _is_lone_command(steps: Sequence[Step]) -> bool:
 
 def _without_indexes(settings: Request) -> Request:
     """An answer for a step of the text must not reach a step of the how-to, unless the caller expects a how-to."""
-    if OFFER_INPUT in settings.inputs:
-        return settings
-    inputs, secrets = (
-        {key: value for key, value in given.items() if not is_index(key)}
-        for given in (settings.inputs, settings.secrets)
-    )
-    return replace(settings, inputs=inputs, secrets=secrets)
+    return settings if OFFER_INPUT in settings.inputs else settings.without_answers(is_index)
 
 
 def _is_direction(step: Step) -> bool:
@@ -114,9 +108,5 @@ def _following(goal: str, search: Search, settings: Request, extractor: Extracto
 def _as_text(said: Iterable[str], settings: Request) -> Request:
     """A `${NAME}` among a goal's own words stands for itself."""
     own = {found["name"].casefold(): found for text in said for found in VALUE.finditer(text)}
-    inputs, secrets = (
-        {key: value for key, value in given.items() if key.casefold() not in own}
-        for given in (settings.inputs, settings.secrets)
-    )
-    values = {found["name"]: found[0] for found in own.values()}
-    return replace(settings, inputs=inputs, secrets=secrets, values={**settings.values, **values})
+    values = {**settings.values, **{found["name"]: found[0] for found in own.values()}}
+    return replace(settings.without_answers(lambda key: key.casefold() in own), values=values)

@@ -120,8 +120,8 @@ def glance(view: View, claim: Claim) -> Verdict:
         return Verdict(None)
     if (wanted := resource_id(step)) and not claim.comparison:
         return _of_id(view, wanted, claim)
-    controls = [one for one in controls_of(view.screen) if one.is_called(target)] if claim.state else []
-    controls = [] if claim.comparison else controls
+    is_of_state = claim.state and not claim.comparison
+    controls = [one for one in controls_of(view.screen) if one.is_called(target)] if is_of_state else []
     if len(controls) == 1 and not (scope or step.context) and expectations.means_on(fold(claim.state)) is None:
         has = has_value(controls[0], claim.state)
         return Verdict(None if has is None else has != claim.denied, seen=True)
@@ -129,15 +129,16 @@ def glance(view: View, claim: Claim) -> Verdict:
     things = [thing for thing in objects_of(view.screen) if thing.place == "app" and thing.source != "identifier"]
     if scope:
         things, names = scope.things_on(view.screen), [*names, wording(words(scope.name))]
-    bearers = [thing for thing in things if any(_bears(view, thing, name.plain, claim) for name in names if name.plain)]
+    said = [name.plain for name in names if name.plain]
+    bearers = [thing for thing in things if any(_bears(view, thing, name, claim) for name in said)]
     bearers = (things if scope.rows else bearers) if scope else _in_place(view, bearers)
     if claim.comparison:
-        held = holdings(view, bearers, [] if step.context else things, [name.plain for name in names if name.plain])
+        held = holdings(view, bearers, [] if step.context else things, said)
         is_label = step.exact or resource_id(step) or expectations.is_written_as_label(target)
         return _compared(claim, held) if held else Verdict(False if is_label else None, sure=False)
     if claim.state and claim.on is None and not (scope or step.context) and not any(map(_says_more, bearers)):
         # The value may follow the name in one text, as in "Count 4", or stand beside it.
-        held = holdings(view, bearers, things, [name.plain for name in names if name.plain])
+        held = holdings(view, bearers, things, said)
         if len(held) == 1 and held[0] and any(map(str.isdigit, held[0])) and any(map(str.isdigit, claim.state)):
             has = expectations.affirms(fold(held[0]), fold(claim.state))
             return Verdict(has != claim.denied, seen=True, shows=held[0])

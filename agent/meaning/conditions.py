@@ -93,9 +93,7 @@ class Conditions:
 
 
 def _is_conditional(step: Step) -> bool:
-    """Choosing an alternative that is named by its condition has settled that."""
-    named_by_it = step.option and step.condition and step.condition.text in step.option.text
-    return bool(step.condition or step.when == "if_true") and not named_by_it
+    return bool(step.condition or step.when == "if_true") and not step.is_named_by_condition
 
 
 def _is_left_over(branches: list[bool | None]) -> bool | None:

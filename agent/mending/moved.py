@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from agent.errors import PhoneMovedError
 from agent.runs.journal import Journal
-from agent.runs.outline import Outline, outline_of
+from agent.runs.outline import Outline, stored_outline
 from agent.runs.record import Run, RunSummary
 from agent.runs.runner import Runner
 from agent.safety.secrets import MASK
 from agent.speech import quoted
 from emulator.screen import Screen
-from models.icons.sights import Glimpse
 
 _AT_A_TIME = 100
 
@@ -45,7 +44,7 @@ def _is_where_it_stopped(runner: Runner, run: Run, now: Outline) -> bool:
     """The pages of two items share a title, so none of its words may be gone. More may have loaded since."""
     if not (screen := run.screen or (run.error and run.error.screen) or (run.actions and run.actions[-1].after)):
         return False
-    then = outline_of(Glimpse(Screen(runner.journal.screen(screen)), lambda: None), runner.grounder)
+    then = stored_outline(Screen(runner.journal.screen(screen)), runner.grounder)
     return (now.app, now.page, now.dialog) == (then.app, then.page, then.dialog) and _words(then) <= _words(now)
 
 

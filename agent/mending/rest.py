@@ -57,9 +57,8 @@ class Rest:
                 if words(step.option) != words(chosen):
                     self.settled[index] = settled_by(Cause.OTHER_ALTERNATIVE)
                     continue
-                is_named_by_it = step.condition and step.condition.text in words(step.option)
-                step = replace(step, option=None, when="always" if step.when == "if_wanted" else step.when)
-                self.steps[index] = _unconditional(step) if is_named_by_it else step
+                taken = replace(step, option=None, when="always" if step.when == "if_wanted" else step.when)
+                self.steps[index] = _unconditional(taken) if step.is_named_by_condition else taken
 
     def _keep_conditions(self) -> None:
         """The steps under a condition may have made it false, so one that held is not judged again."""

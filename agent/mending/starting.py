@@ -60,14 +60,8 @@ def _request(run: Run, runner: Runner, way: Way, label: str | None, settings: Re
     outputs = {name: value for name, value in kept.items() if MASK not in value}
     # A saved value came before an input of its name in the first run, and must still.
     saved = set(map(str.casefold, outputs))
-    inputs, secrets = (
-        {key: value for key, value in given.items() if key.casefold() not in saved}
-        for given in (settings.inputs, settings.secrets)
-    )
     return replace(
-        settings,
-        inputs=inputs,
-        secrets=secrets,
+        settings.without_answers(lambda key: key.casefold() in saved),
         steps=steps,
         instruction=run.instruction,
         passed_over=[PassedOver(Span(one.text, one.start, one.end), one.role) for one in run.passed_over],

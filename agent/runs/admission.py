@@ -7,13 +7,13 @@ from agent.errors import BadStepError, NoStepsError, StopError, TooManyStepsErro
 from agent.runs.request import MAX_STEPS, Request
 from agent.runs.values import Values, check_names
 from models.english.flows.repeating import repetition_of, rounds_in
-from models.step import VALUE, FlowKind, Span, Step, words
+from models.step import VALUE, Kind, Span, Step, words
 
 MOST_ROUNDS = 1_000
 ROUNDS_UNTIL = 20
 """The bound of an "until" that names none."""
 
-_NEEDS: dict[FlowKind, tuple[str, ...]] = {
+_NEEDS: dict[Kind, tuple[str, ...]] = {
     "save": ("target", "argument"),
     "drag": ("target", "context"),
     "link": ("argument",),
@@ -59,8 +59,7 @@ def _check_step(number: int, step: Step) -> None:
             f"Step {number} runs another file. Only `tapwise check` and `tapwise run --file` read files, so put that "
             "file's steps in the text."
         )
-    needs = next((names for kind, names in _NEEDS.items() if kind == step.kind), ())
-    if lacking := [name for name in needs if not words(getattr(step, name))]:
+    if lacking := [name for name in _NEEDS.get(step.kind, ()) if not words(getattr(step, name))]:
         raise BadStepError(f"Step {number} lacks its {' and its '.join(lacking)}.")
     if step.kind == "save" and not VALUE.fullmatch(f"${{{words(step.argument)}}}"):
         raise BadStepError(f"Step {number} must save its value under a name of letters, digits and underscores.")

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from agent.finding.scrolling import scrollables
 from agent.safety.secrets import MASK
 from agent.speech import listed, quoted
+from emulator.screen import Screen
 from models.controls.switches import is_on
 from models.english.labels import UP_BUTTON
 from models.grounder.grounder import Grounder
@@ -73,6 +74,11 @@ def outline_of(glimpse: Glimpse | None, grounder: Grounder, run: str | None = No
         more=len(things[_MOST_OBJECTS:]),
         run=run,
     )
+
+
+def stored_outline(screen: Screen, grounder: Grounder) -> Outline:
+    """Of a screen from the journal, which has no picture to name its icons by."""
+    return outline_of(Glimpse(screen, lambda: None), grounder)
 
 
 def _shown(thing: ScreenObject) -> ShownObject:

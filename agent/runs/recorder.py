@@ -4,16 +4,14 @@ Its lock comes after the control's and before the journal's (see `agent.runs.con
 """
 
 import threading
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from agent.codes import Reason
 from agent.errors import JournalError, StopError
-from agent.runs.given import given_of
-from agent.runs.inputs import answers_in
 from agent.runs.journal import Entry, Journal
 from agent.runs.phone import Phone
+from agent.runs.queued import queued
 from agent.runs.record import (
     Departure,
     Event,
@@ -24,13 +22,11 @@ from agent.runs.record import (
     RankedObject,
     Run,
     RunAction,
-    RunStep,
     Status,
     StepStatus,
 )
 from agent.runs.request import Request
-from agent.safety.secrets import MASK, PhoneSecrets
-from agent.safety.secrets.run import RunSecrets
+from agent.safety.secrets.records import DEPARTURE_FIELDS, mask_action, mask_departure, mask_question
 from agent.safety.secrets.screens import Sight
 from agent.speech import describe_action, describe_lasting, describe_reason, describe_step, quoted
 from agent.steps.moves import Move
@@ -39,7 +35,6 @@ from emulator.screen import Screen, screen_id
 from models.english.guards.secrets import names_secret
 from models.step import Step
 
-_DEPARTURE_FIELDS = ("target", "label", "heading")
 _ENDINGS: dict[str, Status] = {"cancelled": "cancelled", "declined": "cancelled", "interrupted": "interrupted"}
 
 
@@ -135,9 +130,11 @@ class Recorder:
     def depart(self, reason: Reason, screen: Screen | None = None) -> None:
         assert self.index is not None
         self.notice(screen)
-        fields = {name: getattr(reason, name) or None for name in _DEPARTURE_FIELDS}
+        fields = {name: getattr(reason, name) or None for name in DEPARTURE_FIELDS}
         message = describe_reason(reason)
-        departure = self._mask_departure(Departure(step=self.index, code=reason.cause.code, message=message, **fields))
+        departure = mask_departure(
+            self._secrets, Departure(step=self.index, code=reason.cause.code, message=message, **fields)
+        )
         if not any((one.step, one.message) == (self.index, departure.message) for one in self.record.departures[-5:]):
             with self._writing() as entry:
                 self.record.departures.append(departure)
@@ -148,8 +145,8 @@ class Recorder:
         self.notice(screen)
         with self._writing() as entry:
             self.record.status = "waiting"
-            self.record.question = self._mask_question(
-                question.model_copy(update={"screen": screen and self._store(entry, screen)})
+            self.record.question = mask_question(
+                self._secrets, question.model_copy(update={"screen": screen and self._store(entry, screen)})
             )
             if self._renew_plan():
                 entry.whole()
@@ -190,7 +187,7 @@ class Recorder:
                 outcome="unchanged", after=stored, screenshot=entry.screenshot(picture), bounds=None, aside=True,
                 candidates=[],
             )  # fmt: skip
-            self.record.actions.append(self._mask_action(action))
+            self.record.actions.append(mask_action(self._secrets, action))
             entry.item("actions", len(self.record.actions) - 1)
             self._tell(entry, "action", describe_action(action), action)
 
@@ -282,15 +279,15 @@ class Recorder:
         record = self.record
         before = [one.model_dump_json() for one in (record, *self._events)]
         self._secrets.write_plan(record)
-        record.departures = list(map(self._mask_departure, record.departures))
+        record.departures = [mask_departure(self._secrets, one) for one in record.departures]
         record.outputs = {name: self._secrets.mask_label(value) for name, value in record.outputs.items()}
         for step in record.steps:
             step.reason = step.reason and self._mask(step.reason)
         for action in (*record.actions, *(event.action for event in self._events if event.action)):
-            self._mask_action(action)
+            mask_action(self._secrets, action)
         for event in self._events:
             event.message = self._mask(event.message)
-            event.question = event.question and self._mask_question(event.question)
+            event.question = event.question and mask_question(self._secrets, event.question)
         with self._transaction() as entry:
             rewritten = entry.rewrite_screens(self._secrets.mask_stored)
             for action in record.actions:
@@ -362,31 +359,7 @@ class Recorder:
             aside=move.on_the_way,
             candidates=list(map(RankedObject.of, move.candidates)),
         )
-        return self._mask_action(action)
-
-    def _mask_action(self, action: RunAction) -> RunAction:
-        if action.step in self._secrets.keys and action.op == "CLICK" and not action.aside:
-            action.label, action.point, action.bounds, action.candidates = MASK, None, None, []
-        action.label = action.label and self._secrets.mask_label(action.label)
-        if action.text and action.op == "TEXT":
-            action.text = self._secrets.mask_typed(action.text, action.step)
-        elif action.text and action.op == "LINK":
-            action.text = action.label
-        for candidate in action.candidates:
-            candidate.label = self._secrets.mask_label(candidate.label)
-        return action
-
-    def _mask_question(self, question: Question) -> Question:
-        question.message = self._mask(question.message)
-        question.bounds = None if question.step in self._secrets.keys else question.bounds
-        question.options = list(map(self._secrets.mask_label, question.options))
-        return question
-
-    def _mask_departure(self, departure: Departure) -> Departure:
-        texts = {name: getattr(departure, name) for name in ("message", *_DEPARTURE_FIELDS)}
-        return departure.model_copy(
-            update={name: self._mask(self._secrets.mask_label(text)) for name, text in texts.items() if text}
-        )
+        return mask_action(self._secrets, action)
 
     def _store(self, entry: Entry, screen: Screen) -> str:
         sight = self._seen[1] if self._seen and self._seen[0] is screen else self._secrets.see(screen)
@@ -397,20 +370,3 @@ class Recorder:
 
     def _mask(self, text: str) -> str:
         return self._secrets.mask(text)
-
-
-def queued(request: Request, device: str, phone: PhoneSecrets | None = None) -> tuple[Run, RunSecrets]:
-    """The record that a run starts with, and its own secrets. They are masked in it, as are the phone's."""
-    secrets = RunSecrets(request, PhoneSecrets() if phone is None else phone)
-    steps, inputs = [RunStep.of(step) for step in request.steps], list(answers_in(request))
-    record = Run(id=uuid.uuid4().hex[:16], device=device, instruction=None, steps=steps, unused_inputs=inputs)
-    record.screenshots, record.guide, record.given = request.screenshots, request.guide, given_of(request)
-    for index, settled in request.settled.items():
-        step = steps[index]
-        step.status, step.reason_code, step.reason = "skipped", settled.code, secrets.mask(settled.reason)
-    if request.resumed:
-        record.mends, record.outputs = request.resumed.mend, dict(request.resumed.outputs)
-    if request.undo:
-        record.undoes, record.not_undone = request.undo.run, list(request.undo.lasting)
-    secrets.write_plan(record)
-    return record, secrets

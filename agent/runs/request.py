@@ -1,7 +1,7 @@
 """What a caller asks for, and how its text becomes the steps of a run."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -87,6 +87,13 @@ class Request:
     @cached_property
     def quotes(self) -> Quotes:
         return Quotes(self.steps, self.instruction)
+
+    def without_answers(self, is_dropped: Callable[[str], bool]) -> "Request":
+        """Without the inputs and secrets that have such a key."""
+        inputs, secrets = (
+            {key: value for key, value in given.items() if not is_dropped(key)} for given in (self.inputs, self.secrets)
+        )
+        return replace(self, inputs=inputs, secrets=secrets)
 
     def quote(self, index: int) -> str:
         """The step in the text's own words. A manual step has only a verb, so it takes all its clause."""

@@ -6,13 +6,12 @@ from typing import Any
 from anyio import CancelScope, get_cancelled_exc_class, move_on_after, to_thread
 from mcp.server.mcpserver import Context
 
-from agent.runs.outline import outline_of
+from agent.runs.outline import stored_outline
 from agent.runs.record import Run
 from agent.runs.service import Service
 from api.mcp.screens import worded
 from emulator.errors import TapwiseError
 from emulator.screen import Screen
-from models.icons.sights import Glimpse
 
 _LOOK_LIMIT = 8.0
 """Seconds. A phone that has gone must not hold the result back."""
@@ -59,5 +58,5 @@ def _last_stored(service: Service, run: Run) -> str | None:
     with suppress(TapwiseError):
         if screen_id := next(filter(None, screens), None):
             screen = Screen(service.journal.screen(screen_id))
-            return worded(outline_of(Glimpse(screen, lambda: None), service.grounder))
+            return worded(stored_outline(screen, service.grounder))
     return None

@@ -6,8 +6,8 @@ from typing import Self
 from pydantic import BaseModel, Field
 
 from agent.runs.planning import describe_passed_over
+from agent.runs.queued import queued
 from agent.runs.record import Problem, Question, Run, Status
-from agent.runs.recorder import queued
 from agent.runs.request import Request
 from agent.speech import describe_step
 from api.mcp.screens import DATA_NOT_ORDERS

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from agent.articles.results import Screenshot, StopScreen
-from agent.runs.outline import ShownObject
+from agent.articles.results import Screenshot
+from agent.runs.outline import Outline, ShownObject
 from api.reports.characters import legible
 from api.reports.report import Report
 from api.reports.text import dropout_line, progress, summary
@@ -58,7 +58,8 @@ def _embedded(screenshot: Screenshot) -> _Embedded | None:
     return _Embedded(f"data:image/jpeg;base64,{b64encode(file.getvalue()).decode()}", picture.width > picture.height)
 
 
-def _placed(thing: ShownObject, screen: StopScreen) -> str:
+def _placed(thing: ShownObject, screen: Outline) -> str:
+    assert screen.size
     (left, top, right, bottom), (width, height) = thing.bounds, (max(1, side) for side in screen.size)
     shares = {
         "left": left / width,

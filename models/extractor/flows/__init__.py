@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 from models.extractor.flows.naming import with_names_checked
 from models.extractor.flows.repeats import with_repeats
+from models.extractor.flows.restoring import restored
 from models.extractor.flows.searching import find_phrases
-from models.extractor.flows.stand_ins import restored, with_stand_ins
+from models.extractor.flows.stand_ins import with_stand_ins
 from models.extractor.text.cleaning import Plain
 from models.step import Plan
 

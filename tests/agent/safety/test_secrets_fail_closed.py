@@ -9,7 +9,7 @@ from agent.export import task_of
 from agent.runs.journal import Journal
 from agent.runs.phone import Phone
 from agent.runs.planning import plan, request_for
-from agent.runs.recorder import queued
+from agent.runs.queued import queued
 from agent.runs.request import Request
 from agent.runs.service import Service
 from agent.safety.secrets import MASK, Secrets, planned_secrets

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import socket
 import subprocess
 import threading
@@ -14,6 +15,18 @@ import uvicorn
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
+from emulator.virtual.pages import Button, Field, Page, Row, Switch
+
+MARKUP = "<img src=x onerror=alert(1)><b>Hi</b>"
+OPTIONS = Page("Options", [Row("Battery"), Row("Display", tap=Page("Screen", [Switch("Dark theme")]))])
+HOW_TO = "Tap Display. Turn on Dark theme."
+# A time limit of seconds, and the pause before a retry, pass at once while the page thinks that it is cut off.
+HASTE = """{
+  const wait = setTimeout;
+  setTimeout = (work, time) => wait(work, time === 1000 ? 50 : time > 1000 && window.suspended ? 200 : time);
+}"""
+LOGIN = Page("Account", [Field("Password", password=True), Button("Next")])
+CONTACT = "Open Contacts. Tap Create contact. Type Ada in First name. Type Countess in Birthday. Tap Save."
 _AXE = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
   .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`))"""
 _NGINX = """
@@ -28,6 +41,12 @@ http {{
   }}
 }}
 """
+
+
+def require(program):
+    if not (found := shutil.which(program) or shutil.which(program, path="/usr/sbin")):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"The console's tests need {program} on PATH.")
+    return found
 
 
 class Console:
