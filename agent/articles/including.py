@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from agent.articles.excerpts import moved
@@ -47,17 +48,20 @@ class Includer:
         self._root, self._extractor, self._settings = root, extractor, settings
         self.skipped: list[SkippedSection] = []
         """The sections of the files it has read that gave no steps, and may hold some."""
+        self._read = cache(self._read_anew)
         self._expanded: dict[Path, Procedure] = {}
-        """Each file is read once, so files that run each other many times over reach a limit at once."""
+        """Within one procedure, so that files which run each other many times over reach a limit at once."""
 
     def expand(self, procedure: Procedure, callers: tuple[Path, ...] = ()) -> Procedure:
         """The steps of a file are put down to the line that runs it."""
+        if not callers:
+            self._expanded.clear()
         running = (*callers, Path(procedure.file).resolve())
         # From the last, so that the indexes of the others hold.
         for index in reversed([index for index, step in enumerate(procedure.steps) if step.kind == "run"]):
             try:
                 file = self._file_named(words(procedure.steps[index].argument), Path(procedure.file).parent)
-                procedure = _spliced(procedure, index, self._read(file, running))
+                procedure = _spliced(procedure, index, self._included(file, running))
             except TapwiseError as error:
                 raise BadRunStepError(procedure.file, Fault(procedure.lines[index], str(error))) from error
         return procedure
@@ -79,20 +83,22 @@ class Includer:
             raise BadFileError(f"{written} is no path that can be followed.") from error
         return self._root / file.relative_to(root)
 
-    def _read(self, file: Path, running: tuple[Path, ...]) -> Procedure:
+    def _included(self, file: Path, running: tuple[Path, ...]) -> Procedure:
         if file.resolve() in running:
             raise BadFileError(f"{file} is being run already, so this would never end.")
         if len(running) > _DEEPEST:
             raise BadFileError(f"Files may run each other at most {_DEEPEST} deep.")
         if file not in self._expanded:
-            skipped: list[SkippedSection] = []
-            procedure = read_single(file, self._extractor, self._settings, skipped.append)
-            _refuse_directions(file)
-            unread = [section for section in skipped if section.may_hold_steps]
-            self.skipped += unread
-            procedure = replace(procedure, passed_over=[*procedure.passed_over, *map(_omission, unread)])
-            self._expanded[file] = self.expand(procedure, running)
+            self._expanded[file] = self.expand(self._read(file), running)
         return self._expanded[file]
+
+    def _read_anew(self, file: Path) -> Procedure:
+        skipped: list[SkippedSection] = []
+        procedure = read_single(file, self._extractor, self._settings, skipped.append)
+        _refuse_directions(file)
+        unread = [section for section in skipped if section.may_hold_steps]
+        self.skipped += unread
+        return replace(procedure, passed_over=[*procedure.passed_over, *map(_omission, unread)])
 
 
 def _refuse_directions(file: Path) -> None:

@@ -1,6 +1,7 @@
 """Reads the files and folders of a `tapwise check` into its procedures."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -48,10 +49,12 @@ def files_among(paths: Sequence[Path], is_no_article: Callable[[Path], bool]) ->
 
 def read_suite(roots: dict[Path, Path], extractor: Extractor, settings: Request) -> Suite:
     """`settings` holds the secrets to mask."""
-    suite = Suite()
-    for file, root in roots.items():
-        article = read_with_examples(read_text(file), file, extractor)
-        includer = Includer(root, extractor, settings)
+    suite, includers = Suite(), {root: Includer(root, extractor, settings) for root in roots.values()}
+    # The network runs outside Python's lock.
+    with ThreadPoolExecutor(2, "files") as threads:
+        articles = list(threads.map(lambda file: read_with_examples(read_text(file), file, extractor), roots))
+    for (file, root), article in zip(roots.items(), articles, strict=True):
+        includer = includers[root]
         suite.procedures += [_expanded(procedure, includer) for procedure in article.procedures]
         suite.skipped += [*(explained(section, settings) for section in article.skipped), *includer.skipped]
         if not article.procedures:

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from agent.articles.including import with_included
+from agent.articles.including import Includer, with_included
 from agent.articles.reading import read_article
 from agent.errors import BadFileError
 from agent.runs.planning import request_for
@@ -101,3 +101,13 @@ def test_growth_is_refused_quickly(expand, times, cause):
     with pytest.raises(BadFileError, match=cause):
         expand("Run f0.txt.", files)
     assert time.process_time() - started < 5
+
+
+def test_a_file_is_read_once_for_all_the_procedures_that_run_it(shipped_models, tmp_path):
+    extractor = shipped_models[0]
+    (shared := tmp_path / "start.txt").write_text("Open Settings.")
+    (procedure,) = read_article("Run start.txt.", tmp_path / "main.txt", extractor).procedures
+    includer = Includer(tmp_path, extractor, Request(()))
+    first = includer.expand(procedure)
+    shared.write_text("Open Clock.")
+    assert includer.expand(procedure) == first
