@@ -12,6 +12,7 @@ from agent.runs.service import Service
 from api.mcp.screens import worded
 from emulator.errors import TapwiseError
 from emulator.screen import Screen
+from models.icons.sights import wordless_places
 
 _LOOK_LIMIT = 8.0
 """Seconds. A phone that has gone must not hold the result back."""
@@ -34,13 +35,18 @@ async def attend(service: Service, run_id: str, seen: int, context: Context[Any,
     return service.run(run_id)
 
 
-async def last_screen(service: Service, run: Run) -> str | None:
-    """From the phone, whose picture names the icons. From the journal if it is gone, or a later run has had it."""
-    if run.status != "queued":
+async def last_screen(service: Service, run: Run, *, has_just_acted: bool) -> str | None:
+    """From the phone, whose picture names the icons. From the journal if it is gone, or a later run has had it.
+
+    A look lets go of the phone, and taking hold again is slow. So there is none if it could tell nothing new.
+    """
+    stored = await to_thread.run_sync(_last_stored, service, run)
+    is_all_known = has_just_acted and run.status != "running" and stored and not wordless_places(stored)
+    if run.status != "queued" and not is_all_known:
         with move_on_after(_LOOK_LIMIT):
             if shown := await to_thread.run_sync(_shown_now, service, run, abandon_on_cancel=True):
                 return shown
-    return await to_thread.run_sync(_last_stored, service, run)
+    return worded(await to_thread.run_sync(stored_outline, stored, service.grounder)) if stored else None
 
 
 def _shown_now(service: Service, run: Run) -> str | None:
@@ -52,11 +58,10 @@ def _shown_now(service: Service, run: Run) -> str | None:
     return None
 
 
-def _last_stored(service: Service, run: Run) -> str | None:
+def _last_stored(service: Service, run: Run) -> Screen | None:
     stop = run.error or run.question
-    screens = [stop.screen if stop else None, *(action.after for action in reversed(run.actions))]
+    screens = [stop.screen if stop else run.screen, *(action.after for action in reversed(run.actions))]
     with suppress(TapwiseError):
         if screen_id := next(filter(None, screens), None):
-            screen = Screen(service.journal.screen(screen_id))
-            return worded(stored_outline(screen, service.grounder))
+            return Screen(service.journal.screen(screen_id))
     return None

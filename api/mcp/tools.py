@@ -15,7 +15,7 @@ from agent.library.goals import request_for_goal
 from agent.library.results import Matches
 from agent.runs.admission import check_steps
 from agent.runs.planning import plan
-from agent.runs.record import Run
+from agent.runs.record import Run, now
 from agent.runs.request import Confirm, Request
 from agent.runs.service import Service
 from agent.undo.starting import start_undo
@@ -74,8 +74,10 @@ class Tools:
         """Go on waiting for a run that is `running` or `queued`. Returns as run_how_to does."""
         with _refusing():
             # In this order, so that a question which comes in between is not missed.
-            seen, now = self._events_of(run), self.service.run(run)
-            return await (self._outcome(now) if now.question else self._follow(run, seen, context, self._deadline()))
+            seen, record = self._events_of(run), self.service.run(run)
+            return await (
+                self._outcome(record) if record.question else self._follow(run, seen, context, self._deadline())
+            )
 
     async def answer_question(
         self,
@@ -166,10 +168,12 @@ class Tools:
             return await self._follow(run_id, 0, context, deadline)
 
     async def _follow(self, run_id: str, seen: int, context: Context[Any, Any], deadline: float) -> Outcome:
-        return await self._outcome(await attend(self.service, run_id, seen, context, deadline))
+        began = now()
+        run = await attend(self.service, run_id, seen, context, deadline)
+        return await self._outcome(run, has_just_acted=any(action.at >= began for action in run.actions[-1:]))
 
-    async def _outcome(self, run: Run) -> Outcome:
-        return Outcome.of(run, await last_screen(self.service, run), self._all_secrets)
+    async def _outcome(self, run: Run, *, has_just_acted: bool = False) -> Outcome:
+        return Outcome.of(run, await last_screen(self.service, run, has_just_acted=has_just_acted), self._all_secrets)
 
 
 @contextmanager

@@ -181,6 +181,16 @@ async def test_a_result_has_its_own_last_screen_and_can_be_undone(tapwise, conne
         assert (await call(client, "wait_for_run", run=run["id"]))["screen"] == run["screen"]
 
 
+async def test_the_phone_is_kept_after_a_run_whose_last_screen_tells_all(tapwise, connect, monkeypatch):
+    started, releases = tapwise(), []
+    (queue,) = started.service.queues().values()
+    monkeypatch.setattr(queue.phone.device, "release", lambda: releases.append(None))
+    async with connect(started) as client:
+        run = await call(client, "run_how_to", instruction="Open Settings. Tap Display. Turn on Dark theme.")
+        assert not releases
+        assert run["screen"] == await call(client, "read_screen")
+
+
 async def test_a_preview_touches_nothing_and_shows_no_secret(tapwise, connect):
     started = tapwise()
     text = 'Open Settings. Type "Tr0ub4dor" in Password. If Wi-Fi is off, tap Kestrel19. Do not tap Reset.'
