@@ -1,10 +1,13 @@
 """Steps, actions and reasons as short sentences to speak."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from agent.codes import Cause, Reason
-from agent.runs.record import RunAction
 from models.step import Kind, Step, words
+
+if TYPE_CHECKING:
+    from agent.runs.record import RunAction
 
 LONG_QUOTE = 600
 """The most characters that are spoken of a dialog, or of a step that is the person's."""
@@ -84,7 +87,7 @@ def describe_lasting(things: Sequence[str]) -> str:
     return f" I can't undo {'; '.join([*things[:_MOST_LASTING], *rest])}." if things else ""
 
 
-def describe_action(action: RunAction) -> str:
+def describe_action(action: "RunAction") -> str:
     name = quoted(action.label) if action.label else "the screen"
     if action.op == "SCREENSHOT":
         return f"Took the screenshot {name}."

@@ -7,6 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 from api.commands import check, doctor, export, mcp, phone, plan, replay, run, serve, worker
+from api.commands.collecting import collect_seldom
 from api.commands.display import printable, say
 from emulator.errors import TapwiseError
 from models.runtime.heap import share_one_heap
@@ -48,6 +49,7 @@ for command in (
 
 def main() -> None:
     share_one_heap()
+    collect_seldom()
     try:
         app()
     except TapwiseError as error:

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from agent.quotes import Quotes
 from agent.undo.changes import Undo
 from models.step import PassedOver, Step
+
+if TYPE_CHECKING:
+    from agent.quotes import Quotes
 
 Confirm = Literal["risky", "all", "none"]
 Way = Literal["retry", "pick", "skip", "done"]
@@ -85,7 +87,10 @@ class Request:
     """The library's how-to, for a goal whose first step proves to be no step."""
 
     @cached_property
-    def quotes(self) -> Quotes:
+    def quotes(self) -> "Quotes":
+        # It brings the whole reader, which a command must not wait for just to declare its options.
+        from agent.quotes import Quotes
+
         return Quotes(self.steps, self.instruction)
 
     def without_answers(self, is_dropped: Callable[[str], bool]) -> "Request":

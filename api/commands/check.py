@@ -44,19 +44,18 @@ def check(
     provider: options.Provider = "auto",
 ) -> None:
     """Run each procedure of help articles or a test suite on a phone, and report the steps that fail or went stale."""
+    from api.commands.networks import Networks
+
+    networks = Networks(models, provider, grounds=not temporal)
     from agent.articles.answers import resolved, settings_for
     from agent.articles.retrying import Retries
     from agent.articles.terms import Terms
     from api.commands.check_phones import local_checker
     from api.commands.check_suite import files_among, read_suite
-    from api.fleet import fleet_checker
     from api.reports import data as json_report
     from api.reports import text
     from api.reports.files import ReportFiles
     from api.reports.report import Report
-    from models.extractor import Extractor
-    from models.grounder.grounder import Grounder
-    from models.runtime.sessions import SHIPPED_WEIGHTS
 
     outputs = ReportFiles(junit, html, screenshots)
     files = files_among(paths, outputs.is_old_report)
@@ -64,12 +63,12 @@ def check(
 
     devices, wanted = list(filter(None, devices or ())), options.input_values(labels, "--label")
     own.refuse_mismatch(devices, on_fleet=bool(temporal), labelled=bool(wanted), resets=bool(before_each))
-    failing, weights = own.failing(fail_on or ()), models or SHIPPED_WEIGHTS
+    failing = own.failing(fail_on or ())
     given = options.input_values(inputs), options.secret_values(secrets)
     settings = Request((), None, *given, "none" if allow_risky else "risky", inputs_approve=False)
     settings = replace(settings, values=options.env_values(env_file))
 
-    extractor = Extractor(weights, provider)
+    extractor = networks.extractor
     suite = read_suite(files, extractor, settings)
     for section in suite.skipped:
         say(text.skipped_line(section), to_stderr=as_json)
@@ -83,9 +82,11 @@ def check(
     report = Report(suite.skipped, len(suite.procedures) - len(procedures), failing)
     opening: AbstractContextManager[SharedChecker | FleetChecker]
     if temporal:
+        from api.fleet import fleet_checker
+
         opening = nullcontext(fleet_checker(temporal, next(iter(devices), None), terms))
     else:
-        opening = local_checker(devices, terms, before_each, data, Grounder(weights, provider), partial(_drop, report))
+        opening = local_checker(devices, terms, before_each, data, networks.grounder, partial(_drop, report))
     with opening as checker, closing(checker.check(procedures)) as results:
         for result in results:
             report.procedures.append(result)

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from api.commands import options
+from api.commands.collecting import collect_as_usual
 
 
 def mcp(
@@ -23,18 +24,20 @@ def mcp(
     provider: options.Provider = "auto",
 ) -> None:
     """Offer the phone to an LLM agent, as an MCP server on standard input and output."""
+    from api.commands.networks import Networks
+
+    networks = Networks(models, provider)
     from api.mcp.server import create_server
     from api.mcp.tools import Tools
     from api.startup import open_service
-    from models.extractor import Extractor
-    from models.grounder.grounder import Grounder
-    from models.runtime.sessions import SHIPPED_WEIGHTS
 
-    weights, known = models or SHIPPED_WEIGHTS, options.secret_values(secrets)
+    known = options.secret_values(secrets)
     options.refuse_indexes("--secret", known)
     values = options.env_values(env_file)
-    with open_service([device] if device else [], data, Grounder(weights, provider)) as service:
+    with open_service([device] if device else [], data, networks.grounder) as service:
         if library:
             service.library.open(library)
-        tools = Tools(Extractor(weights, provider), service, known, allow_unconfirmed, call_limit, values)
-        create_server(tools).run("stdio")
+        tools = Tools(networks.extractor, service, known, allow_unconfirmed, call_limit, values)
+        server = create_server(tools)
+        collect_as_usual()
+        server.run("stdio")

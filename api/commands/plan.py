@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from agent.runs.request import Request
 from api.commands import options
 from api.commands.display import say
-from api.plans import step_lines
 from models.step import Step
 
 if TYPE_CHECKING:
@@ -23,14 +22,16 @@ def plan(
     provider: options.Provider = "auto",
 ) -> None:
     """Show the steps of a how-to, or of each procedure in a file, and what is passed over. It needs no device."""
+    from api.commands.networks import Networks
+
+    networks = Networks(models, provider, grounds=False)
     from agent.articles.including import with_included
     from agent.articles.single import is_marked_up
     from agent.runs import planning
     from agent.runs.record import PassedClause
-    from models.extractor import Extractor
-    from models.runtime.sessions import SHIPPED_WEIGHTS
+    from api.plans import step_lines
 
-    extractor = Extractor(models or SHIPPED_WEIGHTS, provider)
+    extractor = networks.extractor
     if file and text is None and is_marked_up(file):
         article = options.article(file, extractor)
         procedures = [with_included(one, file.parent, extractor) for one in article.procedures]
@@ -52,6 +53,7 @@ def plan(
 def _plan_article(article: "Article", *, as_json: bool) -> None:
     from agent.articles.skipping import explained
     from agent.runs.planning import excerpt, refusal_of
+    from api.plans import step_lines
     from api.reports.text import skipped_line
 
     skipped = [explained(section, Request(())) for section in article.skipped]

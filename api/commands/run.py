@@ -44,19 +44,18 @@ def run(
     policy: options.Policy = "skills",
 ) -> None:
     """Carry out one how-to or goal, with questions at the prompt."""
+    from api.commands.networks import Networks
+
+    networks = Networks(models, provider)
     from agent.library.goals import request_for_goal
     from agent.library.saving import check_names, save
     from agent.runs.planning import describe_passed_over
     from api.startup import open_service
-    from models.extractor import Extractor
-    from models.grounder.grounder import Grounder
     from models.policy.policy import load_policy
-    from models.runtime.sessions import SHIPPED_WEIGHTS
 
-    weights = models or SHIPPED_WEIGHTS
     given = options.input_values(inputs), options.secret_values(secrets)
     settings = Request((), None, *given, confirm, timeout, values=options.env_values(env_file))
-    extractor = Extractor(weights, provider)
+    extractor = networks.extractor
     if file:
         request = options.request(text, file, extractor, settings)
     else:
@@ -64,8 +63,8 @@ def run(
     if screenshots:
         make_folder(screenshots)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    learned = load_policy(policy, weights, provider)
-    with open_service([device] if device else [], data, Grounder(weights, provider), policy=learned) as service:
+    learned = load_policy(policy, networks.folder, provider)
+    with open_service([device] if device else [], data, networks.grounder, policy=learned) as service:
         if library:
             service.library.open(library)
         if title is not None:

@@ -1,12 +1,12 @@
 """`tapwise serve`."""
 
-import gc
 import signal
 from typing import Annotated
 
 from typer import BadParameter, Option
 
 from api.commands import options
+from api.commands.collecting import collect_as_usual
 from api.commands.display import say
 
 
@@ -24,37 +24,36 @@ def serve(
     policy: options.Policy = "skills",
 ) -> None:
     """Serve the HTTP API."""
+    from api.commands.networks import Networks
+
+    networks = Networks(models, provider)
     from api.access.callers import is_loopback
     from api.fleet import open_front
     from api.listening import listen, url
     from api.routes import Engine
     from api.server import Server
     from api.startup import open_service
-    from models.extractor import Extractor
-    from models.grounder.grounder import Grounder
     from models.policy.policy import load_policy
-    from models.runtime.sessions import SHIPPED_WEIGHTS
 
     if not token and not is_loopback(host):
         raise BadParameter(f"Anyone who reaches {host} could drive the phone. Set a token in TAPWISE_TOKEN.")
     if temporal and (devices or policy != "skills"):
         raise BadParameter("A fleet's phones belong to its workers. Give --device and --policy to `tapwise worker`.")
-    grounder = Grounder(weights := models or SHIPPED_WEIGHTS, provider)
+    grounder, learned = networks.grounder, load_policy(policy, networks.folder, provider)
     with (
         open_front(temporal, data, grounder)
         if temporal
-        else open_service(devices or [], data, grounder, question_timeout, load_policy(policy, weights, provider))
+        else open_service(devices or [], data, grounder, question_timeout, learned)
     ) as service:
         if library:
             say(f"Reading the library in {library}.", to_stderr=True)
             say(f"It has {service.library.open(library):,} how-tos.", to_stderr=True)
-        server = Server(Engine(Extractor(weights, provider), service), token)
+        server = Server(Engine(networks.extractor, service), token)
         listener = listen(host, port)
         # Uvicorn raises a stop signal again once it has shut down, which would skip closing the phones.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, server.handle_exit)
         address = url(host, listener)
         say(f"tapwise has its console at {address}, and describes its API at {address}/docs")
-        # What start-up made lives for good, and walking it would add a pause to each full collection.
-        gc.freeze()
+        collect_as_usual()
         server.run([listener])

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import BadParameter, Option
 
 from api.commands import options
+from api.commands.collecting import collect_as_usual
 from api.commands.display import say
 from emulator.errors import NoDeviceError
 
@@ -72,6 +73,7 @@ def worker(
     weights = models or SHIPPED_WEIGHTS
     learned = load_policy(policy, weights, provider)
     with open_service(devices or [], data, Grounder(weights, provider), question_timeout, learned) as service:
+        collect_as_usual()
         if not service.queues():
             raise NoDeviceError(NO_DEVICE)
         asyncio.run(work(service))

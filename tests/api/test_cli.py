@@ -127,3 +127,8 @@ def test_run_follows_a_goal_once_it_is_agreed_to(cli, plug_in):
     assert "--input goal=" in errors
     assert cli("run", "set an alarm for 7:30 pm", "--input", "goal=yes")[0] == 0
     assert phone.state["7:30 PM"]
+
+
+def test_declaring_the_commands_imports_no_model_and_no_server():
+    heavy = "{'numpy', 'onnxruntime', 'fastapi', 'mcp', 'uiautomator2'}"
+    subprocess.run([sys.executable, "-c", f"import sys, api.cli; assert not {heavy} & sys.modules.keys()"], check=True)
