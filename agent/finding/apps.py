@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from agent.runs.phone import Phone
 from models.english.instructions import app_name
+from models.wording import word_set
 
 SETTINGS_PACKAGE = "com.android.settings"
 
@@ -29,7 +30,7 @@ _KNOWN = {
     "facebook": "com.facebook.katana",
     "edge": "com.microsoft.emmx",
 }
-_COMMON_PARTS = frozenset({"com", "org", "net", "android", "google", "app", "apps", "mobile", "client", "main", "free"})
+_COMMON_PARTS = word_set("com org net android google app apps mobile client main free pro")
 
 
 def is_settings(package: str) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from agent.codes import Cause
 from agent.errors import NotFoundError
 from agent.finding.choosing import confirm_label
-from agent.finding.scrolling import Direction, scrollables, stroke
+from agent.finding.lists import scrollables
+from agent.finding.scrolling import Direction, stroke
 from agent.finding.search import Search
 from agent.steps.moves import ON_THE_WAY, Move, Moves, press
 from agent.steps.view import View

@@ -7,13 +7,14 @@ from typing import Literal
 
 from agent.codes import Cause, Reason
 from agent.errors import StopError
+from agent.finding.lists import is_plain_at, starts_whole
 from agent.steps.moves import ON_THE_WAY, Move, Moves, changes_by
 from agent.steps.view import View
 from emulator.action import Action
 from emulator.geometry import Box, Point
 from emulator.screen import Node, Screen
-from models.controls.widgets import clear_of_controls, is_set_by_dragging
-from models.screen.layers import app_windows, free_area, is_list
+from models.controls.widgets import clear_of_controls
+from models.screen.layers import free_area, is_list
 from models.screen.pages import dialog, is_launcher, is_loading
 from models.step import Step
 
@@ -27,6 +28,9 @@ MAX_SWIPES = 40
 
 _NUDGE = 0.045
 """Of the display's longer side: about 40 dp. A pull of 64 dp past a list's top refreshes it."""
+_SLOP = 0.25
+"""Of a nudge. A list does not follow a finger's first 8 dp."""
+_LONGEST_STRIDE = 0.8
 _NUDGES_IN_A_SWIPE = 8
 _MOST_STROKES_BACK = 6
 _LOADING_TIME = 5.0
@@ -46,59 +50,6 @@ def stroke(screen: Screen, area: Box, finger: Direction, share: float = STRIDE) 
     return Point(x - dx, y - dy), Point(x + dx, y + dy)
 
 
-def is_sideways(node: Node) -> bool:
-    if "Horizontal" in node.class_name or "ViewPager" in node.class_name or _is_home_pager(node):
-        return True
-    if node.class_name.endswith(("ScrollView", "WebView", "ListView")):
-        return False
-    boxes = [child.bounds for child in node.children if child.bounds.area]
-    if len(boxes) < 2:
-        return node.bounds.width > 4 * node.bounds.height
-    in_one_row = max(box.top for box in boxes) < min(box.bottom for box in boxes)
-    return (
-        in_one_row and all(2 * box.height > node.bounds.height > 0 for box in boxes) and boxes[0].left != boxes[-1].left
-    )
-
-
-def _is_home_pager(node: Node) -> bool:
-    """It calls itself a ScrollView, but a drag down on it opens the shade."""
-    return node.resource_id.endswith(":id/workspace") and "launcher" in node.resource_id.casefold()
-
-
-def scrollables(screen: Screen, *, sideways: bool) -> list[Node]:
-    """The largest first. A pager that fills the page is no list: swiping it opens another page, or dismisses a row."""
-    holder = dialog(screen)
-    lists = [
-        node
-        for window in ([holder] if holder else app_windows(screen))
-        for node in screen.subtree(window)
-        if (node.scrollable or _overflows(screen, node))
-        and not node.editable
-        and not (node.class_name.endswith("Spinner") or is_set_by_dragging(node))
-        and is_sideways(node) == sideways
-        and not (sideways and node.bounds.height > screen.bounds.height // 2)
-        and free_area(screen, node)
-    ]
-    # A list inside a larger one that only folds its toolbar is the one that moves.
-    outer = {
-        a for a in lists[:20] for b in lists[:20] if a is not b and a.holds(b) and 2 * b.bounds.area > a.bounds.area
-    }
-    return sorted((node for node in lists if node not in outer), key=lambda node: -node.bounds.area)
-
-
-def _overflows(screen: Screen, node: Node) -> bool:
-    """For a list that does not say that it scrolls: whether its words run up to its lower edge."""
-    inside = screen.subtree(node)[-6:] if is_list(node) else []
-    return any(one.text and one.bounds.bottom >= node.bounds.bottom for one in inside)
-
-
-def scrollable_around(node: Node) -> Node | None:
-    holder = node.parent
-    while holder and not holder.scrollable:
-        holder = holder.parent
-    return holder
-
-
 Rows = list[tuple[str, Box]]
 
 
@@ -109,6 +60,16 @@ class _Drag:
     """How far the rows went, if any could be followed."""
     skipped: bool = False
     """No row stayed in view."""
+    on_row: bool = False
+    """The finger came down on nothing that might keep a drag for itself."""
+
+
+@dataclass(frozen=True, slots=True)
+class Seeking:
+    """What a search knows that saves strokes."""
+
+    has_found: Callable[[], bool]
+    has_second_best: Callable[[], bool]
 
 
 @dataclass(slots=True)
@@ -123,6 +84,7 @@ class Scroller:
     node: Node
     does: Step | None = ON_THE_WAY
     stride: float = STRIDE
+    seeking: Seeking | None = None
     _room: int = field(default=0, init=False)
     """How far the list is known to be from its top."""
     _last: tuple[Direction, Literal["freely", "short"]] | None = field(default=None, init=False)
@@ -132,6 +94,11 @@ class Scroller:
     def scroll(self, towards: Direction) -> Moves[bool]:
         """Show more in that direction, and tell whether the list moved. Some rows stay in view."""
         return (yield from self._advance(towards)).moved
+
+    def starts_whole(self) -> bool:
+        """Whether its first row is not cut off, as it most often is in a list that has been scrolled."""
+        node = self._current()
+        return node is not None and starts_whole(node)
 
     def turn_page(self, towards: Direction) -> Moves[bool]:
         """Move by about a full stroke, however many nudges that takes. Tells whether the list moved."""
@@ -165,10 +132,15 @@ class Scroller:
             yield
 
     def _advance(self, towards: Direction) -> Moves[_Drag]:
-        before, at_end = _landmarks(self._rows()), self._last == (towards, "short")
+        before, seeking = _landmarks(self._rows()), self.seeking
         # A feed that has come this far may fetch more rows without a sign, and add them out of view.
-        at_end = at_end and not (towards == "down" and self._room > _LONG_LIST * self.node.bounds.height)
+        may_grow = towards == "down" and self._room > _LONG_LIST * self.node.bounds.height
+        at_end = self._last == (towards, "short") and not may_grow
+        is_content = seeking is not None and seeking.has_second_best()
+        if is_content and at_end and not self._is_fetching():
+            return _Drag()
         drag = yield from self._drag(towards)
+        at_end = at_end or (is_content and drag.on_row)
         # A map or a slider may have taken the drag, or the list may be fetching more rows.
         if not drag.moved and self._current():
             if self._is_fetching():
@@ -178,7 +150,7 @@ class Scroller:
                 return _Drag(moved=True)
             if not at_end:
                 drag = yield from self._drag(towards, elsewhere=True)
-        if drag.skipped and self.stride > 0.1:
+        if drag.skipped and self.stride > 0.1 and not (seeking and seeking.has_found()):
             yield from self._return_to(before, OPPOSITE[towards])
         return drag
 
@@ -196,7 +168,10 @@ class Scroller:
         if not node or not (area := free_area(screen, node)):
             return _Drag()
         nudge = int(_NUDGE * max(screen.bounds.width, screen.bounds.height))
-        line = stroke(screen, _other_part(area, towards) if elsewhere else area, OPPOSITE[towards], self.stride)
+        stride = self.stride
+        if self.seeking and towards == "down" and stride == STRIDE and not elsewhere:
+            stride = _longest_stride(area, _landmarks(before), screen.bounds.bottom - 2 * nudge)
+        line = stroke(screen, _other_part(area, towards) if elsewhere else area, OPPOSITE[towards], stride)
         if not (clear := clear_of_controls(screen, area, *line)):
             return _Drag()
         start, end = clear
@@ -206,15 +181,22 @@ class Scroller:
             # A list that coasts to its top is not refreshed. But a flick does close a sheet or a drawer.
             closes = sheet or is_launcher(screen) or area.top > screen.bounds.height // 3
             flick = self._flicks and not self._room and self._last == ("up", "freely") and not closes
+        old, length = _landmarks(before), abs(end.x - start.x) + abs(end.y - start.y)
+
+        def has_followed() -> bool:
+            """The finger rested before it lifted, so rows that have come as far as it did will go no further."""
+            way = _way(old, _landmarks(self._rows()), OPPOSITE[towards])
+            return not flick and way is not None and 0 <= length - way <= _SLOP * nudge
+
         action = Action("SWIPE", start, end, fling=flick)
-        result = yield Move(action, does=self.does, checked=True, patience=SCROLL_PATIENCE)
-        after, length = self._rows(), abs(end.x - start.x) + abs(end.y - start.y)
+        result = yield Move(action, does=self.does, checked=True, patience=SCROLL_PATIENCE, at_rest=has_followed)
+        after = self._rows()
         if sheet and not self._current() and not dialog(self.view.screen):
             raise StopError(Reason(Cause.CLOSED_BY_SCROLL))
         if not (result.changed and after and _places(after) != _places(before)):
             self._last, self._room = None, 0 if towards == "up" else self._room
-            return _Drag()
-        old, new = _landmarks(before), _landmarks(after)
+            return _Drag(on_row=is_plain_at(screen, node, start))
+        new = _landmarks(after)
         way = _way(old, new, OPPOSITE[towards])
         self._last = towards, "short" if way is not None and length - way > 0.6 * nudge else "freely"
         if towards == "down":
@@ -252,6 +234,13 @@ def _other_part(area: Box, towards: Direction) -> Box:
         return area._replace(bottom=y)
     third = area.height // 3
     return Box(area.left, area.top + third * (towards == "up"), x, area.bottom - third * (towards == "down"))
+
+
+def _longest_stride(area: Box, landmarks: dict[str, Box], floor: int) -> float:
+    """One that keeps the last two of these words in view, and starts above the floor, where a swipe means Home."""
+    tops = sorted(box.top for box in landmarks.values() if box.bottom < area.bottom)[-2:]
+    kept = (tops[0] - area.top) / area.height if tops else 0
+    return max(STRIDE, min(kept, 2 * (floor - area.centre.y) / area.height, _LONGEST_STRIDE))
 
 
 def _places(rows: Rows) -> list[tuple[str, int, int]]:

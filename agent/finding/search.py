@@ -10,11 +10,13 @@ from agent.finding.choosing import (
     is_part,
     leave_counting,
 )
+from agent.finding.closeness import is_good_enough
 from agent.finding.covers import outlast_cover, wait_out_alert, wait_out_notice, wait_out_panel
+from agent.finding.lists import is_sideways, scrollable_around, scrollables
 from agent.finding.popups import decline_popups, is_nagging, prompt_in_front, refer_dialog
 from agent.finding.rows.deciding import decide, settle_doubt
 from agent.finding.rows.namesakes import Signs
-from agent.finding.scrolling import Direction, Scroller, is_sideways, scrollable_around, scrollables
+from agent.finding.scrolling import Direction, Scroller
 from agent.finding.sweep import LOAD_TIME, OPTIONAL_TIME, SPINNER_TIME, Sweep
 from agent.steps.moves import ON_THE_WAY, Depart, Moves, Settle, changes_by, press
 from agent.steps.view import View
@@ -136,7 +138,9 @@ class Search:
 
     def _begin_sweep(self) -> None:
         self._loose: Candidate | None = None
-        self._sweep = Sweep(self.view, self._in_view, on_expand=self._forget_loose)
+        self._sweep = Sweep(
+            self.view, self._in_view, on_expand=self._forget_loose, has_second_best=lambda: bool(self._loose)
+        )
 
     def _forget_loose(self) -> None:
         self._loose = None
@@ -160,6 +164,8 @@ class Search:
             return True
         if not best.named and (is_nagging(view) or (not self._searched and self._sweep.folded_row())):
             return False
+        if is_good_enough(view.step, grounding):
+            return True
         if self._searched:
             return not self._loose or best.object.label == self._loose.object.label
         is_apart = best.object.role in ("field", "icon") or not (scrollable_around(best.object.node) or best.named)
@@ -238,7 +244,7 @@ class Search:
                 return True
             self._searched = True
             if self._loose and not self._in_view():
-                yield from self._sweep.over_page()
+                yield from self._sweep.back_over_page()
             return True
         while (yield from changes_by(self._start + (OPTIONAL_TIME if optional else LOAD_TIME))):
             if not self._loose:

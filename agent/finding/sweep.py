@@ -3,11 +3,14 @@
 from collections.abc import Callable
 
 from agent.codes import Cause, Reason
+from agent.finding.lists import scrollables
 from agent.finding.popups import decline_popups, prompt_in_front
-from agent.finding.scrolling import Direction, Scroller, scrollables
-from agent.steps.moves import ON_THE_WAY, Depart, Move, Moves, changes_by, press
+from agent.finding.scrolling import Direction, Scroller, Seeking
+from agent.runs.phone import Way
+from agent.steps.moves import ON_THE_WAY, Depart, LearnWay, Move, Moves, changes_by, press
 from agent.steps.view import View
 from emulator.action import Action
+from emulator.screen import Node
 from models.english.instructions import SIDEWAYS
 from models.english.prompts import EXPANDER
 from models.languages.labels import may_say
@@ -20,6 +23,8 @@ from models.wording import fold, wording
 LOAD_TIME = 3.0
 SPINNER_TIME = 15.0
 OPTIONAL_TIME = 1.5
+
+_WAYS: dict[Direction, Way | None] = {"down": None, "up": "up", "left": "sideways", "right": "sideways"}
 
 
 def look_for(view: View, in_view: Callable[[], bool], *, patience: float = 0.0, taps: bool = True) -> Moves[bool]:
@@ -47,9 +52,13 @@ class Sweep:
         *,
         taps: bool = True,
         on_expand: Callable[[], None] = lambda: None,
+        has_second_best: Callable[[], bool] = lambda: False,
     ) -> None:
         self._view, self._in_view, self._taps, self._on_expand = view, in_view, taps, on_expand
-        self._expanded = False
+        self._seeking, self._expanded = Seeking(in_view, has_second_best), False
+        self._came_down: Scroller | None = None
+        """The list that the last sweep left at its end."""
+        self._way: Way | None = None
 
     def over_page(self) -> Moves[bool]:
         """It stops, as do its parts, with True as soon as what is sought is in view."""
@@ -61,23 +70,53 @@ class Sweep:
                 yield press("back", does=ON_THE_WAY)
             if self._in_view():
                 return True
-        strips: set[object] = set()
-        sideways_first = SIDEWAYS.match(view.quote)
+        sought, self._came_down, self._way = view.sought, None, None
+        known = view.way_to(sought)
+        found = (known is not None and (yield from self._as_last_time(known))) or (yield from self._over_lists())
+        if known or (found and self._way):
+            yield LearnWay(sought, self._way if found else None)
+        return found
+
+    def back_over_page(self) -> Moves[bool]:
+        """For something that the last sweep has passed."""
+        if self._came_down and (yield from self._along(self._came_down, "up")):
+            return True
+        return (yield from self._over_lists())
+
+    def _as_last_time(self, way: Way) -> Moves[bool]:
+        if way == "sideways":
+            return (yield from self._strips(set()))
+        lists = scrollables(self._view.screen, sideways=False)
+        return bool(lists) and (yield from self._along(self._scroller(lists[0]), "up"))
+
+    def _over_lists(self) -> Moves[bool]:
+        view, strips = self._view, set[object]()
+        sideways_first, as_opened = SIDEWAYS.match(view.quote), view.is_as_opened
         if sideways_first and (yield from self._strips(strips)):
             return True
-        for node in scrollables(view.screen, sideways=False)[:2]:
-            scroller = Scroller(view, node)
+        lists = scrollables(view.screen, sideways=False)[:2]
+        for node in lists:
+            scroller = self._scroller(node)
+            # Only the way up passes the sideways lists, and the rows above where the sweep began.
+            sees_all = as_opened and len(lists) == 1 and scroller.starts_whole()
+            sees_all = sees_all and not scrollables(view.screen, sideways=True)
             if (
                 (yield from self._along(scroller, "down"))
                 or (yield from self._expand())
                 or (self._expanded and (yield from self._along(scroller, "down")))
                 or (yield from self._strips(strips))
-                or (yield from self._along(scroller, "up", strips))
             ):
+                return True
+            if sees_all and self._seeking.has_second_best():
+                self._came_down = scroller
+            elif (yield from self._along(scroller, "up", strips)):
                 return True
         if (yield from self._expand()):
             return True
         return not (sideways_first and strips) and (yield from self._strips(strips))
+
+    def _scroller(self, node: Node) -> Scroller:
+        return Scroller(self._view, node, seeking=self._seeking)
 
     def _await_suggestions(self) -> Moves[bool]:
         """They come a moment after the typing, and Back would send them away with the keyboard."""
@@ -95,6 +134,7 @@ class Sweep:
 
         for _ in range(3):
             for _ in scroller.strokes(towards):
+                self._way = _WAYS[towards]
                 if not (yield from scroller.scroll(towards)):
                     break
                 if (yield from look()):
@@ -111,7 +151,7 @@ class Sweep:
             above = [other.text for other in screen.nodes[node.parent.number if node.parent else 0 : node.number]]
             if (key := (node.resource_id, node.class_name, *list(filter(None, above))[-1:])) not in seen:
                 seen.add(key)
-                scroller = Scroller(self._view, node)
+                scroller = self._scroller(node)
                 if (yield from self._along(scroller, "right")):
                     return True
                 if (yield from self._along(scroller, "left")):

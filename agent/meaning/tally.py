@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
+from agent.finding.lists import scrollables
 from agent.finding.rows.counting import series
 from agent.finding.rows.survey import LostError, Survey
-from agent.finding.scrolling import scrollables
 from agent.steps.moves import Moves
 from agent.steps.view import View
 from emulator.screen import Node

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel, Field
 
-from agent.finding.scrolling import scrollables
+from agent.finding.lists import scrollables
 from agent.safety.secrets import MASK
 from agent.speech import listed, quoted
 from emulator.screen import Screen

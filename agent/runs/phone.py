@@ -2,10 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Literal
+
+from cachetools import LRUCache
 
 from agent.safety.secrets import PhoneSecrets
 from emulator.clock import REAL_TIME, Clock
 from emulator.device import Device
+
+Way = Literal["up", "sideways"]
+
+_MOST_REMEMBERED = 2000
 
 
 @dataclass(slots=True)
@@ -15,6 +22,10 @@ class Phone:
     packages: dict[str, str] = field(default_factory=dict)
     """Apps by the names that how-tos have used for them."""
     main_pages: dict[str, object] = field(default_factory=dict)
+    outcomes: LRUCache[int, None] = field(default_factory=lambda: LRUCache(_MOST_REMEMBERED))
+    """The screens that actions have led to, as the `Watcher` hashes them."""
+    ways: LRUCache[int, Way | None] = field(default_factory=lambda: LRUCache(_MOST_REMEMBERED))
+    """Where rows have been found that were not further down their page, by a hash of the page and the target."""
     secrets: PhoneSecrets = field(default_factory=PhoneSecrets)
     """What earlier runs typed in secret, which the screens of a later one may show."""
     wireless: bool = False

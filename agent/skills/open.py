@@ -150,10 +150,26 @@ def _is_fresh(launch: Result) -> bool:
 
 def _looks_like_main(view: View) -> bool:
     """A page with a toolbar would have an Up button if it were an inner one. Any other must bear the app's name."""
+    return bool(title(view.screen) or dialog(view.screen)) or _bears_name(view)
+
+
+def _bears_name(view: View) -> bool:
     window = front_window(view.screen)
-    heading = texts_in(view.screen, window)[:1] if window else []
-    bears_name = any(view.translation.is_name(app_name(view.target), text) for text in heading)
-    return bool(title(view.screen) or dialog(view.screen)) or bears_name
+    heading = title(view.screen) or next(iter(texts_in(view.screen, window) if window else ()), "")
+    return view.translation.is_name(app_name(view.target), heading)
+
+
+def _leads_on(view: View) -> bool:
+    """Whether the text goes on from this page, and the page offers no way back."""
+    following = next(iter(view.later_steps), None)
+    if not following or not following.target or dialog(view.screen) or _has_way_back(view.screen):
+        return False
+    return view.ground(following).status == "found"
+
+
+def _has_way_back(screen: Screen) -> bool:
+    corner = [one for one in app_objects(screen) if one.bounds.top < screen.bounds.height // 5][:1]
+    return has_up_button(screen) or any(may_say(CLOSES_PAGE, one.label) for one in corner)
 
 
 def launch(view: View, package: str, *, does: Step | None, again: bool = True) -> Moves[Result]:
@@ -238,7 +254,10 @@ def _go_back(search: Search, package: str, *, fresh: bool) -> Moves[None]:
     view = search.view
     if not (yield from has_started(view)) and fresh:
         return
-    fresh = fresh and _looks_like_main(view)
+    # An icon does not tell whether it started its app, so the page must say more for itself.
+    if not fresh and view.main_page(package) is None and _bears_name(view) and _leads_on(view):
+        return
+    fresh = fresh and (_looks_like_main(view) or _leads_on(view))
     for _ in range(_MOST_BACKS):
         if not fresh:
             yield from decline_popups(view)
@@ -300,11 +319,7 @@ def holds_typed_text(screen: Screen) -> bool:
 
 def _is_main_editor(view: View, package: str) -> bool:
     """Whether a page with typed text is the app's first. Back would prove it, but might lose the text."""
-    screen = view.screen
-    corner = [one for one in app_objects(screen) if one.bounds.top < screen.bounds.height // 5][:1]
-    if dialog(screen) or has_up_button(screen) or any(may_say(CLOSES_PAGE, one.label) for one in corner):
-        return False
-    if view.main_page(package) is not None:
+    if dialog(view.screen) or _has_way_back(view.screen) or view.main_page(package) is not None:
         return False
     following = next(iter(view.later_steps), None)
     return not following or not following.target or _looks_like_main(view) or view.may_see(following)

@@ -8,15 +8,18 @@ from agent.finding.popups import decline_button
 from agent.runs.record import Outcome
 from agent.steps.active import ActiveStep
 from agent.steps.guiding import guide
+from agent.steps.looks import agree
 from agent.steps.moves import NOTHING, OVERTAKEN, PATIENCE, Move, Result
-from agent.steps.settle import agree
+from agent.steps.view import View
 from emulator.action import FlowOp
 from emulator.device import Receipt
 from emulator.errors import ActionRefusedError, DeviceUnavailableError, OutcomeUnknownError
 from models.icons.sights import unpictured
+from models.screen.identity import Page
 from models.screen.objects import objects_of
 from models.wording import fold
 
+_TOUCHING = ("open", "tap", "hold")
 _DOUBLE_TAP_GAP = 0.06
 """Android takes two taps for a double one if they are 40 to 300 ms apart."""
 _SLOWEST_HALF = 0.6
@@ -27,6 +30,8 @@ def act(step: ActiveStep, move: Move) -> Result:
     watcher = step.run.watcher
     before = watcher.looks
     result = guide(step, move) if step.run.control.request.guide else _send(step, move)
+    if move.action.op == "SWIPE" or result.receipt == "resumed":
+        step.run.scrolled.add(Page.of(watcher.screen))
     if result.overtaken:
         watcher.stale = True
     elif move.declines_popup:
@@ -84,7 +89,16 @@ def _send(step: ActiveStep, move: Move) -> Result:
     coming = next(iter(() if move.on_the_way or move.checked else view.later_steps), move.does or view.step)
     # A button that a whole wait has shown to be a counter's need not be waited for so long again.
     counts = answered and step.run.counter == (move.action, move.label)
-    changed = watcher.settle(move.patience, lambda: coming.target and view.ground(coming), counts=counts)
+    may_recall = answered and _leads_to_touch(view, move)
+    watcher.forestall()
+    changed = watcher.settle(
+        move.patience,
+        lambda: coming.target and view.ground(coming),
+        counts=counts,
+        at_rest=lambda: move.at_rest() or (may_recall and watcher.recalls(before, move.action)),
+    )
+    if changed:
+        watcher.remember(before, move.action)
     is_counter = watcher.counted_once and move.action.op == "CLICK" and move.patience >= PATIENCE
     step.run.counter = (move.action, move.label) if is_counter else None
     outcome: Outcome = "changed" if changed else "unchanged"
@@ -93,6 +107,13 @@ def _send(step: ActiveStep, move: Move) -> Result:
         outcome = "unknown"
     recorder.conclude(outcome, watcher.screen, view.now - started)
     return Result(outcome, receipt)
+
+
+def _leads_to_touch(view: View, move: Move) -> bool:
+    """Whether the screen after the move is only aimed at. No verdict may rest on what an earlier run saw."""
+    steps = (view.step, *(() if move.on_the_way else view.later_steps[:1]))
+    is_last = not (move.on_the_way or view.later_steps)
+    return not is_last and all(one.kind in _TOUCHING and one.when == "always" and not one.unless for one in steps)
 
 
 def _is_still_aimed(step: ActiveStep, move: Move) -> bool:

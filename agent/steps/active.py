@@ -36,7 +36,7 @@ class ActiveRun:
 
     def __init__(self, control: RunControl, grounder: Grounder) -> None:
         self.control, self.grounder = control, grounder
-        self.watcher = Watcher(control.phone.device, control.phone.clock)
+        self.watcher = Watcher(control.phone.device, control.phone.clock, control.phone.outcomes)
         self.inputs = Inputs(control.request, control.recorder.use_input)
         self.values = Values(control.request)
         self.sequence = [one for one in order_of_doing(control.request.steps) if one not in control.request.settled]
@@ -44,6 +44,8 @@ class ActiveRun:
         self.touched: set[str] = set()
         self.counter: tuple[Action, str | None] | None = None
         """The last action with its label, if that was a tap on a counter's button."""
+        self.scrolled: set[Page] = set()
+        """The pages that may not be as they opened: those that the run has found open, and those it has swiped on."""
         self.visited: dict[Page, Screen] = {}
         """In guide mode, the last screen of each page on which directions were given."""
 
@@ -185,6 +187,7 @@ class ActiveStep:
             types_secret=types_secret(request, index),
             may_decline_popup=lambda: self._declines_left > 0,
             touched=run.touched,
+            _scrolled=run.scrolled,
             has_adb=not (request.guide or isinstance(run.control.phone.device, RemoteDevice)),
             fill=run.values.filled,
             written=written,

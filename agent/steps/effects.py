@@ -17,6 +17,7 @@ from agent.steps.moves import (
     KeepValue,
     LearnApp,
     LearnMainPage,
+    LearnWay,
     Move,
     Moves,
     Photograph,
@@ -71,6 +72,8 @@ def _serve(step: ActiveStep, effect: Effect) -> Result:
             learn_app(name, package, control.phone)
         case LearnMainPage(package, outline):
             control.phone.main_pages[package] = outline
+        case LearnWay(sought, way):
+            control.phone.ways[sought] = way
         case DeferSwitch():
             step.switch_deferred = True
         case KeepValue(name, value):

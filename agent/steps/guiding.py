@@ -6,6 +6,7 @@ from agent.runs.questions import Asking
 from agent.speech import quoted
 from agent.steps.active import ActiveStep
 from agent.steps.evidence import AGAIN, DONE, UNSURE, Evidence, Verdict
+from agent.steps.looks import agree
 from agent.steps.moves import (
     NOTHING,
     OVERTAKEN,
@@ -13,7 +14,6 @@ from agent.steps.moves import (
     Result,
     heeded,
 )
-from agent.steps.settle import agree
 from emulator.screen import Screen
 from models.english.numbers import ORDINAL_WORDS
 from models.screen.identity import Page

@@ -17,6 +17,7 @@ from typing import Final, Literal, ParamSpec, TypeVar
 
 from agent.codes import Cause, QuestionCode, Reason
 from agent.errors import Skip, StopError
+from agent.runs.phone import Way
 from agent.runs.questions import Answer, Asking
 from agent.runs.record import Outcome
 from emulator.action import Action
@@ -49,6 +50,8 @@ class Move:
     """A step may do that only a few times."""
     patience: float | None = PATIENCE
     """How long the screen may take to start changing. None is the first half of a double tap: it goes with the next."""
+    at_rest: Callable[[], bool] = field(default=lambda: False, compare=False)
+    """Whether the screen shows all that the action can do, so that no second dump need confirm it."""
 
     @property
     def on_the_way(self) -> bool:
@@ -100,6 +103,12 @@ class LearnMainPage:
 
 
 @dataclass(frozen=True, slots=True)
+class LearnWay:
+    sought: int
+    way: Way | None
+
+
+@dataclass(frozen=True, slots=True)
 class DeferSwitch:
     """The switch was tapped, but a dialog that later steps answer hides whether it flipped."""
 
@@ -117,7 +126,7 @@ class Photograph:
 
 Effect = (
     Move | Asking | Watch | Settle | Wake | Depart | SpendInput | KeepSecret | LearnApp | LearnMainPage | DeferSwitch
-    | KeepValue | Photograph
+    | LearnWay | KeepValue | Photograph
 )  # fmt: skip
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from agent.codes import Cause
 from agent.steps.active import ActiveRun
-from agent.steps.settle import agree
+from agent.steps.looks import agree
 from emulator.errors import TapwiseError
 
 

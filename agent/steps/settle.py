@@ -1,21 +1,20 @@
 """Polls a phone until its screen has settled."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from contextlib import suppress
 
 from PIL.Image import Image
 
 from agent.codes import Cause, Reason
 from agent.errors import StopError
+from agent.steps.looks import Looks, agree, has_slid_in, looks
+from emulator.action import Action
 from emulator.clock import Clock
 from emulator.device import Device
-from emulator.geometry import Box
 from emulator.screen import Node, Screen
 from emulator.screenshots import BadScreenshotError, decode
 from models.icons.sights import Glimpse, wordless_places
-from models.risk.prices import has_price
-from models.screen.layers import app_windows, is_list, keyboard_box
+from models.screen.layers import app_windows, is_list
 from models.screen.pages import title
 from models.screen.stacking import takes_touches
 
@@ -24,34 +23,6 @@ FRAME = 0.017
 SLOWEST_POLL = 0.1
 RESTLESS_LIMIT = 3.0
 BLANK_LIMIT = 10.0
-
-_TIME = re.compile(r"(?<!\d)\d+(?:(?:[:.]\d\d)+| ?%)")
-_NUMBER = re.compile(r"\d+")
-
-Looks = list[tuple[str, str, str, Box | None, tuple[bool, ...]]]
-
-
-def _timeless(words: str) -> str:
-    """A price is written like a time, and an approval must not outlast a change of it."""
-    return words if (bare := _TIME.sub("#", words)) == words or has_price(words) else bare
-
-
-def looks(screen: Screen) -> Looks:
-    """What makes two dumps the same screen. Clocks, progress bars and the system's own bars don't count."""
-    seen: Looks = [
-        (
-            node.class_name,
-            node.resource_id,
-            text := _timeless(words) if (words := node.text + node.description) and not node.editable else words,
-            # A running clock changes width with its digits.
-            node.bounds if text == words else None,
-            (node.checked, node.enabled, node.focused, node.selected, node.editable),
-        )
-        for window in app_windows(screen)
-        for node in screen.subtree(window)
-        if not node.class_name.endswith("ProgressBar")
-    ]
-    return [*seen, ("keyboard", "", "", keyboard_box(screen), (False,))] if seen else []
 
 
 def is_bare(screen: Screen) -> bool:
@@ -66,17 +37,13 @@ def _tags(screen: Screen) -> list[str]:
     return sorted(map(str.strip, screen.xml.split("<")))
 
 
-def agree(first: Looks, second: Looks) -> bool:
-    """Whether they differ at most in numbers outside fields, which a running counter changes with no action."""
-    return len(first) == len(second) and all(
-        a == b or (a[:2] + a[3:] == b[:2] + b[3:] and not a[4][-1] and _NUMBER.sub("", a[2]) == _NUMBER.sub("", b[2]))
-        for a, b in zip(first, second, strict=True)
-    )
-
-
 class Watcher:
-    def __init__(self, device: Device, clock: Clock) -> None:
+    def __init__(self, device: Device, clock: Clock, outcomes: MutableMapping[int, None] | None = None) -> None:
+        """`outcomes` outlasts the run. Each is a hash of a screen, an action, and the screen that then stayed."""
         self._device, self._clock = device, clock
+        self._outcomes = {} if outcomes is None else outcomes
+        self._outcome: int | None = None
+        """The last, until the next action. It is withdrawn if its screen does not stay after all."""
         self.screen = self._previous = Screen("<hierarchy/>")
         self.looks: Looks = []
         self.steady = False
@@ -114,6 +81,25 @@ class Watcher:
             return
         before, self.screen, self.looks = self.looks, screen, looks(screen)
         self.steady = bool(before) and agree(before, self.looks)
+        if not self.steady and self._outcome is not None:
+            self._outcomes.pop(self._outcome, None)
+        self.steady = self.steady or has_slid_in(before, self.looks, screen.bounds)
+
+    def forestall(self) -> None:
+        """The screen is about to be changed on purpose."""
+        self._outcome = None
+
+    def recalls(self, before: Looks, action: Action | None) -> bool:
+        """Whether that action on that screen has led to this very screen before. A run starts with neither."""
+        return self._hash(before, action) in self._outcomes
+
+    def remember(self, before: Looks, action: Action | None) -> None:
+        if self.steady:
+            self._outcome = self._hash(before, action)
+            self._outcomes[self._outcome] = None
+
+    def _hash(self, before: Looks, action: Action | None) -> int:
+        return hash((tuple(before), action, tuple(self.looks)))
 
     def settle(
         self,
@@ -122,12 +108,14 @@ class Watcher:
         quiet: float = 0.0,
         *,
         counts: bool = False,
+        at_rest: Callable[[], bool] = lambda: False,
     ) -> bool:
         """Wait up to `patience` for a change, then for two dumps that agree. Tells whether the screen changed.
 
         `meanwhile` is work on a changed screen that is done only if the next dump has to wait for a new frame anyway.
         `quiet` is how long the screen has been still already. The longer that is, the less often it is read.
         With `counts`, a change of numbers alone is the one that was waited for.
+        `at_rest` tells that a changed screen needs no second dump.
         """
         before, start, changes = self.looks, self._clock.monotonic(), 0
         self._wait(FRAME if patience == 0 else 0)
@@ -136,6 +124,7 @@ class Watcher:
             self.glance()
             changes += self.looks != last
             has_come = (counts and last == self.looks != before) or not agree(before, self.looks)
+            self.steady = self.steady or (has_come and bool(self.looks) and at_rest())
             waited, changed = self._dumped_at - start, self.looks != before
             if not self.looks:
                 if waited > BLANK_LIMIT:

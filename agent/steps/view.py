@@ -7,15 +7,17 @@ from functools import partial
 from agent.finding.apps import is_name_of, package_named
 from agent.finding.rows.scope import Scope, ScopeKey, scope_key
 from agent.runs.inputs import Input
-from agent.runs.phone import Phone
+from agent.runs.phone import Phone, Way
+from agent.steps.looks import Looks
 from agent.steps.moves import Moves
-from agent.steps.settle import Looks, Watcher
+from agent.steps.settle import Watcher
 from emulator.screen import Node, Screen
 from models.grounder.grounder import Grounder
 from models.grounder.grounding import Grounding, held_to_name
 from models.grounder.paraphrases import Paraphrase, paraphrases
 from models.grounder.translation import Translation
 from models.screen.grouping import LETTERS
+from models.screen.identity import Page
 from models.screen.language import is_english
 from models.screen.objects import ScreenObject
 from models.screen.pages import front_package
@@ -59,6 +61,7 @@ class View:
     """Puts in the values of a text's `${NAME}`s."""
     written: Step = field(repr=False)
     """The step as it was planned, without those values."""
+    _scrolled: Set[Page] = field(repr=False)
     _watcher: Watcher
     _grounder: Grounder
     _phone: Phone
@@ -85,6 +88,19 @@ class View:
     @property
     def now(self) -> float:
         return self._phone.clock.monotonic()
+
+    @property
+    def is_as_opened(self) -> bool:
+        """Whether the run itself has opened this page, and nothing has scrolled it since."""
+        return Page.of(self.screen) not in self._scrolled
+
+    @property
+    def sought(self) -> int:
+        """Stands for this target on this page."""
+        return hash((Page.of(self.screen), fold(self.target)))
+
+    def way_to(self, sought: int) -> Way | None:
+        return self._phone.ways.get(sought)
 
     def holds_still(self, node: Node) -> bool:
         return self._watcher.holds_still(node)

@@ -9,6 +9,7 @@ from agent.steps.moves import ON_THE_WAY, Move, press
 from agent.steps.settle import is_bare
 from emulator.action import Action
 from emulator.screen import Screen
+from models.screen.identity import Page
 from models.screen.pages import front_package
 from models.screen.windows import SYSTEM_UI
 
@@ -40,14 +41,19 @@ def _try_to_wake(step: ActiveStep) -> bool:
     watcher = step.run.watcher
     # A dark screen may still show the system's clock.
     if watcher.stale or front_package(watcher.screen) == SYSTEM_UI:
+        is_first = not watcher.looks
         watcher.glance()
         if not step.run.control.phone.device.is_awake() and act(step, press("wakeup", does=ON_THE_WAY)).overtaken:
             return False
         # Also before a launch: the end of an earlier transition would be taken for its effect.
-        watcher.settle()
+        if not (is_first and step.view.step.kind == "open" and watcher.recalls([], None)):
+            watcher.settle()
+        if is_first:
+            watcher.remember([], None)
         if step.view.step.kind != "open" and _is_hollow(watcher.screen):
             watcher.settle(_TREE_TIME)
         watcher.stale = False
+        step.run.scrolled.add(Page.of(watcher.screen))
     if not _is_locked(step) or _wants_secret(watcher.screen):
         return True
     start, end = stroke(watcher.screen, watcher.screen.bounds, "up")

@@ -13,8 +13,8 @@ from agent.runs.request import Request
 from agent.runs.runner import Runner
 from agent.safety.risk import risk_of
 from agent.speech import describe_lasting
+from agent.steps.looks import agree, looks
 from agent.steps.moves import ON_THE_WAY, Move
-from agent.steps.settle import agree, looks
 from agent.undo.changes import Lasting, Undo
 from agent.undo.history import History
 from agent.undo.trail import Touch, Trail

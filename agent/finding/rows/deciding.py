@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from agent.finding.choosing import choose_row
+from agent.finding.lists import is_sideways, scrollables
 from agent.finding.popups import prompt_in_front
 from agent.finding.rows.aim import Aim, Name, aim_of, singles_out
 from agent.finding.rows.counting import count_to, likeliest_item
@@ -11,7 +12,7 @@ from agent.finding.rows.row_map import Row
 from agent.finding.rows.scope import Scope
 from agent.finding.rows.sections import are_siblings, heading_over, in_section
 from agent.finding.rows.survey import LostError, Survey
-from agent.finding.scrolling import Scroller, is_sideways, scrollables
+from agent.finding.scrolling import Scroller
 from agent.steps.moves import Moves, changes_by
 from agent.steps.view import View
 from emulator.screen import Node

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from agent.finding.rows.row_map import Row, RowMap
-from agent.steps.settle import Looks
+from agent.steps.looks import Looks
 from emulator.screen import Screen
 from models.grounder.grounding import Candidate, Grounding
 from models.grounder.query import query_of

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Literal
 
+from agent.finding.lists import scrollables
 from agent.finding.popups import decline_popups
 from agent.finding.rows.row_map import Row, RowMap
-from agent.finding.scrolling import STRIDE, Scroller, scrollables
+from agent.finding.scrolling import STRIDE, Scroller
 from agent.steps.moves import Moves
 from agent.steps.view import View
 from emulator.screen import Node

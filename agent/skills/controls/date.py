@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from agent.finding.scrolling import Scroller, scrollable_around
+from agent.finding.lists import scrollable_around
+from agent.finding.scrolling import Scroller
 from agent.runs.questions import Asking
 from agent.skills.controls.touching import Aim, latest, not_set, steer
 from agent.skills.controls.wheel import turn

@@ -1,0 +1,79 @@
+"""The lists of a screen, and what can be told of them without moving them."""
+
+from emulator.geometry import Point
+from emulator.screen import Node, Screen
+from models.controls.widgets import is_set_by_dragging
+from models.screen.layers import app_windows, free_area, is_list
+from models.screen.pages import dialog
+
+_PLAIN = ("Layout", "ViewGroup", "CardView", "TextView", "ImageView", "Button", "CheckBox", "Switch")
+
+
+def is_sideways(node: Node) -> bool:
+    if "Horizontal" in node.class_name or "ViewPager" in node.class_name or _is_home_pager(node):
+        return True
+    if node.class_name.endswith(("ScrollView", "WebView", "ListView")):
+        return False
+    boxes = [child.bounds for child in node.children if child.bounds.area]
+    if len(boxes) < 2:
+        return node.bounds.width > 4 * node.bounds.height
+    in_one_row = max(box.top for box in boxes) < min(box.bottom for box in boxes)
+    return (
+        in_one_row and all(2 * box.height > node.bounds.height > 0 for box in boxes) and boxes[0].left != boxes[-1].left
+    )
+
+
+def _is_home_pager(node: Node) -> bool:
+    """It calls itself a ScrollView, but a drag down on it opens the shade."""
+    return node.resource_id.endswith(":id/workspace") and "launcher" in node.resource_id.casefold()
+
+
+def scrollables(screen: Screen, *, sideways: bool) -> list[Node]:
+    """The largest first. A pager that fills the page is no list: swiping it opens another page, or dismisses a row."""
+    holder = dialog(screen)
+    lists = [
+        node
+        for window in ([holder] if holder else app_windows(screen))
+        for node in screen.subtree(window)
+        if (node.scrollable or _overflows(screen, node))
+        and not node.editable
+        and not (node.class_name.endswith("Spinner") or is_set_by_dragging(node))
+        and is_sideways(node) == sideways
+        and not (sideways and node.bounds.height > screen.bounds.height // 2)
+        and free_area(screen, node)
+    ]
+    # A list inside a larger one that only folds its toolbar is the one that moves.
+    outer = {
+        a for a in lists[:20] for b in lists[:20] if a is not b and a.holds(b) and 2 * b.bounds.area > a.bounds.area
+    }
+    return sorted((node for node in lists if node not in outer), key=lambda node: -node.bounds.area)
+
+
+def _overflows(screen: Screen, node: Node) -> bool:
+    """For a list that does not say that it scrolls: whether its words run up to its lower edge."""
+    inside = screen.subtree(node)[-6:] if is_list(node) else []
+    return any(one.text and one.bounds.bottom >= node.bounds.bottom for one in inside)
+
+
+def scrollable_around(node: Node) -> Node | None:
+    holder = node.parent
+    while holder and not holder.scrollable:
+        holder = holder.parent
+    return holder
+
+
+def starts_whole(holder: Node) -> bool:
+    """Whether the upright list's first row is whole. A dump cuts a row at the edge, and its first words with it."""
+    rows = holder.children
+    while len(rows) == 1:
+        rows = rows[0].children
+    if not rows:
+        return False
+    first, *others = (row.bounds for row in rows)
+    return first.top > holder.bounds.top or any(first.height == box.height for box in others[:-1])
+
+
+def is_plain_at(screen: Screen, holder: Node, point: Point) -> bool:
+    """Whether only Android's own simple views are there. A map, a chart or a list within the list is none."""
+    under = [node for node in screen.subtree(holder)[1:] if node.bounds.holds(point)]
+    return all(node.class_name.endswith(_PLAIN) and not node.scrollable for node in under)
