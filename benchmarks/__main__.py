@@ -24,7 +24,7 @@ def main(
     from benchmarks.speed import driving, gpu, growth, inference
 
     sources = {
-        Part.driving: driving.rows(),
+        Part.driving: driving.rows(data),
         Part.inference: inference.rows(data),
         Part.growth: growth.rows(),
         Part.gpu: gpu.rows(data),

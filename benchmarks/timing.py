@@ -31,7 +31,9 @@ class Row:
         return self.goal is None or (self.ratio >= self.goal if self.faster else self.ratio <= self.goal)
 
     def __str__(self) -> str:
-        ratio = f"{self.ratio:.2f}× {'faster' if self.faster else 'the cost'}"
+        ratio = f"{self.ratio:.2f}× the cost"
+        if self.faster:
+            ratio = f"{self.ratio:.2f}× faster" if self.ratio >= 1 else f"{1 / self.ratio:.2f}× **slower**"
         goal = (
             f"{'≥' if self.faster else '≤'} {self.goal:g}×, {'met' if self.met else '**missed**'}" if self.goal else ""
         )

@@ -6,7 +6,8 @@ from models.controls.widgets import is_set_by_dragging
 from models.screen.layers import app_windows, free_area, is_list
 from models.screen.pages import dialog
 
-_PLAIN = ("Layout", "ViewGroup", "CardView", "TextView", "ImageView", "Button", "CheckBox", "Switch")
+_LAYOUTS = ("Layout", "LayoutCompat", "ViewGroup", "CardView", "RecyclerView", "ListView", "GridView", "ScrollView")
+_OPTIONS = ("RadioButton", "CheckedTextView")
 
 
 def is_sideways(node: Node) -> bool:
@@ -63,17 +64,40 @@ def scrollable_around(node: Node) -> Node | None:
 
 
 def starts_whole(holder: Node) -> bool:
-    """Whether the upright list's first row is whole. A dump cuts a row at the edge, and its first words with it."""
+    """Whether the upright list's first row is whole, as it seldom is once the list has been scrolled."""
     rows = holder.children
-    while len(rows) == 1:
+    while len(rows) == 1 and rows[0].children:
         rows = rows[0].children
     if not rows:
         return False
     first, *others = (row.bounds for row in rows)
-    return first.top > holder.bounds.top or any(first.height == box.height for box in others[:-1])
+    return (
+        first.top > holder.bounds.top or any(first.height == box.height for box in others[:-1]) or _is_padded(rows[0])
+    )
+
+
+def _is_padded(row: Node) -> bool:
+    """Whether there is as much room above what it holds as below. A dump cuts both at the list's edge."""
+    if not row.children:
+        return False
+    above = min(child.bounds.top for child in row.children) - row.bounds.top
+    return above >= max(row.bounds.bottom - max(child.bounds.bottom for child in row.children), 1)
+
+
+def seems_at_top(screen: Screen, holder: Node) -> bool:
+    """For a list that has just opened. One with a chosen option opens at that."""
+    chosen = any(
+        node.selected or (node.checked and node.class_name.endswith(_OPTIONS)) for node in screen.subtree(holder)
+    )
+    return starts_whole(holder) and not chosen
 
 
 def is_plain_at(screen: Screen, holder: Node, point: Point) -> bool:
-    """Whether only Android's own simple views are there. A map, a chart or a list within the list is none."""
+    """Whether nothing there might keep a drag for itself, as a map, a chart, a field or an inner list may."""
     under = [node for node in screen.subtree(holder)[1:] if node.bounds.holds(point)]
-    return all(node.class_name.endswith(_PLAIN) and not node.scrollable for node in under)
+    if any(node.editable or (node.scrollable and is_sideways(node) == is_sideways(holder)) for node in under):
+        return False
+    large = [node for node in under if 4 * node.bounds.height > screen.bounds.width]
+    return any(node.text for node in under[-1:]) or all(
+        node.children and node.class_name.endswith(_LAYOUTS) for node in large
+    )

@@ -7,7 +7,7 @@ from typing import Literal
 
 from agent.codes import Cause, Reason
 from agent.errors import StopError
-from agent.finding.lists import is_plain_at, starts_whole
+from agent.finding.lists import is_plain_at, seems_at_top
 from agent.steps.moves import ON_THE_WAY, Move, Moves, changes_by
 from agent.steps.view import View
 from emulator.action import Action
@@ -90,15 +90,17 @@ class Scroller:
     _last: tuple[Direction, Literal["freely", "short"]] | None = field(default=None, init=False)
     """How the last drag moved it."""
     _flicks: bool = field(default=True, init=False)
+    _landing: object = field(default=None, init=False)
+    """The rows on which the last drag that skipped some has ended."""
 
     def scroll(self, towards: Direction) -> Moves[bool]:
         """Show more in that direction, and tell whether the list moved. Some rows stay in view."""
         return (yield from self._advance(towards)).moved
 
-    def starts_whole(self) -> bool:
-        """Whether its first row is not cut off, as it most often is in a list that has been scrolled."""
+    def seems_at_top(self) -> bool:
+        """Without a drag. That is likely enough only where something good is in hand already."""
         node = self._current()
-        return node is not None and starts_whole(node)
+        return node is not None and self.view.is_as_opened and seems_at_top(self.view.screen, node)
 
     def turn_page(self, towards: Direction) -> Moves[bool]:
         """Move by about a full stroke, however many nudges that takes. Tells whether the list moved."""
@@ -132,26 +134,32 @@ class Scroller:
             yield
 
     def _advance(self, towards: Direction) -> Moves[_Drag]:
-        before, seeking = _landmarks(self._rows()), self.seeking
+        view, before, seeking = self.view, _landmarks(self._rows()), self.seeking
         # A feed that has come this far may fetch more rows without a sign, and add them out of view.
         may_grow = towards == "down" and self._room > _LONG_LIST * self.node.bounds.height
         at_end = self._last == (towards, "short") and not may_grow
         is_content = seeking is not None and seeking.has_second_best()
-        if is_content and at_end and not self._is_fetching():
+        end = (self.node.bounds, towards)
+        if not self._is_fetching() and ((at_end and is_content) or view.was_stuck(end)):
             return _Drag()
         drag = yield from self._drag(towards)
-        at_end = at_end or (is_content and drag.on_row)
         # A map or a slider may have taken the drag, or the list may be fetching more rows.
         if not drag.moved and self._current():
+            at_end = at_end or (drag.on_row and view.only_acts and (is_content or not may_grow))
             if self._is_fetching():
-                yield from changes_by(self.view.now + _LOADING_TIME)
+                yield from changes_by(view.now + _LOADING_TIME)
                 at_end = False
             if _landmarks(self._rows()).keys() - before.keys():
                 return _Drag(moved=True)
             if not at_end:
                 drag = yield from self._drag(towards, elsewhere=True)
-        if drag.skipped and self.stride > 0.1 and not (seeking and seeking.has_found()):
-            yield from self._return_to(before, OPPOSITE[towards])
+        if not drag.moved:
+            view.note_stuck(end)
+        elif drag.skipped and self.stride > 0.1 and not (seeking and seeking.has_found()):
+            # A list that lands on the same rows after a shorter stroke turns by pages, and has skipped none.
+            last, self._landing = self._landing, _places(self._rows())
+            if last != self._landing:
+                yield from self._return_to(before, OPPOSITE[towards])
         return drag
 
     def _return_to(self, landmarks: dict[str, Box], towards: Direction) -> Moves[None]:

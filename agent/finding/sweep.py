@@ -91,15 +91,14 @@ class Sweep:
 
     def _over_lists(self) -> Moves[bool]:
         view, strips = self._view, set[object]()
-        sideways_first, as_opened = SIDEWAYS.match(view.quote), view.is_as_opened
+        sideways_first = SIDEWAYS.match(view.quote)
         if sideways_first and (yield from self._strips(strips)):
             return True
         lists = scrollables(view.screen, sideways=False)[:2]
         for node in lists:
             scroller = self._scroller(node)
             # Only the way up passes the sideways lists, and the rows above where the sweep began.
-            sees_all = as_opened and len(lists) == 1 and scroller.starts_whole()
-            sees_all = sees_all and not scrollables(view.screen, sideways=True)
+            sees_all = len(lists) == 1 and scroller.seems_at_top() and not scrollables(view.screen, sideways=True)
             if (
                 (yield from self._along(scroller, "down"))
                 or (yield from self._expand())

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from agent.codes import Cause, Reason
 from agent.errors import NotFoundError
+from agent.finding.closeness import is_good_enough
 from agent.finding.rows.aim import aim_of
 from agent.finding.search import Search
 from agent.finding.sweep import LOAD_TIME, OPTIONAL_TIME, look_for
@@ -142,7 +143,10 @@ def _vote(view: View, rivals: Sequence[Step]) -> Moves[View]:
         nonlocal alike
         seen.update(rival for rival in named if _is_borne_out(view, rival))
         alike = alike or view.may_see(step)
-        return named[0] in seen and _longest(named[0], worth_seeking) in seen
+        longest = _longest(named[0], worth_seeking)
+        if longest == step and step.kind != "open" and is_good_enough(step, view.ground(step)):
+            return True
+        return named[0] in seen and longest in seen
 
     if not is_settled():
         patience = 0 if seen or alike or apps else OPTIONAL_TIME if step.when == "if_shown" else LOAD_TIME

@@ -30,7 +30,7 @@ def act(step: ActiveStep, move: Move) -> Result:
     watcher = step.run.watcher
     before = watcher.looks
     result = guide(step, move) if step.run.control.request.guide else _send(step, move)
-    if move.action.op == "SWIPE" or result.receipt == "resumed":
+    if (move.action.op == "SWIPE" and result.changed) or result.receipt == "resumed":
         step.run.scrolled.add(Page.of(watcher.screen))
     if result.overtaken:
         watcher.stale = True

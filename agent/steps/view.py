@@ -1,6 +1,7 @@
 """All that a skill may see: its step, the text around it, and the phone. It changes neither run nor phone."""
 
-from collections.abc import Callable, Sequence, Set
+import math
+from collections.abc import Callable, Hashable, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -24,6 +25,10 @@ from models.screen.pages import front_package
 from models.screen.windows import once_per_screen
 from models.step import SWITCH_KINDS, VALUE, Step, resource_id, words
 from models.wording import fold, wording
+
+_ACTING = ("open", "tap", "hold", "type", *SWITCH_KINDS)
+_STUCK_FOR = 20.0
+"""Seconds, after which a list may have grown."""
 
 
 @once_per_screen
@@ -68,6 +73,7 @@ class View:
     sought_in_vain: bool = False
     """The whole page has just been searched for this step's target, and holds nothing like it."""
     _scopes: dict[ScopeKey, Scope] = field(default_factory=dict, repr=False)
+    _stuck: dict[int, float] = field(default_factory=dict, repr=False)
 
     def of(self, step: Step) -> "View":
         """The same view, for another reading of the step."""
@@ -93,6 +99,19 @@ class View:
     def is_as_opened(self) -> bool:
         """Whether the run itself has opened this page, and nothing has scrolled it since."""
         return Page.of(self.screen) not in self._scrolled
+
+    @property
+    def only_acts(self) -> bool:
+        """Whether nothing but a failure would come of the target's being missing."""
+        return self.written.kind in _ACTING and self.written.when == "always" and not self.written.unless
+
+    def note_stuck(self, end: Hashable) -> None:
+        """A list has not moved that way. A step's several searches need not each find that out."""
+        if self.only_acts:
+            self._stuck[hash((end, *self.looks))] = self.now + _STUCK_FOR
+
+    def was_stuck(self, end: Hashable) -> bool:
+        return self.now < self._stuck.get(hash((end, *self.looks)), -math.inf)
 
     @property
     def sought(self) -> int:

@@ -1,94 +1,154 @@
-"""Whole tasks through POST /execute, beside a selector script and beside the phone's own time."""
+"""Whole tasks through POST /execute, beside a tuned selector script and beside the phone's own time."""
 
+import random
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count, pairwise
 from pathlib import Path
 
-import adbutils
 import httpx
-import uiautomator2
 
 from benchmarks.serving import serving
-from benchmarks.timing import Row, milliseconds
-from emulator.virtual import DEMO_APPS, AdbServer, Delays, VirtualPhone
-from emulator.virtual.system import System
+from benchmarks.speed.script import Script
+from benchmarks.speed.tasks import Task, settings, tasks
+from benchmarks.timing import Row
+from emulator.virtual import AdbServer, Delays, Traits, VirtualPhone
+from emulator.virtual.faults import INSTANT
+from emulator.virtual.pages import App, Page
+from emulator.virtual.traits import PLAIN
 
-REALISTIC = Delays(dump=0.15, tap=0.1, transition=0.3)
-FLOOR = 1000 * (REALISTIC.tap + REALISTIC.transition + 2 * REALISTIC.dump)
-SETTINGS = "com.android.settings"
-
-Task = tuple[Sequence[str], str, str]
-"""The rows to tap, the switch's name, and its label. None needs a scroll, which a plain script would not survive."""
-TASKS: list[Task] = [
-    (("Network & internet", "Wi-Fi"), "Wi-Fi", "Use Wi-Fi"),
-    (("Network & internet", "Mobile network"), "Roaming", "Roaming"),
-    (("Connected devices", "Connection preferences"), "NFC", "NFC"),
-    (("Battery", "Battery Saver"), "Battery Saver", "Use Battery Saver"),
-    (("Sound", "Do Not Disturb"), "Do Not Disturb", "Use Do Not Disturb"),
-]
-STEPS = 4
-
-
-def rows() -> Iterator[Row]:
-    instant, slow = VirtualPhone(), VirtualPhone(delays=REALISTIC)
-    fleet = {f"phone{number}": VirtualPhone(delays=REALISTIC) for number in range(50)}
-    scripted = {"script": VirtualPhone(), "slow-script": VirtualPhone(delays=REALISTIC)}
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        AdbServer({"instant": instant, "slow": slow, **fleet}) as phones,
-        AdbServer(scripted) as others,
-        serving(phones, Path(folder)) as (_, http),
-    ):
-        adb = adbutils.AdbClient(*others.address)
-        ours, theirs, _ = _race(
-            http, "instant", instant, uiautomator2.connect(adb.device("script")), scripted["script"], 40
-        )
-        yield Row("a step, on a phone that answers at once", ours, "a selector script", theirs, 5)
-        script = uiautomator2.connect(adb.device("slow-script"))
-        alone, theirs, failures = _race(http, "slow", slow, script, scripted["slow-script"], 10)
-        yield Row("a step, with realistic delays", alone, "the floor for a settled screen", [FLOOR], 1.15, faster=False)
-        yield Row("the same", alone, f"the script ({failures} of {len(theirs)} tasks failed)", theirs, None)
-
-        def drive(name: str) -> list[float]:
-            return [_execute(http, name, fleet[name], task) for task in TASKS][1:]
-
-        with ThreadPoolExecutor(len(fleet)) as pool:
-            together = [time for times in pool.map(drive, fleet) for time in times]
-        yield Row("a step, on each of 50 such phones", together, "one phone", alone, 1.5, faster=False)
+REALISTIC = Delays(dump=0.15, tap=0.1, transition=0.3, swipe=0.9, deaf=True)
+ONE_DUMP = 1000 * (REALISTIC.tap + REALISTIC.transition + REALISTIC.dump)
+"""The floor for a step."""
+_OFF_BEAT = Delays(dump=0.12, tap=0.1, transition=0.35, swipe=0.9, deaf=True)
+"""With the realistic delays, a dump happens to start just as a transition ends."""
+_COLD = Traits(splash=1.5)
+_STEPS, _PHONES, _AT_ONCE = 4, 50, 4
+_WARM_UP = App("com.example.blank", "Blank", Page("Blank"))
+_SCRIPT = "the script"
 
 
-def _race(
-    http: httpx.Client, name: str, phone: VirtualPhone, script: uiautomator2.Device, other: VirtualPhone, count: int
-) -> tuple[list[float], list[float], int]:
-    ours, theirs, failures = [], [], 0
-    script.implicitly_wait(5)
-    for number in range(count + 1):
-        task = TASKS[number % len(TASKS)]
-        ours.append(_execute(http, name, phone, task))
-        _reset(other, task)
-        theirs.append(milliseconds(_script, script, task) / STEPS)
-        failures += number > 0 and other.state[task[1]] is not True
-    return ours[1:], theirs[1:], failures
+@dataclass(frozen=True, slots=True)
+class _Times:
+    """Of one task, in milliseconds."""
+
+    whole: float
+    touches: Sequence[float]
+    """When the phone got each input."""
 
 
-def _execute(http: httpx.Client, name: str, phone: VirtualPhone, task: Task) -> float:
-    _reset(phone, task)
-    text = f"Open Settings. Tap {task[0][0]}. Tap {task[0][1]}. Turn on {task[1]}."
-    reply = http.post("/execute", json={"instruction": text, "device": name})
-    if reply.json()["status"] != "succeeded" or phone.state[task[1]] is not True:
-        raise RuntimeError(f"{text} failed: {reply.text}")
-    return 1000 * reply.elapsed.total_seconds() / STEPS
+@dataclass(frozen=True, slots=True)
+class _Race:
+    first: _Times
+    repeated: _Times
+    script: _Times
 
 
-def _script(device: uiautomator2.Device, task: Task) -> None:
-    with suppress(uiautomator2.UiObjectNotFoundError):
-        device.app_start(SETTINGS, ".MainActivity")
-        for label in (*task[0], task[2]):
-            device(text=label).click()
+class _Track:
+    """Each race gets two new phones, so that tapwise knows none of the task's pages."""
+
+    def __init__(self, app: App, server: AdbServer, http: httpx.Client) -> None:
+        self._app, self._server, self._http, self._numbers = app, server, http, count()
+
+    def races(
+        self, some: Sequence[Task], delays: Delays = REALISTIC, traits: Traits = PLAIN, at_once: int = _AT_ONCE
+    ) -> list[_Race]:
+        with ThreadPoolExecutor(at_once) as pool:
+            return list(pool.map(lambda task: self._race(task, delays, traits), some))
+
+    def together(self, task: Task) -> list[float]:
+        names = [self._warmed_up(REALISTIC, PLAIN) for _ in range(_PHONES)]
+        with ThreadPoolExecutor(_PHONES) as pool:
+            return list(pool.map(lambda name: self._execute(name, task).whole, names))
+
+    def _race(self, task: Task, delays: Delays, traits: Traits) -> _Race:
+        name = self._warmed_up(delays, traits)
+        return _Race(self._execute(name, task), self._execute(name, task), self._script(task, delays, traits))
+
+    def _plugged_in(self, traits: Traits) -> str:
+        name = f"phone{next(self._numbers)}"
+        self._server.phones[name] = VirtualPhone([self._app, _WARM_UP], traits=traits)
+        return name
+
+    def _warmed_up(self, delays: Delays, traits: Traits) -> str:
+        """tapwise has run on it before, in another app."""
+        name = self._plugged_in(traits)
+        self._http.post("/execute", json={"instruction": "Open Blank.", "device": name}).raise_for_status()
+        self._server.phones[name].delays = delays
+        return name
+
+    def _execute(self, name: str, task: Task) -> _Times:
+        phone, start = self._begun(name)
+        run = self._http.post("/execute", json={"instruction": task.text, "device": name, "confirm": "none"}).json()
+        if run["status"] != ("succeeded" if task.key else "failed"):
+            raise RuntimeError(f"{task.text} ended as {run['status']}: {run['error'] or run['question']}")
+        return _judged(phone, task, start)
+
+    def _script(self, task: Task, delays: Delays, traits: Traits) -> _Times:
+        script = Script(self._server.address, name := self._plugged_in(traits))
+        self._server.phones[name].delays = delays
+        phone, start = self._begun(name)
+        if script.follow(self._app.package, task.hops):
+            script.sees_switch_on()
+        return _judged(phone, task, start)
+
+    def _begun(self, name: str) -> tuple[VirtualPhone, float]:
+        phone = self._server.phones[name]
+        phone.reset()
+        phone.record.inputs.clear()
+        phone.state.update({key: False for key, value in phone.state.items() if value is True})
+        return phone, time.monotonic()
 
 
-def _reset(phone: VirtualPhone, task: Task) -> None:
-    phone.system = System(DEMO_APPS, phone.clock.monotonic())
-    phone.state[task[1]] = False
+def _judged(phone: VirtualPhone, task: Task, start: float) -> _Times:
+    whole = 1000 * (time.monotonic() - start)
+    if task.key and phone.state[task.key] is not True:
+        raise RuntimeError(f"{task.text} was not done: {phone.record.taps}")
+    return _Times(whole, [1000 * (one.time - start) for one in phone.record.inputs])
+
+
+def rows(data: Path | None) -> Iterator[Row]:
+    app = settings(data)
+    every = tasks(app)
+    random.Random(0).shuffle(every)
+    straight = [task for task in every if not task.scrolls][:12]
+    scrolling = [task for task in every if task.scrolls][:16]
+    missing = [task.missing() for task in scrolling if task.hops[-1].scrolls][:4]
+    with tempfile.TemporaryDirectory() as folder, AdbServer({}) as server, serving(server, Path(folder)) as (_, http):
+        track = _Track(app, server, http)
+        track.races(straight[:1], INSTANT)
+        races = track.races(straight)
+        yield from _beside_script("a straight task", races, 1, 1)
+        ours, theirs = ([times.touches[-1] for times in side] for side in zip(*_firsts(races), strict=True))
+        yield Row("the first time, until the last touch", ours, _SCRIPT, theirs, 1)
+        yield from _beside_floor(races)
+        yield from _beside_script("a straight task, with other delays", track.races(straight, _OFF_BEAT))
+        yield from _beside_script("a task that scrolls", track.races(scrolling), 1.3, 2)
+        if missing:
+            yield from _beside_script("a missing target", track.races(missing))
+        yield from _beside_script("a cold `open`", track.races(straight[:8], traits=_COLD))
+        yield from _beside_script("a phone that answers at once", track.races(straight * 2, INSTANT, at_once=1))
+        alone = [race.first.whole for race in races]
+        yield Row("a straight task on each of 50 phones", track.together(straight[0]), "on one", alone, 1.5, False)
+
+
+def _firsts(races: Sequence[_Race]) -> list[tuple[_Times, _Times]]:
+    return [(race.first, race.script) for race in races]
+
+
+def _beside_script(
+    what: str, races: Sequence[_Race], first: float | None = None, repeated: float | None = None
+) -> Iterator[Row]:
+    theirs = [race.script.whole for race in races]
+    yield Row(what, [race.first.whole for race in races], _SCRIPT, theirs, first)
+    yield Row("the same, repeated", [race.repeated.whole for race in races], _SCRIPT, theirs, repeated)
+
+
+def _beside_floor(races: Sequence[_Race]) -> Iterator[Row]:
+    floor, repeated = "the floor of one dump a step", [race.repeated for race in races]
+    yield Row("repeated, as a whole", [one.whole for one in repeated], floor, [_STEPS * ONE_DUMP], 1.05, faster=False)
+    gaps = [later - earlier for one in repeated for earlier, later in pairwise(one.touches)]
+    yield Row("repeated, from one touch to the next", gaps, floor, [ONE_DUMP], 1.05, faster=False)

@@ -25,6 +25,10 @@ class Delays:
     frame: float = 0.0
     """For each event of a swipe, which the phone handles before it takes the next."""
     screenshot: float = 0.0
+    swipe: float = 0.0
+    """What any swipe takes beyond a tap."""
+    deaf: bool = False
+    """A touch or a swipe that comes during a transition is lost."""
 
 
 @dataclass(frozen=True, slots=True)

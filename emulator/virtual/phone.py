@@ -185,14 +185,17 @@ class VirtualPhone:
             gap = self.system.now - self.delays.tap - last[1] if last and last[0] == point else 0.0
             self.system.touch(point, long=long, double=_DOUBLE_TAP_GAP[0] <= gap <= _DOUBLE_TAP_GAP[1])
 
-        self._act("LONG_CLICK" if long else "CLICK", touch, point=point)
+        op: Op = "LONG_CLICK" if long else "CLICK"
+        if not self._swallows(op, point):
+            self._act(op, touch, point=point)
 
     def swipe(self, start: Point, end: Point, *, fling: bool = False, events: int = 0) -> None:
         def swipe() -> None:
             self.system.swipe(start, end, fling=fling)
             self.record.refreshes = self.system.refreshes
 
-        self._act("SWIPE", swipe, point=start, end=end, longer=events * self.delays.frame)
+        if not self._swallows("SWIPE", start):
+            self._act("SWIPE", swipe, point=start, end=end, longer=self.delays.swipe + events * self.delays.frame)
 
     def drag(self, start: Point, end: Point, *, events: int = 0) -> None:
         self._act("DRAG", lambda: self.system.drag(start, end), point=start, end=end, longer=events * self.delays.frame)
@@ -260,6 +263,14 @@ class VirtualPhone:
         with self._mutex:
             self.system.advance(self.clock.monotonic())
             yield self.system
+
+    def _swallows(self, op: Op, point: Point) -> bool:
+        with self._present() as system:
+            if not self.delays.deaf or system.now >= self._moving_until:
+                return False
+            self.record.add(Input(op, system.now, system.front, system.page_name, point=point, miss=True))
+        self._reply(self.delays.tap, None)
+        return True
 
     def _act(
         self,

@@ -21,7 +21,7 @@ class Input:
     end: Point | None = None
     text: str | None = None
     miss: bool = False
-    """A touch outside the targets of a scripted page."""
+    """A touch outside the targets of a scripted page, or one that a transition has swallowed."""
 
 
 @dataclass(slots=True)

@@ -53,7 +53,7 @@ def among_namesakes(survey: Survey, name: Name, signs: Signs) -> Moves[Scope | N
         yield from survey.walk("down", lambda: _ends_with_another(survey.rows, first.thing), _MOST_PAGES)
     elif repeats or len(bearers) > 1 or _is_a_persons(first.thing.label):
         yield from survey.walk("down", pages=_MOST_PAGES)
-        if repeats:
+        if repeats and not survey.began_at_top:
             yield from survey.bring(first)
             yield from survey.walk("up", pages=_MOST_PAGES)
     else:

@@ -34,8 +34,13 @@ def in_section(survey: Survey, aim: Aim) -> Moves[Scope | None]:
         found = _meant(rows, aim) if name.ordinal >= 0 else []
         return end is not None or (bool(found) and found[-1] is not survey.rows[-1])
 
-    yield from survey.jump("up", lambda: heading() or is_label())
-    has_all = yield from survey.seek(lambda: heading() or is_label())
+    def is_reached() -> bool:
+        return bool(heading()) or is_label()
+
+    # A heading that the text insists on, or a count, is worth making sure of the top for.
+    if aim.firm or name.ordinal or not survey.began_at_top:
+        yield from survey.jump("up", is_reached)
+    has_all = yield from survey.seek(is_reached)
     if is_label():
         return Scope()
     if heading():

@@ -31,6 +31,7 @@ class Survey:
         self._view, self._taps = view, taps
         self.scrolls = holder in scrollables(view.screen, sideways=False)
         self._scroller = Scroller(view, holder)
+        self.began_at_top = self._scroller.seems_at_top()
         self._restart(holder)
 
     @staticmethod

@@ -107,11 +107,7 @@ def _call_on_object(phone: VirtualPhone, method: str, selector: Selector, params
         case "scrollForward" | "scrollBackward", [vertical, _]:
             return _scroll(phone, selector, vertical, 1 if method == "scrollForward" else -1)
         case "scrollTo", [dict(wanted), vertical]:
-            wanted = _masked(wanted)
-            for direction in (-1, 1):
-                while not _find(phone.look().windows, wanted) and _scroll(phone, selector, vertical, direction):
-                    pass
-            return bool(_find(phone.look().windows, wanted))
+            return _scroll_into_view(phone, selector, _masked(wanted), vertical)
     raise RpcError("method not found", -32601)
 
 
@@ -135,6 +131,18 @@ def _set_text(phone: VirtualPhone, selector: Selector, text: str) -> bool:
     phone.touch(view.bounds.centre)
     phone.set_text(view, text)
     return True
+
+
+def _scroll_into_view(phone: VirtualPhone, selector: Selector, wanted: Selector, vertical: bool) -> bool:
+    """As UiScrollable does it: one look, back to the beginning, and then a look after each page."""
+    if _find(phone.look().windows, wanted):
+        return True
+    while _scroll(phone, selector, vertical, -1):
+        pass
+    moved = True
+    while not (found := bool(_find(phone.look().windows, wanted))) and moved:
+        moved = _scroll(phone, selector, vertical, 1)
+    return found
 
 
 def _scroll(phone: VirtualPhone, selector: Selector, vertical: bool, direction: int) -> bool:
