@@ -102,6 +102,11 @@ class Scroller:
         node = self._current()
         return node is not None and self.view.is_as_opened and seems_at_top(self.view.screen, node)
 
+    def go_back(self) -> Moves[None]:
+        """Up, as far as it has come down."""
+        while self._room and (yield from self.scroll("up")):
+            pass
+
     def turn_page(self, towards: Direction) -> Moves[bool]:
         """Move by about a full stroke, however many nudges that takes. Tells whether the list moved."""
         if towards != "up":
@@ -135,17 +140,19 @@ class Scroller:
 
     def _advance(self, towards: Direction) -> Moves[_Drag]:
         view, before, seeking = self.view, _landmarks(self._rows()), self.seeking
+        is_content = seeking is not None and seeking.has_second_best()
         # A feed that has come this far may fetch more rows without a sign, and add them out of view.
         may_grow = towards == "down" and self._room > _LONG_LIST * self.node.bounds.height
         at_end = self._last == (towards, "short") and not may_grow
-        is_content = seeking is not None and seeking.has_second_best()
-        end = (self.node.bounds, towards)
+        # A search that has nothing in hand is about to fail, and makes sure first.
+        insists = not view.only_acts or (not is_content and (may_grow or seeking is not None))
+        end = (self.node.bounds, towards, insists)
         if not self._is_fetching() and ((at_end and is_content) or view.was_stuck(end)):
             return _Drag()
         drag = yield from self._drag(towards)
         # A map or a slider may have taken the drag, or the list may be fetching more rows.
         if not drag.moved and self._current():
-            at_end = at_end or (drag.on_row and view.only_acts and (is_content or not may_grow))
+            at_end = at_end or (drag.on_row and not insists)
             if self._is_fetching():
                 yield from changes_by(view.now + _LOADING_TIME)
                 at_end = False
@@ -155,6 +162,7 @@ class Scroller:
                 drag = yield from self._drag(towards, elsewhere=True)
         if not drag.moved:
             view.note_stuck(end)
+            view.note_stuck((self.node.bounds, towards, False))
         elif drag.skipped and self.stride > 0.1 and not (seeking and seeking.has_found()):
             # A list that lands on the same rows after a shorter stroke turns by pages, and has skipped none.
             last, self._landing = self._landing, _places(self._rows())

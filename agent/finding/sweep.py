@@ -27,9 +27,16 @@ OPTIONAL_TIME = 1.5
 _WAYS: dict[Direction, Way | None] = {"down": None, "up": "up", "left": "sideways", "right": "sideways"}
 
 
-def look_for(view: View, in_view: Callable[[], bool], *, patience: float = 0.0, taps: bool = True) -> Moves[bool]:
+def look_for(
+    view: View,
+    in_view: Callable[[], bool],
+    *,
+    patience: float = 0.0,
+    taps: bool = True,
+    has_second_best: Callable[[], bool] = lambda: False,
+) -> Moves[bool]:
     """Whether it is anywhere on the page, with no question. With `patience`, a page that is loading is waited for."""
-    start, sweep = view.now, Sweep(view, in_view, taps=taps)
+    start, sweep = view.now, Sweep(view, in_view, taps=taps, has_second_best=has_second_best)
     while not in_view():
         if taps and (yield from decline_popups(view)):
             continue
@@ -37,6 +44,8 @@ def look_for(view: View, in_view: Callable[[], bool], *, patience: float = 0.0, 
             continue
         if not prompt_in_front(view.screen) and (yield from sweep.over_page()):
             break
+        if sweep.came_down:
+            yield from sweep.came_down.go_back()
         if not (yield from changes_by(start + patience)):
             return in_view()
     return True
@@ -56,7 +65,7 @@ class Sweep:
     ) -> None:
         self._view, self._in_view, self._taps, self._on_expand = view, in_view, taps, on_expand
         self._seeking, self._expanded = Seeking(in_view, has_second_best), False
-        self._came_down: Scroller | None = None
+        self.came_down: Scroller | None = None
         """The list that the last sweep left at its end."""
         self._way: Way | None = None
 
@@ -70,7 +79,7 @@ class Sweep:
                 yield press("back", does=ON_THE_WAY)
             if self._in_view():
                 return True
-        sought, self._came_down, self._way = view.sought, None, None
+        sought, self.came_down, self._way = view.sought, None, None
         known = view.way_to(sought)
         found = (known is not None and (yield from self._as_last_time(known))) or (yield from self._over_lists())
         if known or (found and self._way):
@@ -79,7 +88,7 @@ class Sweep:
 
     def back_over_page(self) -> Moves[bool]:
         """For something that the last sweep has passed."""
-        if self._came_down and (yield from self._along(self._came_down, "up")):
+        if self.came_down and (yield from self._along(self.came_down, "up")):
             return True
         return (yield from self._over_lists())
 
@@ -107,7 +116,7 @@ class Sweep:
             ):
                 return True
             if sees_all and self._seeking.has_second_best():
-                self._came_down = scroller
+                self.came_down = scroller
             elif (yield from self._along(scroller, "up", strips)):
                 return True
         if (yield from self._expand()):

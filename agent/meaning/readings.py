@@ -150,7 +150,7 @@ def _vote(view: View, rivals: Sequence[Step]) -> Moves[View]:
 
     if not is_settled():
         patience = 0 if seen or alike or apps else OPTIONAL_TIME if step.when == "if_shown" else LOAD_TIME
-        yield from look_for(view, is_settled, patience=patience, taps=not seen)
+        yield from look_for(view, is_settled, patience=patience, taps=not seen, has_second_best=lambda: alike)
     borne_out = [rival for rival in named if rival in seen]
     if first := next((rival for rival in named if rival in seen or _name(rival) in map(_name, apps)), None):
         winner = _longest(first, borne_out)

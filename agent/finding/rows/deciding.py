@@ -37,7 +37,7 @@ def decide(view: View, signs: Signs, *, taps: bool = True) -> Moves[Scope | None
     places = aim.heading or aim.row or aim.name.ordinal
     if places and aim.whole.text != aim.name.text and any(map(aim.whole.is_borne_by, app_objects(view.screen))):
         return None
-    if aim.heading and ((aim.faint and not signs.headings) or _is_around(view, aim)):
+    if aim.heading and ((aim.faint and (not signs.headings or _is_outside_lists(view))) or _is_around(view, aim)):
         aim = replace(aim, heading=None)
     if (
         aim.name.ordinal
@@ -51,6 +51,7 @@ def decide(view: View, signs: Signs, *, taps: bool = True) -> Moves[Scope | None
     if is_strip := holder in scrollables(view.screen, sideways=True):
         yield from Scroller(view, holder).to_end("right" if aim.name.ordinal < 0 else "left")
     survey = Survey(view, holder, taps=taps)
+    signs.from_top |= survey.began_at_top
     if not survey.scrolls and is_loading(view.screen) and not aim.name.bearers(survey.rows):
         return None
     try:
@@ -128,6 +129,12 @@ def _is_around(view: View, aim: Aim) -> bool:
     )
     was_opened = any(aim.is_its_place(label) for label in view.touched)
     return is_outside or was_opened or aim.is_its_place(title(view.screen)) or view.is_in_app(aim.heading.plain)
+
+
+def _is_outside_lists(view: View) -> bool:
+    """Whether the grounder is sure of a bar's icon, which no heading is over."""
+    grounding = view.ground()
+    return grounding.status == "found" and not (thing := grounding.candidates[0].object).listed and thing.role == "icon"
 
 
 def _is_in_its_words(view: View, aim: Aim) -> bool:

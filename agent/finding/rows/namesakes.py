@@ -28,6 +28,8 @@ class Signs:
     headings: bool = False
     repeats: bool = False
     """A section such as "SIM 1", or two rows of one name."""
+    from_top: bool = False
+    """The search began at the list's top, so no row of the name is above the first that it came to."""
 
     def note(self, screen: Screen) -> None:
         things = [thing for thing in app_objects(screen) if thing.listed]
@@ -53,7 +55,7 @@ def among_namesakes(survey: Survey, name: Name, signs: Signs) -> Moves[Scope | N
         yield from survey.walk("down", lambda: _ends_with_another(survey.rows, first.thing), _MOST_PAGES)
     elif repeats or len(bearers) > 1 or _is_a_persons(first.thing.label):
         yield from survey.walk("down", pages=_MOST_PAGES)
-        if repeats and not survey.began_at_top:
+        if repeats and not signs.from_top:
             yield from survey.bring(first)
             yield from survey.walk("up", pages=_MOST_PAGES)
     else:
