@@ -40,7 +40,7 @@ FAULTS = Faults(
     empty_dump=0.02,
     failed_dump=0.01,
 )
-DELAYS = Delays(dump=0.15, tap=0.1, transition=0.3, frame=0.03, screenshot=0.4)
+DELAYS = Delays(dump=0.15, tap=0.1, transition=0.3, frame=0.03, screenshot=0.4, deaf=True)
 RUNS_ON_A_PHONE = 10
 """Runs follow each other on one phone, so that most start where another left off."""
 _HARDSHIP_SHARE = 0.25

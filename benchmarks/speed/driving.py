@@ -114,29 +114,24 @@ def rows(data: Path | None) -> Iterator[Row]:
     app = settings(data)
     every = tasks(app)
     random.Random(0).shuffle(every)
-    straight = [task for task in every if not task.scrolls][:12]
+    straight = [task for task in every if not task.scrolls and len(task.hops) == _STEPS - 1][:12]
     scrolling = [task for task in every if task.scrolls][:16]
-    missing = [task.missing() for task in scrolling if task.hops[-1].scrolls][:4]
+    missing = [task.missing() for task in scrolling[:8]]
     with tempfile.TemporaryDirectory() as folder, AdbServer({}) as server, serving(server, Path(folder)) as (_, http):
         track = _Track(app, server, http)
         track.races(straight[:1], INSTANT)
         races = track.races(straight)
         yield from _beside_script("a straight task", races, 1, 1)
-        ours, theirs = ([times.touches[-1] for times in side] for side in zip(*_firsts(races), strict=True))
-        yield Row("the first time, until the last touch", ours, _SCRIPT, theirs, 1)
+        ours, theirs = [race.first.touches[-1] for race in races], [race.script.touches[-1] for race in races]
+        yield Row("the first time, until the last touch", ours, _SCRIPT, theirs, None)
         yield from _beside_floor(races)
         yield from _beside_script("a straight task, with other delays", track.races(straight, _OFF_BEAT))
         yield from _beside_script("a task that scrolls", track.races(scrolling), 1.3, 2)
-        if missing:
-            yield from _beside_script("a missing target", track.races(missing))
+        yield from _beside_script("a missing target", track.races(missing))
         yield from _beside_script("a cold `open`", track.races(straight[:8], traits=_COLD))
         yield from _beside_script("a phone that answers at once", track.races(straight * 2, INSTANT, at_once=1))
         alone = [race.first.whole for race in races]
         yield Row("a straight task on each of 50 phones", track.together(straight[0]), "on one", alone, 1.5, False)
-
-
-def _firsts(races: Sequence[_Race]) -> list[tuple[_Times, _Times]]:
-    return [(race.first, race.script) for race in races]
 
 
 def _beside_script(

@@ -1,4 +1,4 @@
-"""What tapwise is timed against: a selector script, tuned as by someone who knows the app and has read our code."""
+"""What tapwise is timed against: a selector script, tuned by someone who knows the app."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from emulator.adb import Adb, Address, Automator, Link
 from emulator.clock import REAL_TIME
 
-_WAIT = 5.0
+_WAIT = 3.0
+"""Seconds for a row to come, as tapwise allows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,8 @@ class Script:
                 device(text=hop.landmark).must_wait(timeout=_WAIT)
                 if not device(scrollable=True).scroll.to(text=hop.label):
                     return False
-            device(text=hop.label, resourceId="android:id/title").click(timeout=_WAIT)
+            if not device(text=hop.label, resourceId="android:id/title").click_exists(timeout=_WAIT):
+                return False
         return True
 
     def sees_switch_on(self) -> bool:

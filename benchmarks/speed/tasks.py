@@ -59,9 +59,9 @@ def settings(data: Path | None) -> App:
 
 
 def tasks(app: App) -> list[Task]:
-    """For each switch two pages down whose labels are all different, and which no other switch on its page shares."""
+    """For each switch at most two pages down. No label on the way has a namesake, which would confuse a script."""
     assert isinstance(app.main, Page)
-    return [task for task in _tasks(app, app.main, ()) if len(task.hops) == 3]
+    return list(_tasks(app, app.main, ()))
 
 
 def _tasks(app: App, page: Page, before: Sequence[Hop]) -> Iterator[Task]:

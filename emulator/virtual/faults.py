@@ -28,7 +28,7 @@ class Delays:
     swipe: float = 0.0
     """What any swipe takes beyond a tap."""
     deaf: bool = False
-    """A touch or a swipe that comes during a transition is lost."""
+    """A touch or a swipe is lost if it comes during the transition after a swipe or a change of page."""
 
 
 @dataclass(frozen=True, slots=True)

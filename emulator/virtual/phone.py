@@ -90,6 +90,8 @@ class VirtualPhone:
         self._planned: dict[str, list[Fault]] = {"action": [], "dump": []}
         self._popups: list[tuple[float, Page]] = []
         self._offline_until = self._stale_until = self._moving_until = float("-inf")
+        self._moves = False
+        """The last action has turned the page or scrolled it."""
         self._stale = Picture([])
         self._lifted: tuple[Point, float] | None = None
         if start:
@@ -266,7 +268,7 @@ class VirtualPhone:
 
     def _swallows(self, op: Op, point: Point) -> bool:
         with self._present() as system:
-            if not self.delays.deaf or system.now >= self._moving_until:
+            if not (self.delays.deaf and self._moves) or system.now >= self._moving_until:
                 return False
             self.record.add(Input(op, system.now, system.front, system.page_name, point=point, miss=True))
         self._reply(self.delays.tap, None)
@@ -296,7 +298,7 @@ class VirtualPhone:
             system.now += self.delays.tap + longer
             result = change()
             turned = system.visit is not before
-            fault = self._action_fault(turned)
+            fault, self._moves = self._action_fault(turned), turned or op == "SWIPE"
             if fault in ("popup", "permission"):
                 system.apply(RATE_APP if fault == "popup" else PERMISSION)
             lag = self.faults.stale_seconds if fault == "stale_dump" else 0.0
