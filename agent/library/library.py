@@ -84,8 +84,10 @@ class Library:
 
     def named(self, goal: str) -> Search | None:
         """The built-in how-to that has this very phrasing, if there are no others. This needs no encoding."""
+        if self.folder:
+            return None
         worded = worded_like(goal, _with_text(_built_in().values())) or goal
-        how_to = None if self.folder else _built_in().get(phrasing_of(worded).key)
+        how_to = _built_in().get(phrasing_of(worded).key)
         return how_to and Search("found", [Candidate(BUILT_IN, how_to, 1, opposite=False)])
 
     def gives_text(self, goal: str) -> bool:
