@@ -4,9 +4,11 @@ import os
 import sys
 import tempfile
 import time
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Annotated
@@ -19,8 +21,8 @@ from benchmarks.interfaces.ways import SERIAL, WAYS, CommandLine, Site, Way
 from benchmarks.timing import milliseconds
 from emulator.virtual import AdbServer, VirtualPhone
 
-_ENOUGH_MS = 3000
-"""A way that has spent so long on a row does not repeat it."""
+_ENOUGH = 2.0
+"""Seconds. A way that has spent so long on a row does not repeat it."""
 
 Times = dict[str, list[float]]
 """Milliseconds, by way."""
@@ -45,25 +47,40 @@ def _keep_bytecode(folder: Path) -> None:
 
 
 def _rows(folder: Path, size: int, features: Sequence[Feature], repeats: int) -> Iterator[str]:
-    """`size` is 0 for small and 1 for large. The ways take turns, so that a busy moment slows them all."""
+    """`size` is 0 for small and 1 for large."""
     folder.mkdir()
     how_tos = {goal(number): switching(3, number) for number in range(HOW_TOS[size])}
     library = write_articles(folder / "library", how_tos)
-    with ExitStack() as stack:
-        sites = {name: stack.enter_context(_site(folder / name, library, NODES[size])) for name in WAYS}
-        starts = {name: [_start(name, site) for _ in range(1 + repeats)][1:] for name, site in sites.items()}
-        yield _row("start, and run one step", f"{HOW_TOS[size]} how-tos", starts)
-        ways = {name: stack.enter_context(WAYS[name](site)) for name, site in sites.items()}
+    with ExitStack() as phones, ExitStack() as servers:
+        sites = {name: phones.enter_context(_site(folder / name, library, NODES[size])) for name in WAYS}
+        ways = {name: servers.enter_context(WAYS[name](site)) for name, site in sites.items()}
         for way in ways.values():
             _first_run(way)
         for feature in features:
-            times: Times = defaultdict(list)
-            for salt in range(1, repeats + 1):
-                for name, way in ways.items():
-                    if hasattr(way, feature.method) and sum(times.get(name, ())) < _ENOUGH_MS:
-                        way.site.phone.reset()
-                        times[name].append(milliseconds(feature.prepare(way, feature.sizes[size], salt)))
-            yield _row(feature.name, f"{feature.sizes[size]:,} {feature.unit}", times)
+            trials = {
+                name: partial(_trial, feature, size, way) for name, way in ways.items() if hasattr(way, feature.method)
+            }
+            yield _row(feature.name, f"{feature.unit}: {feature.sizes[size]:,}", _in_turns(trials, repeats))
+        servers.close()
+        # By now the bytecode and the library's index are on disk.
+        trials = {name: partial(_start, name, site) for name, site in sites.items()}
+        yield _row("start, and run one step", f"how-tos: {HOW_TOS[size]}", _in_turns(trials, repeats))
+
+
+def _in_turns(trials: Mapping[str, Callable[[int], float]], repeats: int) -> Times:
+    """The ways take turns, so that a busy moment slows them all. Each trial takes a salt."""
+    times, spent = defaultdict(list), Counter()
+    for salt, (name, trial) in product(range(1, repeats + 1), trials.items()):
+        if spent[name] < _ENOUGH:
+            started = time.perf_counter()
+            times[name].append(trial(salt))
+            spent[name] += time.perf_counter() - started
+    return times
+
+
+def _trial(feature: Feature, size: int, way: Way, salt: int) -> float:
+    way.site.phone.reset()
+    return milliseconds(feature.prepare(way, feature.sizes[size], salt))
 
 
 @contextmanager
@@ -74,7 +91,7 @@ def _site(folder: Path, library: Path, nodes: int) -> Iterator[Site]:
         yield Site(phone, adb, folder, library)
 
 
-def _start(name: str, site: Site) -> float:
+def _start(name: str, site: Site, salt: int) -> float:
     started = time.perf_counter()
     with WAYS[name](site) as way:
         _first_run(way)
