@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable
 
-.PHONY: run serve test test-fleet lint bench bench-fleet soak fuzz train modular
+.PHONY: run serve test test-fleet test-live lint lint-workflows bench bench-fleet soak fuzz train modular
 
 run: .venv/.serving
 	@$(BIN)/python -m api.demo
@@ -16,6 +16,13 @@ test: .venv/.developing
 # The fleet's tests and benchmark need the `temporal` command on the PATH.
 test-fleet: .venv/.fleet
 	$(BIN)/pytest tests/agent/fleet
+
+test-live: .venv/.serving
+	@$(BIN)/python -m benchmarks.live --device '$(DEVICE)' $(ARGS)
+
+# It needs the `actionlint` command on the PATH.
+lint-workflows:
+	actionlint .github/workflows/*.yml
 
 lint: .venv/.fleet
 	$(BIN)/ruff check .

@@ -1,10 +1,17 @@
+import os
+import shutil
+import socket
+import subprocess
+import time
 from contextlib import ExitStack
 
+import adbutils
 import pytest
 
 from emulator.action import Action
-from emulator.android import AndroidDevice
+from emulator.android import AndroidDevice, list_devices
 from emulator.clock import SimulatedClock
+from emulator.errors import NoDeviceError
 from emulator.geometry import Point
 from emulator.virtual import DEMO_APPS, AdbServer, VirtualPhone
 from emulator.virtual.pages import App, Page
@@ -61,3 +68,25 @@ def rig():
             return Rig(phone, device, server)
 
         yield make
+
+
+@pytest.fixture
+def real_adb(tmp_path, monkeypatch):
+    """The address of a private adb server, and its command line."""
+    monkeypatch.delenv("ADBUTILS_ADB_PATH")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = probe.getsockname()
+    command = [shutil.which("adb") or adbutils.adb_path(), "-P", str(address[1])]
+    quiet = {"HOME": str(tmp_path), "ADB_MDNS": "0", "ADB_EMU": "0", "ADB_USB": "0"}
+    environment = {name: value for name, value in os.environ.items() if "ADB" not in name} | quiet
+    with subprocess.Popen([*command, "nodaemon", "server"], env=environment, stderr=subprocess.DEVNULL) as server:
+        try:
+            for _ in range(500):
+                try:
+                    list_devices(address)
+                    break
+                except NoDeviceError:
+                    time.sleep(0.02)
+            yield address, lambda *words: subprocess.check_output([*command, *words], env=environment, text=True)
+        finally:
+            server.kill()

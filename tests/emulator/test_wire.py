@@ -1,8 +1,4 @@
-import os
-import shutil
 import socket
-import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import adbutils
@@ -10,8 +6,8 @@ import pytest
 import uiautomator2
 
 from emulator.action import Action
-from emulator.android import AndroidDevice, attach, list_devices
-from emulator.errors import NoDeviceError, OutcomeUnknownError, UnknownDeviceError
+from emulator.android import AndroidDevice, attach
+from emulator.errors import OutcomeUnknownError, UnknownDeviceError
 from emulator.virtual import Adbd, AdbServer, Delays, Faults, VirtualPhone
 from emulator.virtual.pages import Field, Page
 from tests.emulator.conftest import SETTINGS, Rig
@@ -28,28 +24,6 @@ def stock():
     yield connect
     for client in clients:
         client.stop_uiautomator(wait=False)
-
-
-@pytest.fixture
-def real_adb(tmp_path, monkeypatch):
-    """The address of a private adb server, and its command line."""
-    monkeypatch.delenv("ADBUTILS_ADB_PATH")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = probe.getsockname()
-    command = [shutil.which("adb") or adbutils.adb_path(), "-P", str(address[1])]
-    quiet = {"HOME": str(tmp_path), "ADB_MDNS": "0", "ADB_EMU": "0", "ADB_USB": "0"}
-    environment = {name: value for name, value in os.environ.items() if "ADB" not in name} | quiet
-    with subprocess.Popen([*command, "nodaemon", "server"], env=environment, stderr=subprocess.DEVNULL) as server:
-        try:
-            for _ in range(500):
-                try:
-                    list_devices(address)
-                    break
-                except NoDeviceError:
-                    time.sleep(0.02)
-            yield address, lambda *words: subprocess.check_output([*command, *words], env=environment, text=True)
-        finally:
-            server.kill()
 
 
 def test_a_selector_script_runs_on_the_stock_client(rig, stock):

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from emulator.virtual.apps import stored_settings
 from emulator.virtual.pages import App, permission_key
 from emulator.virtual.phone import VirtualPhone
 from emulator.virtual.traits import API_LEVELS
@@ -51,6 +52,12 @@ def _output(phone: VirtualPhone, words: list[str]) -> Outcome | str | None:
             return ""
         case ["settings", "get", "secure", "android_id"]:
             return phone.android_id
+        case ["settings", verb, table, key, *value]:
+            return _settings(phone, verb, stored_settings.SWITCHES.get((table, key), ""), value)
+        case ["cmd", "uimode", "night", *mode] if mode in ([], ["yes"], ["no"]):
+            if mode:
+                phone.state["Dark theme"] = mode == ["yes"]
+            return f"Night mode: {'yes' if phone.state.get('Dark theme') else 'no'}"
         case ["wm", "size"]:
             return f"Physical size: {DISPLAY.width}x{DISPLAY.height}"
         case ["dumpsys", "display"]:
@@ -89,10 +96,24 @@ def _output(phone: VirtualPhone, words: list[str]) -> Outcome | str | None:
         case ["am", "start", "-a", "android.intent.action.VIEW", "-d", address]:
             return _view(phone, address)
         case ["am", "start", *_] if "-n" in words[:-1]:
-            return _start(phone, words[words.index("-n") + 1])
+            return _start(phone, words[words.index("-n") + 1], afresh="--activity-clear-task" in words)
         case ["monkey", "-p", package, *_] if package in system.apps:
             phone.launch(package)
             return "Events injected: 1"
+    return None
+
+
+def _settings(phone: VirtualPhone, verb: str, switch: str, values: list[str]) -> str | None:
+    """Only the keys of this phone's switches can be written."""
+    match verb, values:
+        case "get", []:
+            return stored_settings.get(phone.state, switch) if switch in phone.state else "null"
+        case "put", [value] if switch in phone.state:
+            stored_settings.put(phone.state, switch, value)
+            return ""
+        case "delete", [] if switch in phone.state:
+            stored_settings.delete(phone.state, switch)
+            return "Deleted 1 rows"
     return None
 
 
@@ -126,11 +147,13 @@ def _view(phone: VirtualPhone, address: str) -> Outcome:
     return Outcome(f"Starting: {intent}", errors)
 
 
-def _start(phone: VirtualPhone, activity: str) -> str:
+def _start(phone: VirtualPhone, activity: str, *, afresh: bool) -> str:
     package = activity.partition("/")[0]
     starting = f"Starting: Intent {{ act=android.intent.action.MAIN cmp={activity} }}"
     if package not in phone.system.apps:
         return f"{starting}\nError type 3\nError: Activity class {{{activity}}} does not exist."
+    if afresh:
+        phone.system.stop(package)
     if phone.launch(package):
         return f"{starting}\nWarning: Activity not started, its current task has been brought to the front"
     return starting
