@@ -52,7 +52,7 @@ def test_a_search_goes_back_only_as_far_as_its_best_match(tapwise):
     assert do(t, "tap", "All apps") == (SUCCEEDED, "See all apps", "v")
 
 
-@pytest.mark.parametrize(("chosen", "offset"), [(False, 400), (True, 336)])
+@pytest.mark.parametrize(("chosen", "offset"), [(False, 400), (True, 320)])
 def test_a_list_that_opens_further_down_is_searched_upwards_too(tapwise, chosen, offset):
     options = [Radio(f"Tree {number}", key="tree", on=chosen and number == 3) for number in range(24)]
     t = opened(
