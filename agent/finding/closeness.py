@@ -3,30 +3,39 @@
 The grounder's score can't tell: it gives over 0.99 to "See all apps" for "All apps", and Settings has both on one page.
 """
 
-from models.english.targets import CALLED, CONTENTS
+from models.english.targets import CALLED, CONTENTS, THINGS
 from models.english.verbs import MAIN_SWITCH_VERBS
+from models.grounder.conflicts import is_action
 from models.grounder.grounding import Grounding
-from models.grounder.query import Query, query_of
+from models.grounder.query import query_of
 from models.languages.labels import says_on
 from models.step import SWITCH_KINDS, Step
-from models.wording import wording
+from models.wording import Wording, fold, wording
 
 
-def is_good_enough(step: Step, grounding: Grounding) -> bool:
+def is_good_enough(step: Step, quote: str, grounding: Grounding) -> bool:
     """Whether the label is the target in another spelling, with its state, or without the word for what it is."""
     if grounding.status != "found" or not (thing := grounding.candidates[0].object).touchable or step.exact:
         return False
     query, label = query_of(step), wording(thing.label)
-    forms = [label.stems]
-    if thing.switch and step.kind in SWITCH_KINDS and len(label.words) > 1:
-        forms += [label.stems[1:]] * (label.words[0] in MAIN_SWITCH_VERBS)
-        forms += [label.stems[:-1]] * (says_on(label.words[-1]) is not None)
-    return not _names(query).isdisjoint(forms)
+    names = [reading.name for reading in query.readings if reading.strictness]
+    forms = [label]
+    if step.kind not in SWITCH_KINDS:
+        names += _bare_name(query.whole, quote) * (not is_action(label))
+    elif thing.switch and len(label.words) > 1:
+        forms += [wording(" ".join(label.words[1:]))] * (label.words[0] in MAIN_SWITCH_VERBS)
+        forms += [wording(" ".join(label.words[:-1]))] * (says_on(label.words[-1]) is not None)
+    return not set(map(_unspelt, names)).isdisjoint(map(_unspelt, forms))
 
 
-def _names(query: Query) -> set[tuple[str, ...]]:
-    names = {reading.name.stems for reading in query.readings if reading.strictness}
-    names |= {name[:-1] for name in names if len(name) > 1 and name[-1] in CONTENTS}
-    if (called := CALLED.fullmatch(query.whole.plain)) and called["thing"] in CONTENTS:
-        names.add(wording(called["name"]).stems)
-    return names
+def _bare_name(target: Wording, quote: str) -> list[Wording]:
+    """The "Camera" of "the Camera folder". Without its article, that may be a label as it stands."""
+    if (called := CALLED.fullmatch(target.plain)) and called["thing"] in THINGS and called["loosely"] in (None, "with"):
+        return [wording(called["name"])]
+    name, _, noun = target.plain.rpartition(" ")
+    return [wording(name)] if name and noun in CONTENTS and f"the {target.plain}" in fold(quote) else []
+
+
+def _unspelt(name: Wording) -> object:
+    """A plural stays one, as "Download" and "Downloads" may both be rows."""
+    return name.stems, tuple(word.endswith("s") for word in name.words)

@@ -63,33 +63,18 @@ def scrollable_around(node: Node) -> Node | None:
     return holder
 
 
-def starts_whole(holder: Node) -> bool:
-    """Whether the upright list's first row is whole, as it seldom is once the list has been scrolled."""
+def seems_at_top(screen: Screen, holder: Node) -> bool:
+    """For a list that has just opened: its first row begins at its edge, and is as tall as another.
+
+    A list with a chosen option opens at that. Room above the first row may be a gap between two.
+    """
     rows = holder.children
     while len(rows) == 1 and rows[0].children:
         rows = rows[0].children
-    if not rows:
+    if any(node.selected or (node.checked and node.class_name.endswith(_OPTIONS)) for node in screen.subtree(holder)):
         return False
-    first, *others = (row.bounds for row in rows)
-    return (
-        first.top > holder.bounds.top or any(first.height == box.height for box in others[:-1]) or _is_padded(rows[0])
-    )
-
-
-def _is_padded(row: Node) -> bool:
-    """Whether there is as much room above what it holds as below. A dump cuts both at the list's edge."""
-    if not row.children:
-        return False
-    above = min(child.bounds.top for child in row.children) - row.bounds.top
-    return above >= max(row.bounds.bottom - max(child.bounds.bottom for child in row.children), 1)
-
-
-def seems_at_top(screen: Screen, holder: Node) -> bool:
-    """For a list that has just opened. One with a chosen option opens at that."""
-    chosen = any(
-        node.selected or (node.checked and node.class_name.endswith(_OPTIONS)) for node in screen.subtree(holder)
-    )
-    return starts_whole(holder) and not chosen
+    first = rows[0].bounds if rows else holder.bounds
+    return first.top == holder.bounds.top and any(first.height == row.bounds.height for row in rows[1:-1])
 
 
 def is_plain_at(screen: Screen, holder: Node, point: Point) -> bool:

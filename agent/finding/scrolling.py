@@ -77,7 +77,7 @@ class Scroller:
     """One list, followed from dump to dump.
 
     A drag down that goes on past the top refreshes a feed, reloads a web page or closes a sheet. So a full stroke goes
-    up only as far as this scroller has come down. Beyond that the finger moves no more than a nudge.
+    up only as far as the run has come down. Beyond that the finger moves no more than a nudge.
     """
 
     view: View
@@ -140,14 +140,13 @@ class Scroller:
 
     def _advance(self, towards: Direction) -> Moves[_Drag]:
         view, before, seeking = self.view, _landmarks(self._rows()), self.seeking
-        is_content = seeking is not None and seeking.has_second_best()
         # A feed that has come this far may fetch more rows without a sign, and add them out of view.
         may_grow = towards == "down" and self._room > _LONG_LIST * self.node.bounds.height
         at_end = self._last == (towards, "short") and not may_grow
         # A search that has nothing in hand is about to fail, and makes sure first.
-        insists = not view.only_acts or (not is_content and (may_grow or seeking is not None))
+        insists = not view.only_acts or may_grow or (seeking is not None and not seeking.has_second_best())
         end = (self.node.bounds, towards, insists)
-        if not self._is_fetching() and ((at_end and is_content) or view.was_stuck(end)):
+        if not self._is_fetching() and view.was_stuck(end):
             return _Drag()
         drag = yield from self._drag(towards)
         # A map or a slider may have taken the drag, or the list may be fetching more rows.
@@ -183,6 +182,7 @@ class Scroller:
         screen, node, before = self.view.screen, self._current(), self._rows()
         if not node or not (area := free_area(screen, node)):
             return _Drag()
+        self._room = max(self._room, self.view.depths.get(_position(node, before), 0))
         nudge = int(_NUDGE * max(screen.bounds.width, screen.bounds.height))
         stride = self.stride
         if self.seeking and towards == "down" and stride == STRIDE and not elsewhere:
@@ -211,6 +211,7 @@ class Scroller:
             raise StopError(Reason(Cause.CLOSED_BY_SCROLL))
         if not (result.changed and after and _places(after) != _places(before)):
             self._last, self._room = None, 0 if towards == "up" else self._room
+            self._note_depth(node, before)
             return _Drag(on_row=is_plain_at(screen, node, start))
         new = _landmarks(after)
         way = _way(old, new, OPPOSITE[towards])
@@ -219,7 +220,13 @@ class Scroller:
             self._room += min(way or 0, length + nudge)
         elif towards == "up":
             self._room = max(self._room - (length if way is None else way), 0)
+        self._note_depth(node, after)
         return _Drag(moved=True, way=way, skipped=len(old) > 2 and old.keys().isdisjoint(new))
+
+    def _note_depth(self, node: Node, rows: Rows) -> None:
+        """Rows that all look alike may look the same at any depth."""
+        if _landmarks(rows):
+            self.view.depths[_position(node, rows)] = self._room
 
     def _current(self) -> Node | None:
         old = self.node
@@ -257,6 +264,10 @@ def _longest_stride(area: Box, landmarks: dict[str, Box], floor: int) -> float:
     tops = sorted(box.top for box in landmarks.values() if box.bottom < area.bottom)[-2:]
     kept = (tops[0] - area.top) / area.height if tops else 0
     return max(STRIDE, min(kept, 2 * (floor - area.centre.y) / area.height, _LONGEST_STRIDE))
+
+
+def _position(holder: Node, rows: Rows) -> int:
+    return hash((holder.package, holder.resource_id, *_places(rows)))
 
 
 def _places(rows: Rows) -> list[tuple[str, int, int]]:

@@ -164,7 +164,7 @@ class Search:
             return True
         if not best.named and (is_nagging(view) or (not self._searched and self._sweep.folded_row())):
             return False
-        if is_good_enough(view.step, grounding):
+        if is_good_enough(view.step, view.quote, grounding):
             return True
         if self._searched:
             return not self._loose or best.object.label == self._loose.object.label

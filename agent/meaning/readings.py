@@ -144,7 +144,7 @@ def _vote(view: View, rivals: Sequence[Step]) -> Moves[View]:
         seen.update(rival for rival in named if _is_borne_out(view, rival))
         alike = alike or view.may_see(step)
         longest = _longest(named[0], worth_seeking)
-        if longest == step and step.kind != "open" and is_good_enough(step, view.ground(step)):
+        if longest == step and step.kind != "open" and is_good_enough(step, view.quote, view.ground(step)):
             return True
         return named[0] in seen and longest in seen
 

@@ -25,7 +25,7 @@ class Phone:
     outcomes: LRUCache[int, None] = field(default_factory=lambda: LRUCache(_MOST_REMEMBERED))
     """The screens that actions have led to, as the `Watcher` hashes them."""
     ways: LRUCache[int, Way | None] = field(default_factory=lambda: LRUCache(_MOST_REMEMBERED))
-    """Where rows have been found that were not further down their page, by a hash of the page and the target."""
+    """Where rows have been found that were not further down their page, by a hash of the screen and the target."""
     secrets: PhoneSecrets = field(default_factory=PhoneSecrets)
     """What earlier runs typed in secret, which the screens of a later one may show."""
     wireless: bool = False

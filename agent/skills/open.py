@@ -150,13 +150,10 @@ def _is_fresh(launch: Result) -> bool:
 
 def _looks_like_main(view: View) -> bool:
     """A page with a toolbar would have an Up button if it were an inner one. Any other must bear the app's name."""
-    return bool(title(view.screen) or dialog(view.screen)) or _bears_name(view)
-
-
-def _bears_name(view: View) -> bool:
     window = front_window(view.screen)
-    heading = title(view.screen) or next(iter(texts_in(view.screen, window) if window else ()), "")
-    return view.translation.is_name(app_name(view.target), heading)
+    heading = texts_in(view.screen, window)[:1] if window else []
+    bears_name = any(view.translation.is_name(app_name(view.target), text) for text in heading)
+    return bool(title(view.screen) or dialog(view.screen)) or bears_name
 
 
 def _leads_on(view: View) -> bool:
@@ -253,9 +250,6 @@ def _go_back(search: Search, package: str, *, fresh: bool) -> Moves[None]:
     """Press Back until the page is the one known as the app's first, or until that leaves the app, which proves it."""
     view = search.view
     if not (yield from has_started(view)) and fresh:
-        return
-    # An icon does not tell whether it started its app, so the page must say more for itself.
-    if not fresh and view.main_page(package) is None and _bears_name(view) and _leads_on(view):
         return
     fresh = fresh and (_looks_like_main(view) or _leads_on(view))
     for _ in range(_MOST_BACKS):

@@ -14,7 +14,9 @@ from agent.steps.view import View
 from emulator.action import FlowOp
 from emulator.device import Receipt
 from emulator.errors import ActionRefusedError, DeviceUnavailableError, OutcomeUnknownError
+from models.english.labels import UP_BUTTON
 from models.icons.sights import unpictured
+from models.languages.labels import may_say
 from models.screen.identity import Page
 from models.screen.objects import objects_of
 from models.wording import fold
@@ -30,7 +32,8 @@ def act(step: ActiveStep, move: Move) -> Result:
     watcher = step.run.watcher
     before = watcher.looks
     result = guide(step, move) if step.run.control.request.guide else _send(step, move)
-    if (move.action.op == "SWIPE" and result.changed) or result.receipt == "resumed":
+    goes_back = move.action.op == "KEY" or may_say(UP_BUTTON, move.label or "")
+    if ((move.action.op == "SWIPE" or goes_back) and result.changed) or result.receipt == "resumed":
         step.run.scrolled.add(Page.of(watcher.screen))
     if result.overtaken:
         watcher.stale = True

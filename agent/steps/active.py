@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice, takewhile
 
+from cachetools import LRUCache
+
 from agent.errors import NotFoundError
 from agent.runs.control import RunControl
 from agent.runs.inputs import Input, Inputs
@@ -28,6 +30,7 @@ from models.screen.identity import Page
 _STEPS_IN_SIGHT = 8
 _MOST_DECLINES = 5
 _MOST_OUTAGES = 5
+_MOST_DEPTHS = 500
 _KEEPER_PAUSE = 1.0
 
 
@@ -45,7 +48,8 @@ class ActiveRun:
         self.counter: tuple[Action, str | None] | None = None
         """The last action with its label, if that was a tap on a counter's button."""
         self.scrolled: set[Page] = set()
-        """The pages that may not be as they opened: those that the run has found open, and those it has swiped on."""
+        """Pages that may not be as they opened: the run has found them open, gone back to them or swiped on them."""
+        self.depths: LRUCache[int, int] = LRUCache(_MOST_DEPTHS)
         self.visited: dict[Page, Screen] = {}
         """In guide mode, the last screen of each page on which directions were given."""
 
@@ -187,6 +191,7 @@ class ActiveStep:
             types_secret=types_secret(request, index),
             may_decline_popup=lambda: self._declines_left > 0,
             touched=run.touched,
+            depths=run.depths,
             _scrolled=run.scrolled,
             has_adb=not (request.guide or isinstance(run.control.phone.device, RemoteDevice)),
             fill=run.values.filled,

@@ -7,7 +7,7 @@ from PIL.Image import Image
 
 from agent.codes import Cause, Reason
 from agent.errors import StopError
-from agent.steps.looks import Looks, agree, has_slid_in, looks
+from agent.steps.looks import Looks, agree, looks
 from emulator.action import Action
 from emulator.clock import Clock
 from emulator.device import Device
@@ -83,7 +83,6 @@ class Watcher:
         self.steady = bool(before) and agree(before, self.looks)
         if not self.steady and self._outcome is not None:
             self._outcomes.pop(self._outcome, None)
-        self.steady = self.steady or has_slid_in(before, self.looks, screen.bounds)
 
     def forestall(self) -> None:
         """The screen is about to be changed on purpose."""

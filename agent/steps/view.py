@@ -1,7 +1,7 @@
 """All that a skill may see: its step, the text around it, and the phone. It changes neither run nor phone."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence, Set
+from collections.abc import Callable, Hashable, MutableMapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -66,6 +66,8 @@ class View:
     """Puts in the values of a text's `${NAME}`s."""
     written: Step = field(repr=False)
     """The step as it was planned, without those values."""
+    depths: MutableMapping[int, int] = field(repr=False)
+    """How far from its top the run has brought a list, by a hash of the rows that it then showed."""
     _scrolled: Set[Page] = field(repr=False)
     _watcher: Watcher
     _grounder: Grounder
@@ -115,8 +117,8 @@ class View:
 
     @property
     def sought(self) -> int:
-        """Stands for this target on this page."""
-        return hash((Page.of(self.screen), fold(self.target)))
+        """Stands for this target from this very screen."""
+        return hash((*self.looks, fold(self.target)))
 
     def way_to(self, sought: int) -> Way | None:
         return self._phone.ways.get(sought)

@@ -32,11 +32,8 @@ THINGS = word_set(
     "record slot"
 )
 """Words that say what sort of thing a label is, and that the screen may leave unsaid."""
-CONTENTS = word_set(
-    "result suggestion album playlist song track artist folder file note task event contact conversation chat thread "
-    "story article post video product recording"
-)
-"""Those that a list shows by their bare names. A "Battery setting" or a "Night mode" may be called just that."""
+CONTENTS = word_set("suggestion album playlist song track artist folder")
+"""Those that a list shows by their bare names. An "Emergency contact" or a "Night mode" may be called just that."""
 CALLED = re.compile(
     r"(?:\w+ )?(?P<thing>\w+) (?:(?P<loosely>with|for|about)|called|named|labell?ed|titled) (?P<name>.+)"
 )

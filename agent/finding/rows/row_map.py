@@ -89,6 +89,9 @@ class RowMap:
         likely = sorted(votes, key=lambda offset: (landmarks[offset], offset in expected), reverse=True)[:_MOST_TRIED]
         misfits = {offset: self._misfits(shown, offset, exactly=reach is not None) for offset in likely}
         fitting = [offset for offset in likely if misfits[offset] == min(misfits.values()) <= votes[offset]]
+        if reach:
+            # A list that says the same twice fits as well a whole repetition away.
+            fitting = [offset for offset in fitting if offset in reach] or fitting
         if fitting and landmarks[fitting[0]] > max((landmarks[other] for other in fitting[1:]), default=0):
             return fitting[0]
         fitting = [offset for offset in fitting if offset in expected] or fitting

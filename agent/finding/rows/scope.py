@@ -48,7 +48,11 @@ class Scope:
         if not self.map or (offset := self.map.offset_of(screen)) is None:
             return []
         shown = self.map.in_view(screen, offset).items()
-        return [thing for row, thing in shown if (row in self.rows if self.rows else row.top in self.span)]
+        if not self.rows:
+            return [thing for row, thing in shown if row.top in self.span]
+        # Should the map have lost its place, another of its rows lies there.
+        others = {row.thing.label for row in self.map.rows} - {row.thing.label for row in self.rows}
+        return [thing for row, thing in shown if row in self.rows and thing.label not in others]
 
     def grounding(self, step: Step, screen: Screen, ground: Callable[[Step], Grounding]) -> Grounding:
         if not (things := self.things_on(screen)):

@@ -36,9 +36,15 @@ def test_the_virtual_phone_loses_a_touch_during_a_transition(tapwise):
     assert (t.phone.page, [one.miss for one in t.phone.record.inputs]) == ("Garden", [False, True])
 
 
-def test_a_page_that_was_seen_sliding_in_needs_one_dump_at_rest(tapwise):
-    t = tapwise(HOUSE, delays=Delays(dump=0.15, tap=0.1, transition=0.29, deaf=True))
-    assert (ending(t.do(ONWARDS)), gaps(t)) == (SUCCEEDED, [3, 3])
+@pytest.mark.parametrize("after", [0.32, 0.42])
+def test_a_row_that_comes_just_after_the_transition_moves_no_touch(tapwise, after):
+    garden = Page("Garden", [When("late", True, [Row("Offer")]), Row("Shed", tap=SHED)])
+    t = tapwise(
+        Page("House", [Row("Garden", tap=[Set("late", False), garden, Later(after, Set("late", True))])]), delays=SLOW
+    )
+    for _ in range(2):
+        assert (ending(t.do(ONWARDS)), t.taps) == (SUCCEEDED, ["Garden", "Shed", "Finish"])
+        again(t)
 
 
 def test_a_page_that_is_known_needs_one_dump_unless_a_verdict_rests_on_it(tapwise):
