@@ -1,6 +1,7 @@
 """Vectors of short texts from an encoder, cached by string."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -11,6 +12,9 @@ from numpy.typing import NDArray
 from models.runtime.batching import Batcher
 from models.runtime.sessions import CUDA, Graph, Provider
 from models.runtime.tokens import WIDTH, Tokens
+
+_BATCH_TOKENS = 128
+"""On a CPU a larger batch is no faster, and takes more memory."""
 
 
 def first_ids(tokens: Tokens, text: str, most: int) -> list[int]:
@@ -23,7 +27,7 @@ class TextEncoder:
         self.tokens, self._most_tokens = tokens, most_tokens
         self._graph = Graph(path, provider)
         self.encode: Callable[[list[str]], list[NDArray[np.float32]]] = (
-            Batcher(self.encode_together) if self._graph.provider == CUDA else self._encode_apart
+            Batcher(self.encode_together) if self._graph.provider == CUDA else self.encode_by_length
         )
         self._lock = threading.Lock()
         self.cache: LRUCache[str, NDArray[np.float32]] = LRUCache(capacity)
@@ -41,12 +45,24 @@ class TextEncoder:
         return np.array([known[text] for text in texts], np.float32).reshape(-1, WIDTH)
 
     def encode_together(self, texts: list[str], most_tokens: int | None = None) -> list[NDArray[np.float32]]:
-        ids = [first_ids(self.tokens, text, most_tokens or self._most_tokens) for text in texts]
+        return self._encoded([first_ids(self.tokens, text, most_tokens or self._most_tokens) for text in texts])
+
+    def encode_by_length(self, texts: list[str], lengths_together: int = 1) -> list[NDArray[np.float32]]:
+        """Padding wastes time and changes the last bits of a vector, which would then depend on the other texts."""
+        groups = defaultdict[int, dict[str, list[int]]](dict)
+        for text in texts:
+            ids = first_ids(self.tokens, text, self._most_tokens)
+            groups[(len(ids) - 1) // lengths_together][text] = ids
+        found: dict[str, NDArray[np.float32]] = {}
+        for group in groups.values():
+            waiting, size = list(group), _BATCH_TOKENS // max(map(len, group.values()))
+            for start in range(0, len(waiting), size):
+                batch = waiting[start : start + size]
+                found.update(zip(batch, self._encoded([group[text] for text in batch]), strict=True))
+        return [found[text] for text in texts]
+
+    def _encoded(self, ids: list[list[int]]) -> list[NDArray[np.float32]]:
         mask = np.arange(max(map(len, ids))) < np.array([len(one) for one in ids])[:, None]
         padded = np.zeros(mask.shape, np.int64)
         padded[mask] = np.concatenate(ids)
         return list(map(np.copy, self._graph(vectors=self.tokens.vectors(padded), mask=mask.astype(np.float32))[0]))
-
-    def _encode_apart(self, texts: list[str]) -> list[NDArray[np.float32]]:
-        # In a batch, int8 rounding depends on its size, and an answer would then depend on what was asked before.
-        return [self.encode_together([text])[0] for text in texts]

@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import onnx
 import torch
 from numpy.typing import NDArray
-from onnx import helper, numpy_helper
+from onnx import numpy_helper
 from torch import Tensor, nn
 
-SMALLEST_QUANTISED = 50_000
+from models.training.quantising import matrices_in, quantise
 
 
 def export(
@@ -34,7 +33,7 @@ def export(
     assert program is not None
     model = program.model_proto
     _name_weights(model.graph, module)
-    _quantise(model.graph)
+    quantise(model.graph)
     # The exporter notes the source file and line of each node, and these files are published.
     graph = model.graph
     for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
@@ -66,8 +65,7 @@ def restore(module: nn.Module, path: Path, **folded: NDArray[Any]) -> None:
     `folded` gives the parameters that the exporter has worked into constants.
     """
     stored = stored_in(path) | folded
-    for name in [name.removesuffix(".int8") for name in stored if name.endswith(".int8")]:
-        stored[name] = stored[f"{name}.int8"] * np.repeat(stored[f"{name}.scale"], 128, axis=0)
+    stored |= matrices_in(stored)
     stored |= {name.removesuffix(".T"): matrix.T for name, matrix in stored.items() if name.endswith(".T")}
     module.load_state_dict({name: torch.tensor(stored[name]) for name in module.state_dict() if name in stored}, False)
     if lost := [name for name, _ in module.named_parameters() if name not in stored]:
@@ -87,19 +85,3 @@ def _name_weights(graph: onnx.GraphProto, module: nn.Module) -> None:
             renamed[weight.name], weight.name = name, name
     for node in graph.node:
         node.input[:] = [renamed.get(name, name) for name in node.input]
-
-
-def _quantise(graph: onnx.GraphProto) -> None:
-    """Put each large matrix behind a DequantizeLinear, which onnxruntime fuses into an int8 product on the CPU."""
-    multiplied = {node.input[1] for node in graph.node if node.op_type == "MatMul"}
-    for weight in list(graph.initializer):
-        matrix = numpy_helper.to_array(weight)
-        if weight.name not in multiplied or matrix.ndim != 2 or matrix.size < SMALLEST_QUANTISED or len(matrix) % 128:
-            continue
-        blocks = matrix.reshape(-1, 128, matrix.shape[1])
-        scale = np.maximum(np.abs(blocks).max(axis=1), 1e-12) / 127
-        values = np.rint(blocks / scale[:, None]).astype(np.int8).reshape(matrix.shape)
-        names = [f"{weight.name}.int8", f"{weight.name}.scale"]
-        graph.node.insert(0, helper.make_node("DequantizeLinear", names, [weight.name], axis=0, block_size=128))
-        graph.initializer.remove(weight)
-        graph.initializer.extend(map(numpy_helper.from_array, (values, scale), names))

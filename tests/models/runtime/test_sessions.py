@@ -8,6 +8,7 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
+from onnx import TensorProto
 
 from emulator.errors import ProviderError, WeightsError
 from models.grounder.names import Names
@@ -18,20 +19,22 @@ from models.runtime.sessions import CPU, CUDA, SHIPPED_WEIGHTS, Graph
 FILES = sorted(SHIPPED_WEIGHTS.glob("*.onnx"))
 
 
-def operations(path, provider, tmp_path):
+def users_of_int8_weights(path, provider, tmp_path):
     options = runtime.session_options(provider)
     options.optimized_model_filepath = str(tmp_path / "loaded.onnx")
     onnxruntime.InferenceSession(path, options, providers=[CPU])
-    return {node.op_type for node in onnx.load(tmp_path / "loaded.onnx").graph.node}
+    graph = onnx.load(tmp_path / "loaded.onnx").graph
+    int8 = {weight.name for weight in graph.initializer if weight.data_type in (TensorProto.INT8, TensorProto.UINT8)}
+    return {node.op_type for node in graph.node if int8.intersection(node.input[:2])} - {"GatherND"}
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_the_graph_for_cuda_has_no_integer_weights_left(path, tmp_path):
-    assert not operations(path, CUDA, tmp_path) & {"DequantizeLinear", "MatMulNBits", "MatMulInteger"}
+    assert not users_of_int8_weights(path, CUDA, tmp_path)
 
 
 def test_the_graph_for_the_cpu_multiplies_in_int8(tmp_path):
-    assert "MatMulNBits" in operations(SHIPPED_WEIGHTS / "names.onnx", CPU, tmp_path)
+    assert users_of_int8_weights(SHIPPED_WEIGHTS / "names.onnx", CPU, tmp_path) == {"MatMulIntegerToFloat"}
 
 
 def test_a_session_that_fell_back_is_fatal_for_cuda_and_reopened_as_int8_for_auto(monkeypatch):
@@ -99,6 +102,12 @@ def test_the_shipped_weights_keep_to_their_size():
 def test_names_in_a_padded_batch_are_those_of_one_by_one():
     names, texts = Names(SHIPPED_WEIGHTS, "cpu"), ["wi-fi", "erase all data (factory reset)", "ok"]
     assert np.allclose(names.encode_together(texts), names.vectors(texts), atol=0.01)
+
+
+def test_a_name_has_the_same_bits_whatever_was_asked_with_it():
+    names = Names(SHIPPED_WEIGHTS, "cpu")
+    texts = ["ok", "cancel", "wi-fi", "dark theme", "erase all data (factory reset)", *map("row {}".format, range(40))]
+    assert np.array_equal(names.encode(texts)[:8], [names.encode([text])[0] for text in texts[:8]])
 
 
 def test_callers_that_wait_are_served_by_one_call():
