@@ -1,6 +1,8 @@
 """Reads a how-to into steps."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -22,6 +24,8 @@ EXTRACTOR_FILE, EXTRACTOR_TABLE = "extractor.onnx", "extractor-tokens.npy"
 
 _TWO_AT_ONCE = ThreadPoolExecutor(2, "reading")
 """For the windows of a long text. The network runs outside Python's lock."""
+_WIDE, _WIDE_TURNS = 96, threading.Semaphore(2)
+"""A window's scores grow with the square of its pieces, to some 30 MB, and the heap stays as large as all at once."""
 
 
 class Extractor:
@@ -58,6 +62,7 @@ class Extractor:
         return plan_of(plain, found, roles / np.maximum(roles.sum(-1, keepdims=True), 1e-9), convention)
 
     def score(self, window: TextWindow, convention: Convention) -> Scores:
-        *heads, roles = self._graph(vectors=self._tokens.vectors(window.ids), features=features_of(window.bits))
+        with _WIDE_TURNS if len(window.ids) > _WIDE else nullcontext():
+            *heads, roles = self._graph(vectors=self._tokens.vectors(window.ids), features=features_of(window.bits))
         kinds, flags, pointers = (output[CONVENTIONS.index(convention)] for output in heads)
         return Scores(kinds, flags, pointers, roles)

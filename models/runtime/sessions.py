@@ -66,8 +66,10 @@ def session_options(provider: str) -> Any:
     # Runs on different phones are parallel already, and a pool of spinning threads would only take their cores.
     options.intra_op_num_threads = 1
     options.enable_cpu_mem_arena = False
+    # It would keep a plan of its buffers for each shape of input that it has ever seen.
+    options.enable_mem_pattern = False
     if provider == CUDA:
-        # Lets constant folding turn each DequantizeLinear into a float weight, as CUDA has no fast int8 path.
+        # Lets constant folding turn the int8 weights into floats, as CUDA has no fast int8 path.
         options.add_session_config_entry("session.disable_quant_qdq", "1")
     return options
 
