@@ -14,6 +14,7 @@ MAX_NODES = 10_000
 MAX_DEPTH = 200
 
 _BOUNDS = re.compile(r"\[(-?\d{1,10}),\s*(-?\d{1,10})\]\[(-?\d{1,10}),\s*(-?\d{1,10})\]")
+_FIELDS = ("EditText", "AutoCompleteTextView", "SearchAutoComplete")
 _ADVICE = "Send the XML of a uiautomator dump, unchanged."
 
 
@@ -43,13 +44,10 @@ class Node:
     password: bool
     selected: bool
     visible: bool
+    editable: bool
     children: "list[Node]" = field(default_factory=list, repr=False)
     end: int = 0
     """One past the number of its last descendant."""
-
-    @property
-    def editable(self) -> bool:
-        return self.password or self.class_name.endswith(("EditText", "AutoCompleteTextView", "SearchAutoComplete"))
 
     @property
     def content(self) -> str:
@@ -126,7 +124,7 @@ def _parse(xml: str) -> etree._Element:
     # The parser would build the whole tree before its nodes could be counted.
     if xml.count("<") > 2 * MAX_NODES + 10 or xml.count("=") > 30 * MAX_NODES:
         raise _too_large()
-    parser = etree.XMLParser(resolve_entities=False, encoding="utf-8")
+    parser = etree.XMLParser(resolve_entities=False, remove_blank_text=True, collect_ids=False, encoding="utf-8")
     try:
         root = etree.fromstring(xml.encode().lstrip("\ufeff \t\r\n".encode()), parser)
     except etree.XMLSyntaxError as error:
@@ -143,7 +141,7 @@ def _node(attributes: dict[str, str], number: int, depth: int, parent: Node | No
     corners = _BOUNDS.fullmatch(get("bounds", "[0,0][0,0]"))
     if not corners:
         raise BadScreenError(f"The bounds of node {number} are not of the form [left,top][right,bottom]. {_ADVICE}")
-    order = get("drawing-order", "")
+    order, class_name, password = get("drawing-order", ""), get("class", ""), get("password") == "true"
     return Node(
         number,
         depth,
@@ -152,9 +150,9 @@ def _node(attributes: dict[str, str], number: int, depth: int, parent: Node | No
         description=get("content-desc", ""),
         hint=get("hint", ""),
         resource_id=get("resource-id", ""),
-        class_name=get("class", ""),
+        class_name=class_name,
         package=get("package", ""),
-        bounds=Box(*map(int, corners.groups())),
+        bounds=Box._make(map(int, corners.groups())),
         drawing_order=int(order[:9]) if order.isdecimal() else 0,
         checkable=get("checkable") == "true",
         checked=get("checked") == "true",
@@ -163,7 +161,8 @@ def _node(attributes: dict[str, str], number: int, depth: int, parent: Node | No
         enabled=get("enabled") != "false",
         focused=get("focused") == "true",
         scrollable=get("scrollable") == "true",
-        password=get("password") == "true",
+        password=password,
         selected=get("selected") == "true",
         visible=get("visible-to-user") != "false",
+        editable=password or class_name.endswith(_FIELDS),
     )

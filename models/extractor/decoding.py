@@ -35,6 +35,8 @@ FAINTEST = 0.01
 PLAUSIBLE, RARE = 0.01, 0.003
 """A reading that is less likely than the first is not offered to the screen. Its parts must pass the second."""
 MOST_READINGS = 5
+_OVER_HALF = -0.69
+"""A log-likelihood of "no span" that no span can beat."""
 
 Floats = NDArray[np.float32]
 Pieces = tuple[int, int]
@@ -162,21 +164,26 @@ def _spans(
     own = max(anchor_fields(kind, convention), key=lambda name: logs[FIELDS.index(name), 0, anchor])
     free = np.ones(len(window.ids), np.bool_)
     # A text to type may hold what looks like the end of a clause.
-    in_time = window.clauses <= window.clauses[anchor] + (len(free) if kind == "type" else 0)
+    openers = window.opens if kind == "type" else window.opens & (window.clauses <= window.clauses[anchor])
     spans: dict[str, Pieces] = {}
     for name in sorted(FIELDS, key=lambda name: name != own):
         starts, ends = logs[FIELDS.index(name)]
-        may_start = window.opens & in_time & (free | (name == "condition")) & ~(inside & (name == "verb"))
-        firsts = [anchor] if name == own else np.argsort(np.where(may_start, -starts, np.inf))[:4].tolist()
         best = -np.inf if name in (own, "condition") else starts[0] + ends[0]
-        for first in (first for first in firsts if may_start[first]):
+        if best > _OVER_HALF:
+            continue
+        may_start = openers if name == "condition" else openers & free & ~inside if name == "verb" else openers & free
+        firsts = [anchor] if name == own else np.where(may_start, -starts, np.inf).argsort()[:4].tolist()
+        # A span is no likelier than its start.
+        for first in (first for first in firsts if may_start[first] and starts[first] > best):
             reach = slice(
                 first, min(first + LONGEST_VERB, window.reach[first]) if name == "verb" else window.reach[first]
             )
-            may_end = window.closes[reach] & (np.logical_and.accumulate(free[reach]) | (name == "condition"))
+            may_end = window.closes[reach]
+            if name != "condition":
+                may_end = may_end & np.logical_and.accumulate(free[reach])
             fits = np.where(may_end, starts[first] + ends[reach], -np.inf)
-            if fits.max() > best:
-                best, spans[name] = fits.max(), (first, first + int(fits.argmax()))
+            if fits[last := int(fits.argmax())] > best:
+                best, spans[name] = fits[last], (first, first + last)
         if name == own:
             spans.setdefault(name, (anchor, anchor))
         if name in spans:
@@ -194,8 +201,8 @@ def _found(plain: Plain, window: TextWindow, one: _Anchored, scores: Scores, con
         return plain.span(start, end) if start < end else None
 
     spans = {name: span(name, pieces) for name, pieces in one.spans.items()}
-    step = Step(one.kind, verb=spans.get("verb"), target=spans.get("target"))
-    step = replace(step, argument=spans.get("argument"), context=spans.get("context"))
+    verb, target, argument, context, condition = map(spans.get, FIELDS)
+    step = Step(one.kind, verb=verb, target=target, argument=argument, context=context)
     flags, after = scores.flags[one.anchor, one.slot], int(scores.pointers[one.anchor, one.slot, AFTER].argmax())
     whens = softmax(flags[: len(WHENS)])
     if convention == "steps":
@@ -206,13 +213,14 @@ def _found(plain: Plain, window: TextWindow, one: _Anchored, scores: Scores, con
             step,
             when=when,
             needs_input=needs_input > LIKELY,
-            condition=spans.get("condition") if when == "if_true" else None,
+            condition=condition if when == "if_true" else None,
             expect=EXPECTS[int(flags[EXPECT:].argmax())] if expects else None,
         )
         rivals = [
             (kind, pieces and span("target", pieces), share) for kind, pieces, share in _rivals(window, one, scores)
         ]
-        step = replace(step, readings=_readings(step, rivals, needs_input))
+        if readings := _readings(step, rivals, needs_input):
+            step = replace(step, readings=readings)
     required = float(whens[0] + whens[WHENS.index("if_shown")] * (step.when == "if_shown"))
     later = int(window.starts[after]) if after > one.anchor else None
     return Found(step, int(window.starts[one.anchor]), one.slot, one.joint_weight, required, later)

@@ -8,6 +8,8 @@ from models.english.synonyms import senses
 from models.english.verbs import LABEL_VERBS
 from models.wording import Wording, wording
 
+_OPPOSITES_OF = {word: [far for near, far in OPPOSITES if word in near] for side, _ in OPPOSITES for word in side}
+
 
 class Conflict(IntEnum):
     NONE = 0
@@ -59,7 +61,7 @@ def _opposes(only_ours: set[str], only_theirs: set[str]) -> bool:
     for one, other in ((only_ours, only_theirs), (only_theirs, only_ours)):
         if any(prefix + word in other for word in one if len(word) > 2 for prefix in NEGATING_PREFIXES):
             return True
-        if any(one & side and other & opposite for side, opposite in OPPOSITES):
+        if any(other & opposite for word in one for opposite in _OPPOSITES_OF.get(word, ())):
             return True
     return any(only_ours & members and only_theirs & members for members in EXCLUSIVE_SETS)
 

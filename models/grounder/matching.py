@@ -16,7 +16,7 @@ from models.wording import Wording, wording
 
 MOST_DETAILS = 4
 _NO_MATCH = (0.0,) * 13
-SYNONYM_MEASURES = slice(9, 13)
+SYNONYM_MEASURES, _WHOLE_SYNONYMS = slice(9, 13), slice(9, 12)
 MEASURES = len(_NO_MATCH)
 
 
@@ -63,7 +63,8 @@ def match(query: Query, found: ScreenObject) -> WordMatch:
     content = wording(found.node.content if found.role == "field" and not found.node.password else "")
     others = [wording(found.identifier), wording(found.caption), content]
     own = label if found.source != "identifier" else wording("")
-    channels = tuple(_best(query, texts) for texts in ([own], details, *([text] for text in others)))
+    first, *later = [_best(query, text.plain) if text.plain else _NO_MATCH for text in (own, *others)]
+    channels = (first, _highest([_best(query, detail.plain) for detail in details if detail.plain]), *later)
     # A description is a name as much as the text is; a summary is not.
     names = {own.key, wording(found.node.description).key, others[1].key if found.role == "field" else ""}
     strictness = max((reading.strictness for reading in query.readings if reading.name.key in names), default=-1)
@@ -74,7 +75,7 @@ def match(query: Query, found: ScreenObject) -> WordMatch:
         _same_sort(query.argument.plain, f"{label.plain} {found.identifier}", content.plain)
         or share(query.verb.stems, (*label.stems, *rest)) > 0
     )
-    by_icon, by_name, by_part = (any(channel[SYNONYM_MEASURES][i] for channel in channels[:3]) for i in range(3))
+    by_icon, by_name, by_part = map(any, zip(*[channel[_WHOLE_SYNONYMS] for channel in channels[:3]], strict=True))
     synonym = by_name or ((by_icon or by_part) and (found.source != "text" or query.noun != ""))
     against = _conflict(query, found, own, rest) if strictness < 1 else Conflict.NONE
     return WordMatch(strictness, against, typed, cued, leftovers(query, own), synonym, overall, channels)
@@ -122,13 +123,11 @@ def _conflict(query: Query, found: ScreenObject, label: Wording, rest: list[str]
     return Conflict.RELATED if missing & nearest.numbers and nearest.numbers <= {*label.stems, *rest} else against
 
 
-def _best(query: Query, texts: list[Wording]) -> tuple[float, ...]:
-    rows = [
-        _measures(reading.name.plain, reading.strictness, text.plain)
-        for text in texts
-        if text.plain
-        for reading in query.readings
-    ]
+def _best(query: Query, text: str) -> tuple[float, ...]:
+    return _highest([_measures(reading.name.plain, reading.strictness, text) for reading in query.readings])
+
+
+def _highest(rows: list[tuple[float, ...]]) -> tuple[float, ...]:
     return tuple(map(max, *rows)) if len(rows) > 1 else rows[0] if rows else _NO_MATCH
 
 
@@ -165,7 +164,8 @@ def share(stems: tuple[str, ...], others: tuple[str, ...]) -> float:
             total += 1
         elif len(stem) > 3 and stem.isalpha():
             start = stem[: max(4, len(stem) - 3)]
-            total += 0.6 * any(
-                other.startswith(start) or (len(other) > 3 and stem.startswith(other)) for other in others
-            )
+            for other in others:
+                if other.startswith(start) or (len(other) > 3 and stem.startswith(other)):
+                    total += 0.6
+                    break
     return total / len(telling) if telling else 0.0

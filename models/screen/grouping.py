@@ -64,12 +64,12 @@ def is_picture(node: Node) -> bool:
 
 
 def shown_text(node: Node) -> str:
-    if node.editable or kind_of(node) in ("SeekBar", "ProgressBar", "RatingBar"):
+    if not node.text or node.editable or (kind := kind_of(node)) in ("SeekBar", "ProgressBar", "RatingBar"):
         return ""
-    if SWITCHES.get(kind_of(node)) == "switch" and may_say(SWITCH_STATE, node.text):
+    if SWITCHES.get(kind) == "switch" and may_say(SWITCH_STATE, node.text):
         return ""
     # "Off" is the name of a radio button, and only the state of a switch.
-    shows_state = _is_switch(node) and SWITCHES.get(kind_of(node)) != "radio"
+    shows_state = _is_switch(node) and SWITCHES.get(kind) != "radio"
     return "" if shows_state and SWITCH_STATE.fullmatch(node.text) else GLYPH.sub("", node.text).strip()
 
 
@@ -81,7 +81,7 @@ def _groups(nodes: list[Node], display: Box) -> list[Group]:
     for node in nodes:
         parent, owner = node.parent, owners[node.parent]
         # These lists take the touch themselves, and hand it to the row.
-        is_item = parent is not None and kind_of(parent).endswith(("ListView", "GridView"))
+        is_item = parent is not None and parent.class_name.endswith(("ListView", "GridView"))
         # Some toolkits stop calling a button clickable while it is disabled.
         is_control = _is_switch(node) or (not node.enabled and node.class_name.endswith("Button"))
         if takes_touches(node) or is_item or kind_of(node) == "SeekBar" or (owner is None and is_control):
@@ -182,17 +182,23 @@ def _gap(one: Box, other: Box) -> int:
 
 
 def _add_captions(groups: list[Group], display: Box) -> None:
+    wordless = [
+        group
+        for group in groups
+        if group.touchable and (group.node.editable or not any(map(LETTERS.search, lines_of(group))))
+    ]
+    if not wordless:
+        return
     fields = [group.node.number for group in groups if group.node.editable]
     texts = [(node, text) for group in groups for node, text in _labels_in(group, fields) if LETTERS.search(text)]
     texts.sort(key=lambda one: one[0].number)
     numbers = [node.number for node, _ in texts]
-    for group in groups:
-        if group.touchable and (group.node.editable or not any(LETTERS.search(line) for line in lines_of(group))):
-            index = bisect_left(numbers, group.node.number)
-            near = texts[max(index - 4, 0) : index + 3]
-            distances = [(_caption_distance(group.node, node, display), text) for node, text in near]
-            distance, text = min(distances, default=(1, ""))
-            group.caption = text if distance < 1 else ""
+    for group in wordless:
+        index = bisect_left(numbers, group.node.number)
+        near = texts[max(index - 4, 0) : index + 3]
+        distances = [(_caption_distance(group.node, node, display), text) for node, text in near]
+        distance, text = min(distances, default=(1, ""))
+        group.caption = text if distance < 1 else ""
 
 
 def _labels_in(group: Group, fields: list[int]) -> list[tuple[Node, str]]:

@@ -164,7 +164,7 @@ class Visibility:
             for child in top_first(node, self._screen_nodes, self._display):
                 if (shown := add(child, bool(contents))).area:
                     contents.append(shown)
-            content = around(contents)
+            content = contents[0] if len(contents) == 1 else around(contents)
             self._above[node.number] = len(self._covers)
             if not node.visible or not node.bounds.area:
                 return content

@@ -41,7 +41,9 @@ def _is_said_of_it(line: str) -> bool:
 
 def name_first(lines: list[str]) -> list[str]:
     """The same lines. A badge, an avatar's initials or "Tab 2 of 3" may be read out before the name, and is not it."""
-    if len(lines) > 1 and _KEY_LETTERS.fullmatch(lines[1]) and lines[0].isdecimal() and len(lines[0]) == 1:
+    if len(lines) < 2:
+        return lines
+    if _KEY_LETTERS.fullmatch(lines[1]) and lines[0].isdecimal() and len(lines[0]) == 1:
         # A key of a dial pad goes by its digit.
         return lines
     for place, line in enumerate(lines[:_MOST_LINES]):

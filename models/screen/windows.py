@@ -25,6 +25,7 @@ _VIDEO = re.compile(r"SurfaceView|TextureView|VideoView|(?<![a-z])pip(?![a-z])|p
 _LARGEST_NOTICE = 0.35
 _LARGEST_BUBBLE = 0.08
 _FILLS = 0.8
+_NOWHERE = Box(0, 0, 0, 0)
 
 
 def once_per_screen(compute: Callable[[Screen], T]) -> Callable[[Screen], T]:
@@ -96,7 +97,7 @@ def around(boxes: Iterable[Box]) -> Box:
     """The smallest box that holds all those with an area."""
     real = [box for box in boxes if box.right > box.left and box.bottom > box.top]
     if not real:
-        return Box(0, 0, 0, 0)
+        return _NOWHERE
     lefts, tops, rights, bottoms = zip(*real, strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 

@@ -146,10 +146,10 @@ class _Reader:
 
     def _write(self, text: str | None, *, unseen: bool = False, shown: bool = True, marks: int = 0) -> None:
         """Words that are not seen are taken all the same, so that the words after them are found in their places."""
-        within = self.within[-1]
-        for word in _WORD.finditer(unescape(text or "") if within.marks & Mark.CODE else text or ""):
+        is_code = Mark.CODE in self.within[-1].marks
+        for word in _WORD.finditer(unescape(text or "") if is_code else text or ""):
             if not word["space"]:
-                ranges = self.places.take(word[0], shown=shown and not within.marks & Mark.CODE)
+                ranges = self.places.take(word[0], shown=shown and not is_code)
                 if not unseen:
                     self._put(word[0], ranges, marks)
             elif self.letters and not unseen:
@@ -164,7 +164,7 @@ class _Reader:
             return
         self.letters += word
         self.ranges += ranges
-        if (marks := marks | self.within[-1].marks) and (length := ranges[-1][1] - ranges[0][0]):
+        if (marks := marks | int(self.within[-1].marks)) and (length := ranges[-1][1] - ranges[0][0]):
             self.marks[ranges[0][0] : ranges[-1][1]] = bytes([marks]) * length
 
     def _flush(self) -> None:
