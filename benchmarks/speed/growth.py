@@ -33,17 +33,17 @@ def rows() -> Iterator[Row]:
     def extract(steps: int, salt: int) -> None:
         extractor.extract(" ".join(f"Tap {_NAMES[(salt + number) % len(_NAMES)]}." for number in range(steps)))
 
-    yield from _tenfold(ground, 200, "grounding on {:,} nodes")
-    yield from _tenfold(extract, 20, "an article of {:,} steps")
+    yield from _tenfold(ground, 200, "grounding on {:,} nodes", 12)
+    yield from _tenfold(extract, 200, "an article of {:,} steps", 11)
     yield from _journals()
     yield from _long_service()
 
 
-def _tenfold(work: Callable[[int, int], None], size: int, what: str) -> Iterator[Row]:
+def _tenfold(work: Callable[[int, int], None], size: int, what: str, goal: int) -> Iterator[Row]:
     large, small = side_by_side(
         lambda salt: work(10 * size, 2 * salt), lambda salt: work(size, 2 * salt + 1), range(21)
     )
-    yield Row(what.format(10 * size), large, what.format(size), small, 12, faster=False)
+    yield Row(what.format(10 * size), large, what.format(size), small, goal, faster=False)
     peaks = []
     for one in (10 * size, size):
         tracemalloc.start()

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import Mock
@@ -40,7 +40,9 @@ from models.training.grounding.second_look import restored_second_look
 from models.training.rows import read_file
 
 COUNT = 100
+_VNNI = ("avx512_vnni", "avx_vnni")
 Case = tuple[Step, str]
+_CACHED = type(lru_cache(str))
 
 
 class Eager:
@@ -67,7 +69,9 @@ def eager_models(device: str) -> tuple[Extractor, Grounder]:
         restore(module, SHIPPED_WEIGHTS / file)
         served._graph = Eager(module, device)
     grounder._second_look._graph = Eager(restored_second_look(SHIPPED_WEIGHTS / SECOND_LOOK_FILE), device)
-    grounder.names.encode = grounder.names.encode_together
+    # Each call costs PyTorch more, so on a CPU it is fastest with fewer and more padded batches than ours.
+    in_batches = partial(grounder.names.encode_by_length, lengths_together=4)
+    grounder.names.encode = in_batches if device == "cpu" else grounder.names.encode_together
     return extractor, grounder
 
 
@@ -81,19 +85,34 @@ def ground(grounder: Any, case: Case, *, cached: bool) -> object:
 def model_rows(texts: list[str], cases: list[Case], provider: Provider = "cpu") -> Iterator[Row]:
     extractor, grounder = Extractor(provider=provider), Grounder(provider=provider)
     slow_extractor, slow_grounder = eager_models(provider)
-    goals = (2, 2, 2) if provider == "cuda" else (3, 3, 10)
+    goal = 3 if provider == "cpu" and any(torch.cpu.get_capabilities().get(name) for name in _VNNI) else 2
     ours, theirs = side_by_side(extractor.extract, slow_extractor.extract, texts)
-    yield Row("extraction, one instruction", ours, "PyTorch eager", theirs, goals[0])
-    for cached, what, goal in ((False, "all-new labels", goals[1]), (True, "an app seen before", goals[2])):
-        for case in cases if cached else ():
+    yield Row("extraction, one instruction", ours, "PyTorch eager", theirs, goal)
+    caches = _caches_of_words()
+
+    def timed(grounder: Grounder, case: Case, *, seen: bool = False) -> float:
+        # Both sides share these caches, so whichever went second would find its work done.
+        for cache in caches:
+            cache.cache_clear()
+        grounder.names.cache.clear()
+        if seen:
             # Another step on the same screen: its labels are known, and the step's own words are not.
             ground(grounder, (Step("tap").aimed_at("OK"), case[1]), cached=True)
-        ours, theirs = side_by_side(
-            lambda case, cached=cached: ground(grounder, case, cached=cached),
-            lambda case: ground(slow_grounder, case, cached=False),
-            cases,
-        )
-        yield Row(f"grounding, {what}", ours, "PyTorch eager, no cache", theirs, goal)
+        return milliseconds(partial(ground, cached=True), grounder, case)
+
+    turns = [(timed(grounder, case), timed(slow_grounder, case), timed(grounder, case, seen=True)) for case in cases]
+    new, eager, seen = zip(*turns[1:], strict=True)
+    yield Row("grounding, all-new labels", new, "PyTorch eager, no cache", eager, goal)
+    yield Row(
+        "grounding, an app seen before", seen, "PyTorch eager, no cache", eager, 10 if provider == "cpu" else goal
+    )
+
+
+def _caches_of_words() -> set[Any]:
+    """The bounded caches of `models`. Those without a bound hold what is loaded once."""
+    modules = [module for name, module in sys.modules.items() if name.startswith("models.")]
+    functions = {value for module in modules for value in vars(module).values() if isinstance(value, _CACHED)}
+    return {function for function in functions if function.cache_info().maxsize}
 
 
 def rows(data: Path | None) -> Iterator[Row]:
