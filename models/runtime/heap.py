@@ -4,6 +4,8 @@ import ctypes
 import os
 import sys
 
+from cachetools.func import ttl_cache
+
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 _M_ARENA_MAX = -8
 
@@ -17,3 +19,9 @@ def share_one_heap() -> None:
 def release_freed() -> None:
     if malloc_trim := getattr(_LIBC, "malloc_trim", None):
         malloc_trim(0)
+
+
+@ttl_cache(ttl=1)
+def release_now_and_then() -> None:
+    """At most once a second, as it may take 10 ms. Small things that live on keep the heap from shrinking by itself."""
+    release_freed()

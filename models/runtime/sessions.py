@@ -15,7 +15,7 @@ import numpy
 from numpy.typing import NDArray
 
 from emulator.errors import ProviderError, WeightsError
-from models.runtime.heap import release_freed
+from models.runtime.heap import release_freed, release_now_and_then
 
 # onnxruntime reads this as it is imported, and would otherwise report its use over the network.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -57,6 +57,7 @@ class Graph:
 
     def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
         outputs: list[NDArray[Any]] = self._session.run(None, inputs)
+        release_now_and_then()
         return outputs
 
 
