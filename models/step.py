@@ -96,6 +96,10 @@ class Step:
         """Whether to choose its alternative is to say that its condition holds."""
         return bool(self.option and self.condition and self.condition.text in self.option.text)
 
+    @property
+    def is_unconditional(self) -> bool:
+        return self.when == "always" and not self.unless
+
     def aimed_at(self, label: str) -> "Step":
         """The same step for a target that is not in the instruction."""
         return replace(self, target=Span(label), context=None, needs_input=False, readings=())

@@ -6,8 +6,9 @@ from dataclasses import replace
 from agent.codes import Cause
 from agent.errors import NotFoundError
 from agent.finding.choosing import confirm_label
+from agent.finding.landmarks import Direction
 from agent.finding.lists import scrollables
-from agent.finding.scrolling import Direction, stroke
+from agent.finding.scrolling import stroke
 from agent.finding.search import Search
 from agent.steps.moves import ON_THE_WAY, Move, Moves, press
 from agent.steps.view import View

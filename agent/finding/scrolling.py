@@ -1,12 +1,12 @@
 """Moves lists by swiping inside them, and never pulls one past its top."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
 from agent.codes import Cause, Reason
 from agent.errors import StopError
+from agent.finding.landmarks import Direction, Rows, landmarks_of, places, way_gone
 from agent.finding.lists import is_plain_at, seems_at_top
 from agent.steps.moves import ON_THE_WAY, Move, Moves, changes_by
 from agent.steps.view import View
@@ -16,9 +16,8 @@ from emulator.screen import Node, Screen
 from models.controls.widgets import clear_of_controls
 from models.screen.layers import free_area, is_list
 from models.screen.pages import dialog, is_launcher, is_loading
-from models.step import Step
+from models.step import SWITCH_KINDS, Step
 
-Direction = Literal["up", "down", "left", "right"]
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 
 STRIDE = 0.6
@@ -48,9 +47,6 @@ def stroke(screen: Screen, area: Box, finger: Direction, share: float = STRIDE) 
     dx = int(area.width * share / 2) * {"left": -1, "right": 1}.get(finger, 0)
     dy = int(area.height * share / 2) * {"up": -1, "down": 1}.get(finger, 0)
     return Point(x - dx, y - dy), Point(x + dx, y + dy)
-
-
-Rows = list[tuple[str, Box]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,8 +95,8 @@ class Scroller:
 
     def seems_at_top(self) -> bool:
         """Without a drag. That is likely enough only where something good is in hand already."""
-        node = self._current()
-        return node is not None and self.view.is_as_opened and seems_at_top(self.view.screen, node)
+        node, screen = self._current(), self.view.screen
+        return node is not None and self.view.bearings.is_as_opened(screen) and seems_at_top(screen, node)
 
     def go_back(self) -> Moves[None]:
         """Up, as far as it has come down."""
@@ -139,14 +135,15 @@ class Scroller:
             yield
 
     def _advance(self, towards: Direction) -> Moves[_Drag]:
-        view, before, seeking = self.view, _landmarks(self._rows()), self.seeking
+        view, before, seeking = self.view, landmarks_of(self._rows()), self.seeking
         # A feed that has come this far may fetch more rows without a sign, and add them out of view.
         may_grow = towards == "down" and self._room > _LONG_LIST * self.node.bounds.height
         at_end = self._last == (towards, "short") and not may_grow
         # A search that has nothing in hand is about to fail, and makes sure first.
-        insists = not view.only_acts or may_grow or (seeking is not None and not seeking.has_second_best())
-        end = (self.node.bounds, towards, insists)
-        if not self._is_fetching() and view.was_stuck(end):
+        only_acts, ends = _only_acts(view.written), view.bearings.ends
+        insists = not only_acts or may_grow or (seeking is not None and not seeking.has_second_best())
+        was_sure = ends.get(self._end(towards))
+        if only_acts and was_sure is not None and was_sure >= insists and not self._is_fetching():
             return _Drag()
         drag = yield from self._drag(towards)
         # A map or a slider may have taken the drag, or the list may be fetching more rows.
@@ -155,26 +152,28 @@ class Scroller:
             if self._is_fetching():
                 yield from changes_by(view.now + _LOADING_TIME)
                 at_end = False
-            if _landmarks(self._rows()).keys() - before.keys():
+            if landmarks_of(self._rows()).keys() - before.keys():
                 return _Drag(moved=True)
             if not at_end:
                 drag = yield from self._drag(towards, elsewhere=True)
         if not drag.moved:
-            view.note_stuck(end)
-            view.note_stuck((self.node.bounds, towards, False))
+            ends[self._end(towards)] = insists
         elif drag.skipped and self.stride > 0.1 and not (seeking and seeking.has_found()):
             # A list that lands on the same rows after a shorter stroke turns by pages, and has skipped none.
-            last, self._landing = self._landing, _places(self._rows())
+            last, self._landing = self._landing, places(self._rows())
             if last != self._landing:
                 yield from self._return_to(before, OPPOSITE[towards])
         return drag
+
+    def _end(self, towards: Direction) -> int:
+        return hash((self.node.bounds, towards, *self.view.looks))
 
     def _return_to(self, landmarks: dict[str, Box], towards: Direction) -> Moves[None]:
         """The list has flung past rows that were never seen: go back, and take smaller steps."""
         if towards == "up":
             self._room += int(self.stride * self.node.bounds.height)
         for _ in range(_MOST_STROKES_BACK if towards == "down" else 1):
-            if not (yield from self._drag(towards)).moved or landmarks.keys() & _landmarks(self._rows()).keys():
+            if not (yield from self._drag(towards)).moved or landmarks.keys() & landmarks_of(self._rows()).keys():
                 break
         self.stride, self._flicks = self.stride / 2, False
 
@@ -182,11 +181,11 @@ class Scroller:
         screen, node, before = self.view.screen, self._current(), self._rows()
         if not node or not (area := free_area(screen, node)):
             return _Drag()
-        self._room = max(self._room, self.view.depths.get(_position(node, before), 0))
+        self._room = max(self._room, self.view.bearings.depths.get(_position(node, before), 0))
         nudge = int(_NUDGE * max(screen.bounds.width, screen.bounds.height))
         stride = self.stride
         if self.seeking and towards == "down" and stride == STRIDE and not elsewhere:
-            stride = _longest_stride(area, _landmarks(before), screen.bounds.bottom - 2 * nudge)
+            stride = _longest_stride(area, landmarks_of(before), screen.bounds.bottom - 2 * nudge)
         line = stroke(screen, _other_part(area, towards) if elsewhere else area, OPPOSITE[towards], stride)
         if not (clear := clear_of_controls(screen, area, *line)):
             return _Drag()
@@ -197,11 +196,11 @@ class Scroller:
             # A list that coasts to its top is not refreshed. But a flick does close a sheet or a drawer.
             closes = sheet or is_launcher(screen) or area.top > screen.bounds.height // 3
             flick = self._flicks and not self._room and self._last == ("up", "freely") and not closes
-        old, length = _landmarks(before), abs(end.x - start.x) + abs(end.y - start.y)
+        old, length = landmarks_of(before), abs(end.x - start.x) + abs(end.y - start.y)
 
         def has_followed() -> bool:
             """The finger rested before it lifted, so rows that have come as far as it did will go no further."""
-            way = _way(old, _landmarks(self._rows()), OPPOSITE[towards])
+            way = way_gone(old, landmarks_of(self._rows()), OPPOSITE[towards])
             return not flick and way is not None and 0 <= length - way <= _SLOP * nudge
 
         action = Action("SWIPE", start, end, fling=flick)
@@ -209,12 +208,12 @@ class Scroller:
         after = self._rows()
         if sheet and not self._current() and not dialog(self.view.screen):
             raise StopError(Reason(Cause.CLOSED_BY_SCROLL))
-        if not (result.changed and after and _places(after) != _places(before)):
+        if not (result.changed and after and places(after) != places(before)):
             self._last, self._room = None, 0 if towards == "up" else self._room
             self._note_depth(node, before)
             return _Drag(on_row=is_plain_at(screen, node, start))
-        new = _landmarks(after)
-        way = _way(old, new, OPPOSITE[towards])
+        new = landmarks_of(after)
+        way = way_gone(old, new, OPPOSITE[towards])
         self._last = towards, "short" if way is not None and length - way > 0.6 * nudge else "freely"
         if towards == "down":
             self._room += min(way or 0, length + nudge)
@@ -225,8 +224,8 @@ class Scroller:
 
     def _note_depth(self, node: Node, rows: Rows) -> None:
         """Rows that all look alike may look the same at any depth."""
-        if _landmarks(rows):
-            self.view.depths[_position(node, rows)] = self._room
+        if landmarks_of(rows):
+            self.view.bearings.depths[_position(node, rows)] = self._room
 
     def _current(self) -> Node | None:
         old = self.node
@@ -250,6 +249,11 @@ class Scroller:
         return is_loading(self.view.screen) and any(node.class_name.endswith("ProgressBar") for node in last)
 
 
+def _only_acts(step: Step) -> bool:
+    """Whether nothing but a failure would come of its target's being missing."""
+    return step.kind in ("open", "tap", "hold", "type", *SWITCH_KINDS) and step.is_unconditional
+
+
 def _other_part(area: Box, towards: Direction) -> Box:
     """A part of the list in which a stroke starts far from where one through the whole of it does."""
     x, y = area.centre
@@ -267,27 +271,4 @@ def _longest_stride(area: Box, landmarks: dict[str, Box], floor: int) -> float:
 
 
 def _position(holder: Node, rows: Rows) -> int:
-    return hash((holder.package, holder.resource_id, *_places(rows)))
-
-
-def _places(rows: Rows) -> list[tuple[str, int, int]]:
-    return [(text, box.left, box.top) for text, box in rows]
-
-
-def _landmarks(rows: Rows) -> dict[str, Box]:
-    """The words that only one row has."""
-    counts = Counter(text for text, _ in rows)
-    return {text: box for text, box in rows if text and counts[text] == 1}
-
-
-def _way(old: dict[str, Box], new: dict[str, Box], finger: Direction) -> int | None:
-    """How far most rows went with the finger. One that an edge cuts, or that sticks to it, says nothing."""
-    axis, sign = int(finger in ("up", "down")), -1 if finger in ("up", "left") else 1
-    ways = Counter(
-        way
-        for text, box in old.items()
-        if (now := new.get(text))
-        and (now.width, now.height) == (box.width, box.height)
-        and (way := sign * (now[axis] - box[axis])) > 0
-    )
-    return ways.most_common(1)[0][0] if ways else None
+    return hash((holder.package, holder.resource_id, *places(rows)))

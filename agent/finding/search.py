@@ -12,11 +12,12 @@ from agent.finding.choosing import (
 )
 from agent.finding.closeness import is_good_enough
 from agent.finding.covers import outlast_cover, wait_out_alert, wait_out_notice, wait_out_panel
+from agent.finding.landmarks import Direction
 from agent.finding.lists import is_sideways, scrollable_around, scrollables
 from agent.finding.popups import decline_popups, is_nagging, prompt_in_front, refer_dialog
 from agent.finding.rows.deciding import decide, settle_doubt
 from agent.finding.rows.namesakes import Signs
-from agent.finding.scrolling import Direction, Scroller
+from agent.finding.scrolling import Scroller
 from agent.finding.sweep import LOAD_TIME, OPTIONAL_TIME, SPINNER_TIME, Sweep
 from agent.steps.moves import ON_THE_WAY, Depart, Moves, Settle, changes_by, press
 from agent.steps.view import View

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from agent.codes import Cause, Reason
+from agent.finding.landmarks import Direction
 from agent.finding.lists import scrollables
 from agent.finding.popups import decline_popups, prompt_in_front
-from agent.finding.scrolling import Direction, Scroller, Seeking
+from agent.finding.scrolling import Scroller, Seeking
 from agent.runs.phone import Way
 from agent.steps.moves import ON_THE_WAY, Depart, LearnWay, Move, Moves, changes_by, press
 from agent.steps.view import View

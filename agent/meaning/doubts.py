@@ -54,10 +54,18 @@ def _only_looks(step: Step) -> bool:
 def _ends_sure_setting(step: ActiveStep) -> bool:
     """Whether it is the "80%" of a bare "Set Zoom to 80%", where there is no doubt about "Set Zoom"."""
     view, before = step.view, step.view.step_before
-    if not before or before.unsure or before.when != "always" or not before.verb or before.verb != view.step.verb:
+    if not before or before.unsure or before.when != "always":
         return False
-    said = fold(step.run.control.request.quotes.of_clauses([step.index])).strip(" .!")
-    is_bare = said.startswith(fold(before.verb.text)) and said.endswith(f" to {fold(view.target)}")
+    request = step.run.control.request
+    said, value = fold(request.quotes.of_clauses([step.index])).strip(" .!"), fold(view.target)
+    if before.kind == "manual":
+        # "Drag it to 20%" may be read as a command that names no control, and a tap.
+        is_bare = said.endswith(f"{fold(request.quote(step.index - 1))} {value}") and said.endswith(f" to {value}")
+    else:
+        verb = fold(words(before.verb))
+        is_bare = (
+            bool(verb) and before.verb == view.step.verb and said.startswith(verb) and said.endswith(f" to {value}")
+        )
     return is_bare and is_definite(view.target) and not is_definite(words(before.target))
 
 

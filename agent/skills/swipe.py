@@ -6,12 +6,12 @@ from typing import cast
 
 from agent.codes import Cause, Reason
 from agent.errors import StopError
+from agent.finding.landmarks import Direction
 from agent.finding.lists import scrollable_around, scrollables
 from agent.finding.popups import decline_popups, refer_permission
 from agent.finding.scrolling import (
     OPPOSITE,
     SCROLL_PATIENCE,
-    Direction,
     Scroller,
     stroke,
 )

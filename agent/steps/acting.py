@@ -17,7 +17,6 @@ from emulator.errors import ActionRefusedError, DeviceUnavailableError, OutcomeU
 from models.english.labels import UP_BUTTON
 from models.icons.sights import unpictured
 from models.languages.labels import may_say
-from models.screen.identity import Page
 from models.screen.objects import objects_of
 from models.wording import fold
 
@@ -34,7 +33,7 @@ def act(step: ActiveStep, move: Move) -> Result:
     result = guide(step, move) if step.run.control.request.guide else _send(step, move)
     goes_back = move.action.op == "KEY" or may_say(UP_BUTTON, move.label or "")
     if ((move.action.op == "SWIPE" or goes_back) and result.changed) or result.receipt == "resumed":
-        step.run.scrolled.add(Page.of(watcher.screen))
+        step.run.bearings.may_be_scrolled(watcher.screen)
     if result.overtaken:
         watcher.stale = True
     elif move.declines_popup:
@@ -116,7 +115,7 @@ def _leads_to_touch(view: View, move: Move) -> bool:
     """Whether the screen after the move is only aimed at. No verdict may rest on what an earlier run saw."""
     steps = (view.step, *(() if move.on_the_way else view.later_steps[:1]))
     is_last = not (move.on_the_way or view.later_steps)
-    return not is_last and all(one.kind in _TOUCHING and one.when == "always" and not one.unless for one in steps)
+    return not is_last and all(one.kind in _TOUCHING and one.is_unconditional for one in steps)
 
 
 def _is_still_aimed(step: ActiveStep, move: Move) -> bool:

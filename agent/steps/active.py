@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice, takewhile
 
-from cachetools import LRUCache
-
 from agent.errors import NotFoundError
+from agent.finding.bearings import Bearings
 from agent.runs.control import RunControl
 from agent.runs.inputs import Input, Inputs
 from agent.runs.questions import Answer, Asking, understand
@@ -30,7 +29,6 @@ from models.screen.identity import Page
 _STEPS_IN_SIGHT = 8
 _MOST_DECLINES = 5
 _MOST_OUTAGES = 5
-_MOST_DEPTHS = 500
 _KEEPER_PAUSE = 1.0
 
 
@@ -47,9 +45,7 @@ class ActiveRun:
         self.touched: set[str] = set()
         self.counter: tuple[Action, str | None] | None = None
         """The last action with its label, if that was a tap on a counter's button."""
-        self.scrolled: set[Page] = set()
-        """Pages that may not be as they opened: the run has found them open, gone back to them or swiped on them."""
-        self.depths: LRUCache[int, int] = LRUCache(_MOST_DEPTHS)
+        self.bearings = Bearings(control.phone.clock)
         self.visited: dict[Page, Screen] = {}
         """In guide mode, the last screen of each page on which directions were given."""
 
@@ -92,6 +88,7 @@ class ActiveStep:
         self._awaited: dict[Asking, Answer] = {}
         self._lasting: dict[Asking, Answer] = {}
         self.view = self._view()
+        run.bearings.ends.clear()
 
     @property
     def input(self) -> Input | None:
@@ -191,8 +188,7 @@ class ActiveStep:
             types_secret=types_secret(request, index),
             may_decline_popup=lambda: self._declines_left > 0,
             touched=run.touched,
-            depths=run.depths,
-            _scrolled=run.scrolled,
+            bearings=run.bearings,
             has_adb=not (request.guide or isinstance(run.control.phone.device, RemoteDevice)),
             fill=run.values.filled,
             written=written,

@@ -6,9 +6,10 @@ from functools import cached_property
 from agent.codes import Cause, Reason
 from agent.errors import StopError
 from agent.finding.choosing import with_target
+from agent.finding.landmarks import Direction
 from agent.finding.lists import scrollables
 from agent.finding.popups import decline_popups, prompt_in_front, refer_dialog
-from agent.finding.scrolling import MAX_SWIPES, OPPOSITE, SCROLL_PATIENCE, Direction, stroke
+from agent.finding.scrolling import MAX_SWIPES, OPPOSITE, SCROLL_PATIENCE, stroke
 from agent.runs.request import Request
 from agent.skills import coded_skill
 from agent.skills.switch import state_of

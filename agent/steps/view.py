@@ -1,11 +1,11 @@
 """All that a skill may see: its step, the text around it, and the phone. It changes neither run nor phone."""
 
-import math
-from collections.abc import Callable, Hashable, MutableMapping, Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from agent.finding.apps import is_name_of, package_named
+from agent.finding.bearings import Bearings
 from agent.finding.rows.scope import Scope, ScopeKey, scope_key
 from agent.runs.inputs import Input
 from agent.runs.phone import Phone, Way
@@ -18,17 +18,12 @@ from models.grounder.grounding import Grounding, held_to_name
 from models.grounder.paraphrases import Paraphrase, paraphrases
 from models.grounder.translation import Translation
 from models.screen.grouping import LETTERS
-from models.screen.identity import Page
 from models.screen.language import is_english
 from models.screen.objects import ScreenObject
 from models.screen.pages import front_package
 from models.screen.windows import once_per_screen
 from models.step import SWITCH_KINDS, VALUE, Step, resource_id, words
 from models.wording import fold, wording
-
-_ACTING = ("open", "tap", "hold", "type", *SWITCH_KINDS)
-_STUCK_FOR = 20.0
-"""Seconds, after which a list may have grown."""
 
 
 @once_per_screen
@@ -66,16 +61,13 @@ class View:
     """Puts in the values of a text's `${NAME}`s."""
     written: Step = field(repr=False)
     """The step as it was planned, without those values."""
-    depths: MutableMapping[int, int] = field(repr=False)
-    """How far from its top the run has brought a list, by a hash of the rows that it then showed."""
-    _scrolled: Set[Page] = field(repr=False)
+    bearings: Bearings = field(repr=False)
     _watcher: Watcher
     _grounder: Grounder
     _phone: Phone
     sought_in_vain: bool = False
     """The whole page has just been searched for this step's target, and holds nothing like it."""
     _scopes: dict[ScopeKey, Scope] = field(default_factory=dict, repr=False)
-    _stuck: dict[int, float] = field(default_factory=dict, repr=False)
 
     def of(self, step: Step) -> "View":
         """The same view, for another reading of the step."""
@@ -96,24 +88,6 @@ class View:
     @property
     def now(self) -> float:
         return self._phone.clock.monotonic()
-
-    @property
-    def is_as_opened(self) -> bool:
-        """Whether the run itself has opened this page, and nothing has scrolled it since."""
-        return Page.of(self.screen) not in self._scrolled
-
-    @property
-    def only_acts(self) -> bool:
-        """Whether nothing but a failure would come of the target's being missing."""
-        return self.written.kind in _ACTING and self.written.when == "always" and not self.written.unless
-
-    def note_stuck(self, end: Hashable) -> None:
-        """A list has not moved that way. A step's several searches need not each find that out."""
-        if self.only_acts:
-            self._stuck[hash((end, *self.looks))] = self.now + _STUCK_FOR
-
-    def was_stuck(self, end: Hashable) -> bool:
-        return self.now < self._stuck.get(hash((end, *self.looks)), -math.inf)
 
     @property
     def sought(self) -> int:

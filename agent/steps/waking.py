@@ -9,7 +9,6 @@ from agent.steps.moves import ON_THE_WAY, Move, press
 from agent.steps.settle import is_bare
 from emulator.action import Action
 from emulator.screen import Screen
-from models.screen.identity import Page
 from models.screen.pages import front_package
 from models.screen.windows import SYSTEM_UI
 
@@ -53,7 +52,7 @@ def _try_to_wake(step: ActiveStep) -> bool:
         if step.view.step.kind != "open" and _is_hollow(watcher.screen):
             watcher.settle(_TREE_TIME)
         watcher.stale = False
-        step.run.scrolled.add(Page.of(watcher.screen))
+        step.run.bearings.may_be_scrolled(watcher.screen)
     if not _is_locked(step) or _wants_secret(watcher.screen):
         return True
     start, end = stroke(watcher.screen, watcher.screen.bounds, "up")

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from agent.finding.apps import SETTINGS_PACKAGE, is_settings
+from agent.finding.landmarks import Direction
 from agent.finding.lists import scrollables
 from agent.finding.popups import decline_popups
-from agent.finding.scrolling import Direction, Scroller
+from agent.finding.scrolling import Scroller
 from agent.finding.settings.names import is_page
 from agent.finding.settings.results import Hit, hits_on, search_field
 from agent.finding.sweep import LOAD_TIME, OPTIONAL_TIME, SPINNER_TIME

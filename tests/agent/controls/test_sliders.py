@@ -32,7 +32,7 @@ ASKS = ("waiting", "manual_step")
         ("Decrease Media volume by 20.", 50, 50),
         ("Move the Media volume slider to the right a bit.", 71, 95),
         ("Slide right to increase Media volume.", 71, 95),
-        ("Touch and hold the Media volume slider, then drag it to 30%.", 30, 30),
+        ("Touch and hold the Media volume slider, then drag it to 20%.", 20, 20),
         ("Mute Media volume by dragging its slider all the way to the left.", 0, 0),
     ],
 )
