@@ -10,7 +10,9 @@ from agent.speech import quoted
 from agent.steps.glosses import gloss
 from agent.steps.moves import Depart, Moves, ask
 from agent.steps.view import View
+from models.english.meaning import STATE_OF_VERB
 from models.english.prompts import ANSWERS_PROMPT
+from models.english.sentences import SENTENCE_BREAK
 from models.english.targets import OPENS_PAGE, PATH_BREAK
 from models.grounder.grounding import Candidate
 from models.grounder.query import query_of
@@ -30,7 +32,9 @@ def cleared_as_hop(search: Search, found: Candidate) -> Moves[Candidate]:
     following = next((later for later in view.later_steps if later.kind not in ("swipe", "wait")), None)
     if not following or following.kind not in _ON_A_PAGE or not following.target:
         if _says_page(view, thing):
-            yield from _ask_to_flip(view, thing, "")
+            yield from _ask_to_flip(thing, f"open {_name(view, thing)}, but here it is a switch")
+        elif state := _state_held_already(view, thing):
+            yield from _ask_to_flip(thing, f"want {_name(view, thing)} {state}, as it is")
         return found
     in_path = _is_in_path(view, following) or _says_page(view, thing)
     if not (in_path or _may_be_hop(view, thing, following)):
@@ -44,17 +48,28 @@ def cleared_as_hop(search: Search, found: Candidate) -> Moves[Candidate]:
             yield from _pass_over(Reason(Cause.MISSING_ROW, target=view.target))
     found = yield from search.reach()
     if not is_here or _leads_deeper(view, neighbour, thing):
-        yield from _ask_to_flip(view, thing, f" on the way to {quoted(words(following.target))}")
+        way = f"on the way to {quoted(words(following.target))}"
+        yield from _ask_to_flip(thing, f"open {_name(view, thing)} {way}, but here it is a switch")
     return found
 
 
-def _ask_to_flip(view: View, thing: ScreenObject, way: str) -> Moves[None]:
+def _name(view: View, thing: ScreenObject) -> str:
+    return quoted(thing.label) + gloss(view, thing.label, view.target)
+
+
+def _state_held_already(view: View, thing: ScreenObject) -> str | None:
+    """In "You can turn on logging under Settings > Record logs", the path's end is to be on, and not to be flipped."""
+    if (view.step_before and view.step_before.kind in SWITCH_KINDS) or not thing.switch:
+        return None
+    sentence = SENTENCE_BREAK.split(view.text_so_far().rpartition(view.target)[0])[-1]
+    states = {state for verb, state in STATE_OF_VERB.items() if f" {verb} " in f" {fold(sentence)} "}
+    state = "on" if thing.switch.checked else "off"
+    return state if states == {state} else None
+
+
+def _ask_to_flip(thing: ScreenObject, intent: str) -> Moves[None]:
     state = "off" if thing.switch and thing.switch.checked else "on"
-    name = quoted(thing.label) + gloss(view, thing.label, view.target)
-    message = (
-        f"The text seems to open {name}{way}, but here it is a switch. "
-        f"A tap would turn it {state}. Shall I? Say yes, or skip."
-    )
+    message = f"The text seems to {intent}. A tap would turn it {state}. Shall I? Say yes, or skip."
     yield from ask(Asking("approve", "unclear", message, about=(thing.label, state), lasting=True))
 
 

@@ -53,7 +53,7 @@ class Grounder:
 
     def _probabilities(self, query: Query, features: Features) -> Floats:
         ranked: Floats = self._graph(**features.inputs(self.names.vectors))[0][0]
-        return self._second_look.reconsidered(query, features.objects, ranked)
+        return self._second_look.reconsidered(query, features, ranked)
 
 
 def ground_with(network: Network, vectors: Vectors, thresholds: Thresholds, step: Step, screen: Screen) -> Grounding:

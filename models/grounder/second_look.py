@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.grounder.features import ROLES
+from models.grounder.features import ROLES, Features
 from models.grounder.names import token_ids
 from models.grounder.placement import Floats
 from models.grounder.query import Query
+from models.grounder.verdict import named_outright
 from models.runtime.sessions import Graph, Provider
 from models.runtime.tokens import Tokens, load_tokens
 from models.screen.objects import ScreenObject
@@ -32,11 +33,14 @@ class SecondLook:
     def __init__(self, folder: Path, provider: Provider = "auto") -> None:
         self._tokens, self._graph = load_tokens(folder), Graph(folder / SECOND_LOOK_FILE, provider)
 
-    def reconsidered(self, query: Query, objects: Sequence[ScreenObject], probabilities: Floats) -> Floats:
+    def reconsidered(self, query: Query, features: Features, probabilities: Floats) -> Floats:
         """`probabilities` are the ranker's, with "not on this screen" first."""
         if probabilities.max() >= _SURE or not query.cores:
             return probabilities
-        step, *passages = passages_of(query, objects)
+        if named_outright(query, features) == [probabilities.argmax() - 1]:
+            # The verdict would take that object whatever was read.
+            return probabilities
+        step, *passages = passages_of(query, features.objects)
         # Objects of the same words are read as one. Which of them is meant, only the ranker can tell.
         places = {passage: place for place, passage in enumerate(dict.fromkeys(passages), 1)}
         kinds, distinct = np.array([0, *map(places.get, passages)]), [step, *places]

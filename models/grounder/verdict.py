@@ -93,7 +93,7 @@ def _constrained(query: Query, features: Features, probabilities: Floats) -> tup
         scores[1:][alike] *= 0.01
     if query.kind == "type" and features.suited.any():
         scores[1:][~features.suited] *= 0.2
-    if sure := _named_outright(query, features):
+    if sure := named_outright(query, features):
         rest = np.ones(len(scores), bool)
         rest[[index + 1 for index in sure]] = False
         scores[rest] *= min(0.01 * scores[~rest].sum() / scores[rest].sum(), 1)
@@ -134,7 +134,7 @@ def _needed(query: Query, features: Features, best: int, others: list[int], thre
     return thresholds.worded if matches[best].worded or query.ordinal else thresholds.guessed
 
 
-def _named_outright(query: Query, features: Features) -> list[int]:
+def named_outright(query: Query, features: Features) -> list[int]:
     """The objects among which the answer must be, because the step gives their very name. Empty if it does not."""
     objects, matches = features.objects, features.matches
     located = bool(query.sides or query.anchor)

@@ -95,7 +95,7 @@ def in_torch(network: GroundingNetwork, names: Names, second_look: SecondLook) -
     @torch.no_grad()
     def probabilities(query: Query, features: Features) -> Floats:
         ranked: Floats = network(*map(torch.from_numpy, features.inputs(names.vectors).values()))[0].numpy()
-        return second_look.reconsidered(query, features.objects, ranked)
+        return second_look.reconsidered(query, features, ranked)
 
     return probabilities
 

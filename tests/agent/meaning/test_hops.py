@@ -29,6 +29,13 @@ def test_a_hop_that_is_a_switch_is_asked_about(tapwise, how_to, on):
     assert (ending(t.do(how_to)), t.taps) == (("waiting", "unclear"), [])
 
 
+@pytest.mark.parametrize("on", [True, False])
+def test_the_end_of_a_path_is_not_flipped_against_its_sentence(tapwise, on):
+    t = tapwise(Page("Start", [Row("Options", tap=Page("Options", [Switch("Record logs", on=on)]))]))
+    run = t.do("To turn on logging, tap Options > Record logs.")
+    assert (ending(run), t.phone.state["Record logs"]) == (("waiting", "unclear") if on else SUCCEEDED, True)
+
+
 @pytest.mark.parametrize(
     ("how_to", "row"),
     [('Tap "Wi-Fi". Tap "Wi-Fi preferences".', "Wi-Fi preferences"), ("Tap Wi-Fi > Saved networks.", "Saved networks")],
