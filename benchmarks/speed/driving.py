@@ -139,7 +139,7 @@ def _beside_script(
 ) -> Iterator[Row]:
     theirs = [race.script.whole for race in races]
     yield Row(what, [race.first.whole for race in races], _SCRIPT, theirs, first)
-    yield Row("the same, repeated", [race.repeated.whole for race in races], _SCRIPT, theirs, repeated)
+    yield Row(f"{what}, repeated", [race.repeated.whole for race in races], _SCRIPT, theirs, repeated)
 
 
 def _beside_floor(races: Sequence[_Race]) -> Iterator[Row]:
