@@ -46,7 +46,7 @@ class Wording:
     numbers: frozenset[str]
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=8192)
 def _wording(text: str) -> Wording:
     plain = fold(text)
     plain = SYMBOL_NAMES.get(plain.strip("\"'() "), plain)

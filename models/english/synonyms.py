@@ -54,7 +54,7 @@ def _index() -> dict[str, int]:
     return index
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=8192)
 def senses(stems: tuple[str, ...]) -> Senses:
     index, part = _index(), 0
     for start in range(min(len(stems), 8)):

@@ -32,7 +32,7 @@ def conflict(name: Wording, label: Wording) -> Conflict:
     return _conflict(name.plain, label.plain)
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=8192)
 def _conflict(name_text: str, label_text: str) -> Conflict:
     name, label = wording(name_text), wording(label_text)
     ours, theirs = set(name.stems), set(label.stems)

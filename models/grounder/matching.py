@@ -131,7 +131,7 @@ def _highest(rows: list[tuple[float, ...]]) -> tuple[float, ...]:
     return tuple(map(max, *rows)) if len(rows) > 1 else rows[0] if rows else _NO_MATCH
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=8192)
 def _measures(name_text: str, strictness: int, other_text: str) -> tuple[float, ...]:
     name, other = wording(name_text), wording(other_text)
     same = name.key == other.key
@@ -154,7 +154,7 @@ def _measures(name_text: str, strictness: int, other_text: str) -> tuple[float, 
     )
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=8192)
 def share(stems: tuple[str, ...], others: tuple[str, ...]) -> float:
     """How much of one text's words the other has. A word that only starts the same counts for less."""
     telling = [stem for stem in stems if stem not in SMALL_WORDS] or stems

@@ -64,7 +64,7 @@ class Judge:
             self._bias, *self._weights = stored["weights"]
             self._stems = frozenset(stored["stems"].split())
         self._encoder = load_encoder(folder, provider)
-        self.chance = lru_cache(maxsize=16_384)(self._chance)
+        self.chance = lru_cache(maxsize=8192)(self._chance)
 
     def opposes(self, name: str, label: str) -> bool:
         """Whether the label has another number, or is rather a contrary of the name."""
