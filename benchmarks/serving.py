@@ -12,12 +12,15 @@ import httpx
 from emulator.virtual import AdbServer
 
 
+def environment_for(phones: AdbServer) -> dict[str, str]:
+    host, port = phones.address
+    return os.environ | {"ANDROID_ADB_SERVER_HOST": host, "ANDROID_ADB_SERVER_PORT": str(port)}
+
+
 @contextmanager
 def serving(phones: AdbServer, data: Path, *options: str) -> Iterator[tuple[subprocess.Popen[str], httpx.Client]]:
-    host, port = phones.address
-    environment = os.environ | {"ANDROID_ADB_SERVER_HOST": host, "ANDROID_ADB_SERVER_PORT": str(port)}
     command = [sys.executable, "-m", "api", "serve", "--port", "0", "--data", str(data), *options]
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, env=environment_for(phones), stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout
             address = process.stdout.readline().split()[-1].removesuffix("/docs")

@@ -17,6 +17,8 @@ FlowKind = Literal[
 Kind = Literal[LearnedKind, FlowKind]
 FLOW_KINDS: tuple[Kind, ...] = get_args(FlowKind)
 SWITCH_KINDS: tuple[Kind, ...] = ("on", "off", "toggle")
+ACTING_KINDS: tuple[Kind, ...] = ("tap", "hold", "type", *SWITCH_KINDS)
+"""Those that act on one object of a page."""
 APP_KINDS: tuple[Kind, ...] = ("stop", "clear_data", "grant", "revoke")
 When = Literal["always", "if_shown", "if_wanted", "if_true"]
 LearnedExpect = Literal["shown", "absent", "on", "off"]

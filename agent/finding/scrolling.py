@@ -16,7 +16,7 @@ from emulator.screen import Node, Screen
 from models.controls.widgets import clear_of_controls
 from models.screen.layers import free_area, is_list
 from models.screen.pages import dialog, is_launcher, is_loading
-from models.step import SWITCH_KINDS, Step
+from models.step import ACTING_KINDS, Step
 
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 
@@ -183,9 +183,9 @@ class Scroller:
             return _Drag()
         self._room = max(self._room, self.view.bearings.depths.get(_position(node, before), 0))
         nudge = int(_NUDGE * max(screen.bounds.width, screen.bounds.height))
-        stride = self.stride
+        old, stride = landmarks_of(before), self.stride
         if self.seeking and towards == "down" and stride == STRIDE and not elsewhere:
-            stride = _longest_stride(area, landmarks_of(before), screen.bounds.bottom - 2 * nudge)
+            stride = _longest_stride(area, old, screen.bounds.bottom - 2 * nudge)
         line = stroke(screen, _other_part(area, towards) if elsewhere else area, OPPOSITE[towards], stride)
         if not (clear := clear_of_controls(screen, area, *line)):
             return _Drag()
@@ -196,7 +196,7 @@ class Scroller:
             # A list that coasts to its top is not refreshed. But a flick does close a sheet or a drawer.
             closes = sheet or is_launcher(screen) or area.top > screen.bounds.height // 3
             flick = self._flicks and not self._room and self._last == ("up", "freely") and not closes
-        old, length = landmarks_of(before), abs(end.x - start.x) + abs(end.y - start.y)
+        length = abs(end.x - start.x) + abs(end.y - start.y)
 
         def has_followed() -> bool:
             """The finger rested before it lifted, so rows that have come as far as it did will go no further."""
@@ -251,7 +251,7 @@ class Scroller:
 
 def _only_acts(step: Step) -> bool:
     """Whether nothing but a failure would come of its target's being missing."""
-    return step.kind in ("open", "tap", "hold", "type", *SWITCH_KINDS) and step.is_unconditional
+    return step.kind in ("open", *ACTING_KINDS) and step.is_unconditional
 
 
 def _other_part(area: Box, towards: Direction) -> Box:

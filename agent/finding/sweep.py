@@ -7,8 +7,8 @@ from agent.finding.landmarks import Direction
 from agent.finding.lists import scrollables
 from agent.finding.popups import decline_popups, prompt_in_front
 from agent.finding.scrolling import Scroller, Seeking
-from agent.runs.phone import Way
-from agent.steps.moves import ON_THE_WAY, Depart, LearnWay, Move, Moves, changes_by, press
+from agent.runs.phone import Whereabouts
+from agent.steps.moves import ON_THE_WAY, Depart, LearnWhereabouts, Move, Moves, changes_by, press
 from agent.steps.view import View
 from emulator.action import Action
 from emulator.screen import Node
@@ -25,7 +25,7 @@ LOAD_TIME = 3.0
 SPINNER_TIME = 15.0
 OPTIONAL_TIME = 1.5
 
-_WAYS: dict[Direction, Way | None] = {"down": None, "up": "up", "left": "sideways", "right": "sideways"}
+_WHEREABOUTS: dict[Direction, Whereabouts | None] = {"down": None, "up": "up", "left": "sideways", "right": "sideways"}
 
 
 def look_for(
@@ -68,7 +68,7 @@ class Sweep:
         self._seeking, self._expanded = Seeking(in_view, has_second_best), False
         self.came_down: Scroller | None = None
         """The list that the last sweep left at its end."""
-        self._way: Way | None = None
+        self._where: Whereabouts | None = None
 
     def over_page(self) -> Moves[bool]:
         """It stops, as do its parts, with True as soon as what is sought is in view."""
@@ -80,11 +80,11 @@ class Sweep:
                 yield press("back", does=ON_THE_WAY)
             if self._in_view():
                 return True
-        sought, self.came_down, self._way = view.sought, None, None
-        known = view.way_to(sought)
+        sought, self.came_down, self._where = view.sought, None, None
+        known = view.whereabouts_of(sought)
         found = (known is not None and (yield from self._as_last_time(known))) or (yield from self._over_lists())
-        if known or (found and self._way):
-            yield LearnWay(sought, self._way if found else None)
+        if known or (found and self._where):
+            yield LearnWhereabouts(sought, self._where if found else None)
         return found
 
     def back_over_page(self) -> Moves[bool]:
@@ -93,8 +93,8 @@ class Sweep:
             return True
         return (yield from self._over_lists())
 
-    def _as_last_time(self, way: Way) -> Moves[bool]:
-        if way == "sideways":
+    def _as_last_time(self, where: Whereabouts) -> Moves[bool]:
+        if where == "sideways":
             return (yield from self._strips(set()))
         lists = scrollables(self._view.screen, sideways=False)
         return bool(lists) and (yield from self._along(self._scroller(lists[0]), "up"))
@@ -143,7 +143,7 @@ class Sweep:
 
         for _ in range(3):
             for _ in scroller.strokes(towards):
-                self._way = _WAYS[towards]
+                self._where = _WHEREABOUTS[towards]
                 if not (yield from scroller.scroll(towards)):
                     break
                 if (yield from look()):

@@ -60,12 +60,10 @@ def _ends_sure_setting(step: ActiveStep) -> bool:
     said, value = fold(request.quotes.of_clauses([step.index])).strip(" .!"), fold(view.target)
     if before.kind == "manual":
         # "Drag it to 20%" may be read as a command that names no control, and a tap.
-        is_bare = said.endswith(f"{fold(request.quote(step.index - 1))} {value}") and said.endswith(f" to {value}")
+        is_bare = said.endswith(f"{fold(request.quote(step.index - 1))} {value}")
     else:
-        verb = fold(words(before.verb))
-        is_bare = (
-            bool(verb) and before.verb == view.step.verb and said.startswith(verb) and said.endswith(f" to {value}")
-        )
+        is_bare = before.verb is not None and before.verb == view.step.verb and said.startswith(fold(before.verb.text))
+    is_bare = is_bare and said.endswith(f" to {value}")
     return is_bare and is_definite(view.target) and not is_definite(words(before.target))
 
 

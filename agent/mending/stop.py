@@ -14,9 +14,9 @@ from agent.runs.request import Way
 from agent.safety.secrets import MASK
 from agent.undo.starting import undo_keys
 from models.extractor.branches import order_of_doing
-from models.step import SWITCH_KINDS, Span, words
+from models.step import ACTING_KINDS, SWITCH_KINDS, Span, words
 
-_AIMED = ("open", "tap", "hold", "type", "find", *SWITCH_KINDS)
+_AIMED = ("open", "find", *ACTING_KINDS)
 """An expectation is not among them, as it would pass for whatever was picked."""
 _BEFORE_ADMISSION = ("condition", "alternatives", "how_to", "ambiguous")
 """The questions that may come while a step's condition is still open. It may have to be told which row it is about."""

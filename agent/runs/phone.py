@@ -10,7 +10,7 @@ from agent.safety.secrets import PhoneSecrets
 from emulator.clock import REAL_TIME, Clock
 from emulator.device import Device
 
-Way = Literal["up", "sideways"]
+Whereabouts = Literal["up", "sideways"]
 
 _MOST_REMEMBERED = 2000
 
@@ -24,7 +24,7 @@ class Phone:
     main_pages: dict[str, object] = field(default_factory=dict)
     outcomes: LRUCache[int, None] = field(default_factory=lambda: LRUCache(_MOST_REMEMBERED))
     """The screens that actions have led to, as the `Watcher` hashes them."""
-    ways: LRUCache[int, Way | None] = field(default_factory=lambda: LRUCache(_MOST_REMEMBERED))
+    whereabouts: LRUCache[int, Whereabouts | None] = field(default_factory=lambda: LRUCache(_MOST_REMEMBERED))
     """Where rows have been found that were not further down their page, by a hash of the screen and the target."""
     secrets: PhoneSecrets = field(default_factory=PhoneSecrets)
     """What earlier runs typed in secret, which the screens of a later one may show."""

@@ -20,7 +20,7 @@ from models.languages.labels import may_say
 from models.screen.objects import objects_of
 from models.wording import fold
 
-_TOUCHING = ("open", "tap", "hold")
+_ONLY_AIMING = ("open", "tap", "hold")
 _DOUBLE_TAP_GAP = 0.06
 """Android takes two taps for a double one if they are 40 to 300 ms apart."""
 _SLOWEST_HALF = 0.6
@@ -115,7 +115,7 @@ def _leads_to_touch(view: View, move: Move) -> bool:
     """Whether the screen after the move is only aimed at. No verdict may rest on what an earlier run saw."""
     steps = (view.step, *(() if move.on_the_way else view.later_steps[:1]))
     is_last = not (move.on_the_way or view.later_steps)
-    return not is_last and all(one.kind in _TOUCHING and one.is_unconditional for one in steps)
+    return not is_last and all(one.kind in _ONLY_AIMING and one.is_unconditional for one in steps)
 
 
 def _is_still_aimed(step: ActiveStep, move: Move) -> bool:

@@ -17,7 +17,7 @@ from agent.steps.moves import (
     KeepValue,
     LearnApp,
     LearnMainPage,
-    LearnWay,
+    LearnWhereabouts,
     Move,
     Moves,
     Photograph,
@@ -72,8 +72,8 @@ def _serve(step: ActiveStep, effect: Effect) -> Result:
             learn_app(name, package, control.phone)
         case LearnMainPage(package, outline):
             control.phone.main_pages[package] = outline
-        case LearnWay(sought, way):
-            control.phone.ways[sought] = way
+        case LearnWhereabouts(sought, where):
+            control.phone.whereabouts[sought] = where
         case DeferSwitch():
             step.switch_deferred = True
         case KeepValue(name, value):

@@ -17,7 +17,7 @@ from typing import Final, Literal, ParamSpec, TypeVar
 
 from agent.codes import Cause, QuestionCode, Reason
 from agent.errors import Skip, StopError
-from agent.runs.phone import Way
+from agent.runs.phone import Whereabouts
 from agent.runs.questions import Answer, Asking
 from agent.runs.record import Outcome
 from emulator.action import Action
@@ -103,9 +103,9 @@ class LearnMainPage:
 
 
 @dataclass(frozen=True, slots=True)
-class LearnWay:
+class LearnWhereabouts:
     sought: int
-    way: Way | None
+    where: Whereabouts | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +126,7 @@ class Photograph:
 
 Effect = (
     Move | Asking | Watch | Settle | Wake | Depart | SpendInput | KeepSecret | LearnApp | LearnMainPage | DeferSwitch
-    | LearnWay | KeepValue | Photograph
+    | LearnWhereabouts | KeepValue | Photograph
 )  # fmt: skip
 
 

@@ -8,7 +8,7 @@ from agent.finding.apps import is_name_of, package_named
 from agent.finding.bearings import Bearings
 from agent.finding.rows.scope import Scope, ScopeKey, scope_key
 from agent.runs.inputs import Input
-from agent.runs.phone import Phone, Way
+from agent.runs.phone import Phone, Whereabouts
 from agent.steps.looks import Looks
 from agent.steps.moves import Moves
 from agent.steps.settle import Watcher
@@ -94,8 +94,8 @@ class View:
         """Stands for this target from this very screen."""
         return hash((*self.looks, fold(self.target)))
 
-    def way_to(self, sought: int) -> Way | None:
-        return self._phone.ways.get(sought)
+    def whereabouts_of(self, sought: int) -> Whereabouts | None:
+        return self._phone.whereabouts.get(sought)
 
     def holds_still(self, node: Node) -> bool:
         return self._watcher.holds_still(node)

@@ -1,7 +1,6 @@
 """The four ways into tapwise, as their users call them. A way lacks the methods of the features that it lacks."""
 
 import json
-import os
 import subprocess
 import sys
 import threading
@@ -18,7 +17,7 @@ from mcp import Client, StdioServerParameters
 from websockets.sync.client import connect
 
 from benchmarks.interfaces.material import write_articles
-from benchmarks.serving import serving
+from benchmarks.serving import environment_for, serving
 from emulator.android import AndroidDevice
 from emulator.virtual import AdbServer, VirtualPhone
 from examples.front_end import be_device
@@ -42,10 +41,8 @@ class Site:
 
     @property
     def environment(self) -> dict[str, str]:
-        host, port = self.adb.address
-        adb = {"ANDROID_ADB_SERVER_HOST": host, "ANDROID_ADB_SERVER_PORT": str(port)}
         own = {"TAPWISE_DEVICE": SERIAL, "TAPWISE_DATA": str(self.folder / "data")}
-        return os.environ | adb | own | {"GARDEN_PASSWORD": _SECRET["PASSWORD"]}
+        return environment_for(self.adb) | own | {"GARDEN_PASSWORD": _SECRET["PASSWORD"]}
 
 
 def ended(run: Json, status: str = "succeeded") -> Json:

@@ -20,10 +20,9 @@ from models.english.lists import NAMES_SECTION
 from models.screen.layers import visibility_of
 from models.screen.objects import ScreenObject
 from models.screen.pages import app_objects, dialog, front_window, is_heading, is_loading, title
-from models.step import SWITCH_KINDS, Span, resource_id, words
+from models.step import ACTING_KINDS, Span, resource_id, words
 from models.wording import wording
 
-_ACTING = ("tap", "hold", "type", *SWITCH_KINDS)
 _RESULTS_TIME = 1.5
 """For what a search finds to take the place of the list that was there."""
 
@@ -96,7 +95,7 @@ def _scope(view: View, survey: Survey, aim: Aim, signs: Signs) -> Moves[Scope | 
         return scope
     if aim.name.ordinal:
         return (yield from count_to(view, survey, aim.name, aim.whole))
-    if view.step.kind not in _ACTING or aim.whole.query.anchor:
+    if view.step.kind not in ACTING_KINDS or aim.whole.query.anchor:
         return None
     if singles_out(view):
         return (yield from among_namesakes(survey, aim.name, replace(signs, repeats=True)))

@@ -150,14 +150,8 @@ def _is_worth_seeking(view: View, setting: Setting) -> bool:
     """Most such steps are about no control at all, and the page is not scrolled for those."""
     is_level = (push_in(setting.value) or _unit(setting) == "%") and view.step.kind != "swipe"
     is_pair = any(other and other.verb == view.step.verb for other in (view.step_before, *view.later_steps[:1]))
-    is_pair = is_pair and not _has_field(view)
     is_likely = setting.calls_slider or setting.calls_list or is_pair or is_level
     return bool(is_likely) and not was_tapped(view, setting.name)
-
-
-def _has_field(view: View) -> bool:
-    grounding = view.ground(view.step)
-    return view.step.kind == "type" and grounding.status == "found" and grounding.candidates[0].object.role == "field"
 
 
 def _is_heading(view: View, name: str) -> bool:
