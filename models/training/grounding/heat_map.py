@@ -27,7 +27,7 @@ def draw_heat_map(grounder: PaperGrounder, embed: Callable[[str], Tensor], path:
     picture = Image.new("RGB", (len(WORDS) * (_WIDTH + _MARGIN) + _MARGIN, 2 * _HEIGHT + 5 * _MARGIN), "white")
     embedded = torch.stack([embed(word).sum(dim=0) for word in WORDS])
     projected = grounder.phrase(embedded)
-    for row, vectors in enumerate((embedded, projected - projected.mean(dim=0))):
+    for row, vectors in enumerate((grounder.name(embedded), projected - projected.mean(dim=0))):
         for column, word in enumerate(WORDS):
             cosines = correlations(grounder.place, vectors[column])
             low, high = float(cosines.min()), float(cosines.max())

@@ -7,12 +7,14 @@ from pathlib import Path
 from random import Random
 from typing import get_args
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from emulator.screen import Screen
+from models.extractor import EXTRACTOR_TABLE, Extractor
 from models.grounder.features import MOST_OBJECTS, boxes_of, cells_of
 from models.grounder.grounding import Candidate, Grounding
 from models.runtime.sessions import SHIPPED_WEIGHTS
@@ -20,8 +22,6 @@ from models.runtime.tokens import load_tokens
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.windows import windows_of
 from models.step import Kind, Step, words
-from models.training.extraction.paper import load_tuples, tuple_extract
-from models.training.extraction.tuples import TupleExtractor
 from models.training.grounding import ricosca
 from models.training.grounding.corpus import Corpus
 from models.training.grounding.evaluation import Figure, Ground, Marks, figures, mark_cases, mark_tasks
@@ -55,9 +55,9 @@ class Shown:
 class Paper:
     """What the four grounders share: the frozen extractor, the synthetic commands and the operation classifier."""
 
-    def __init__(self, extractor: TupleExtractor, corpus: Corpus, seed: int) -> None:
-        self._extractor, self._extract = extractor, cache(tuple_extract(extractor))
-        self._tokenizer, self._random = load_tokens(SHIPPED_WEIGHTS).tokenizer, Random(seed)
+    def __init__(self, corpus: Corpus, seed: int) -> None:
+        self._tokens, self._extract = load_tokens(SHIPPED_WEIGHTS, EXTRACTOR_TABLE), cache(Extractor().extract)
+        self._tokenizer, self._random = self._tokens.tokenizer, Random(seed)
         self._ids = cache(lambda text: self._tokenizer.encode(text, add_special_tokens=False).ids)
         rows = [row for row in corpus.rows("screens/screens") if row["split"] == "train"]
         screens = [corpus.screen(row["id"]) for row in rows if row.get("geometry") != "synthetic"]
@@ -66,7 +66,10 @@ class Paper:
         self._fit(self._operation, self._operation_loss, epochs=1)
 
     def embed(self, text: str) -> Tensor:
-        return self._extractor.embed(torch.tensor(self._ids(text), dtype=torch.int64))
+        return self._vectors(self._ids(text))
+
+    def _vectors(self, ids: list[int]) -> Tensor:
+        return torch.from_numpy(self._tokens.vectors(np.array(ids, np.int64)))
 
     def trained(self, encoding: Encoding, epochs: int) -> PaperGrounder:
         grounder = PaperGrounder(encoding)
@@ -125,7 +128,7 @@ class Paper:
                 ends.append(len(ids))
             places[index] = ends
         spans = torch.tensor([places[index] for index in range(len(commands))]).view(-1, 2, 2)
-        sums = nn.functional.pad(self._extractor.embed(torch.tensor(ids)).cumsum(dim=0), (0, 0, 1, 0))
+        sums = nn.functional.pad(self._vectors(ids).cumsum(dim=0), (0, 0, 1, 0))
         return commands, sums[spans[..., 1]] - sums[spans[..., 0]]
 
     def _operation_loss(self, batch: list[Shown]) -> Tensor:
@@ -151,7 +154,7 @@ def table_2(
     epochs: int = 30,
     heat_map: Path | None = None,
 ) -> dict[str, dict[str, Figure]]:
-    """Complete and partial match on the `dev` rows of `tasks/recorded`, over the extractor that `table_1` left.
+    """Complete and partial match on the `dev` rows of `tasks/recorded`, behind the shipped extractor.
 
     `labelled_steps` is the share of right objects given the labelled step, which leaves the extractor's errors out.
     `heat_map` is where to draw Figure 5, from the Transformer.
@@ -160,7 +163,7 @@ def table_2(
         raise ValueError(f"There is no grounder {', '.join(sorted(unknown))}. Choose from {', '.join(GROUNDERS)}.")
     torch.manual_seed(seed)
     corpus = Corpus.in_folder(data)
-    paper = Paper(load_tuples(checkpoints), corpus, seed)
+    paper = Paper(corpus, seed)
     tasks = [task for task in corpus.rows("tasks/recorded") if task["split"] == "dev"]
     plans = {task["text"]: paper.plan(task) for task in tasks}
     cases = [c for c in corpus.cases(lambda _: []) if (c.set, c.split) == ("task_steps", "dev") and c.box]

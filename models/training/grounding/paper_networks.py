@@ -1,4 +1,4 @@
-"""The paper's grounders, over the frozen token embeddings of its tuple extractor."""
+"""The paper's grounders, over the frozen token embeddings of the extractor."""
 
 import math
 from collections import Counter
@@ -10,19 +10,19 @@ import torch
 from torch import Tensor, nn
 
 from emulator.screen import Node
+from models.runtime.tokens import WIDTH
 from models.step import Kind
-from models.training.extraction.tuples import SIZE
 from models.training.grounding.network import ObjectEmbedding, ScreenEncoder
 
 Encoding = Literal["filter_1_gcn", "distance_gcn", "transformer"]
 
 OPERATIONS: tuple[Kind, ...] = ("tap", "type", "swipe")
-LAYERS, DROPOUT, SIGMA = 6, 0.1, 2.0
+SIZE, LAYERS, DROPOUT, SIGMA = 128, 6, 0.1, 2.0
 
 
 def perceptron(outputs: int) -> nn.Module:
     """Equations 10 and 12: a perceptron and a projection, over the sum of a phrase's token embeddings."""
-    return nn.Sequential(nn.Linear(SIZE, 4 * SIZE), nn.ReLU(), nn.Linear(4 * SIZE, outputs))
+    return nn.Sequential(nn.Linear(WIDTH, 4 * SIZE), nn.ReLU(), nn.Linear(4 * SIZE, outputs))
 
 
 def bleu(phrase: Sequence[str], name: Sequence[str]) -> float:
@@ -74,7 +74,7 @@ class GraphEncoder(nn.Module):
 class PaperGrounder(nn.Module):
     def __init__(self, encoding: Encoding) -> None:
         super().__init__()
-        self.name, self.place, self.phrase = nn.Linear(SIZE, SIZE), ObjectEmbedding(SIZE), perceptron(SIZE)
+        self.name, self.place, self.phrase = nn.Linear(WIDTH, SIZE), ObjectEmbedding(SIZE), perceptron(SIZE)
         self.encoder = (
             ScreenEncoder(SIZE, LAYERS, DROPOUT)
             if encoding == "transformer"
