@@ -1,13 +1,10 @@
 """Demonstrates, trains and scores, and prints the tables of docs/research/modular.md. Finished stages are kept."""
 
-import gzip
 import json
 import logging
-import random
-import tempfile
+import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from itertools import product
 from pathlib import Path
 from statistics import fmean
@@ -16,38 +13,27 @@ from typing import get_args
 import torch
 import typer
 
-from agent.export import demonstration_of
 from agent.runs.journal import Journal
 from agent.runs.record import Run
-from benchmarks.modular.chains import Chain, Family, chain_of
-from benchmarks.modular.looks import Look, looks_of
-from benchmarks.modular.trials import Handset, Route, Unguarded, goals_reached, guarded
+from benchmarks.modular.chains import Chain, Family, chains
+from benchmarks.modular.demonstrations import write_demonstrations
+from benchmarks.modular.looks import looks_of
+from benchmarks.modular.trials import Handset, Route, Unguarded, goals_reached, guarded, scratch_journal
 from models.grounder.grounder import Grounder
 from models.policy.policy import MODULES, Policy
+from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.training.grounding.corpus import Corpus
 from models.training.modular.alfred import score_on_alfred
-from models.training.modular.recipe import train
+from models.training.modular.recipe import Effort, train
 
 Marks = dict[tuple[str, str, str], dict[int, list[float]]]
 """By condition, policy and measure, and then by seed."""
 
+EFFORT = Effort(
+    controller_epochs=5, controller_rate=1e-2, first_epochs=10, first_rate=1e-2, further_epochs=5, further_rate=5e-3
+)
 LEARNED = ("monolithic", "modular")
 _GUARDED = ("done", "stopped", "wrong touch", "false success")
-
-
-def chains(looks: Sequence[Look], family: Family, count: int, seed: str) -> Iterator[Chain]:
-    chance = random.Random(seed)
-    return (chain_of(chance.choice(looks), family, chance) for _ in range(count))
-
-
-def demonstrate(given: Iterator[Chain], grounder: Grounder, journal: Journal, path: Path) -> None:
-    """Write the runs of the coded skills that did every step right, as tasks."""
-    lines = []
-    for chain in given:
-        run, route = guarded(chain, grounder, None, journal)
-        if run.status == "succeeded" and run.actions and goals_reached(chain, route) == len(chain.goals):
-            lines.append(demonstration_of(journal, run.id).model_dump_json())
-    path.write_bytes(gzip.compress("\n".join(lines).encode(), 1))
 
 
 def marks_of(
@@ -96,24 +82,26 @@ def table(marks: Marks, measures: Sequence[str], conditions: Sequence[str]) -> s
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def main(data: Path, out: Path, demonstrations: int = 1000, tasks: int = 100, seeds: int = 3) -> None:
+def main(data: Path, out: Path, tasks: int = 100, seeds: int = 3) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("models").setLevel(logging.INFO)
     torch.set_num_threads(1)
     out.mkdir(parents=True, exist_ok=True)
     if not (alfred := out / "alfred.json").exists():
-        alfred.write_text(json.dumps(score_on_alfred(data)))
+        alfred.write_text(json.dumps(score_on_alfred(data, EFFORT.controller_rate)))
     print("The controller's exact match on ALFRED:", alfred.read_text())
     corpus, grounder = Corpus.in_folder(data), Grounder()
     looks, folders = looks_of(corpus.rows("screens/screens")), [out / f"seed-{seed}" for seed in range(seeds)]
     print("Apps:", {name: len(apps) for name, apps in looks.items()})
     marks: Marks = defaultdict(lambda: defaultdict(list))
-    with tempfile.TemporaryDirectory() as scratch, closing(Journal(Path(scratch))) as journal:
-        if not (taught := out / "demonstrations.jsonl.gz").exists():
-            demonstrate(chains(looks["seen"], "standard", demonstrations, "train"), grounder, journal, taught)
-        if not (how_tos := out / "how-tos.json").exists():
-            how_tos.write_text(json.dumps(train(corpus, taught, folders)))
-        print("The controllers' exact match on real how-tos:", how_tos.read_text())
+    if not (taught := out / "demonstrations.jsonl.gz").exists():
+        write_demonstrations(data, taught)
+    for seed, folder in enumerate(folders):
+        if not (figures := folder / "figures.json").exists():
+            shutil.copytree(SHIPPED_WEIGHTS, folder, dirs_exist_ok=True)
+            figures.write_text(json.dumps(train(corpus, taught, folder, seed, EFFORT)))
+        print(f"Seed {seed}:", figures.read_text())
+    with scratch_journal() as journal:
         policies = [(seed, Policy(name, folders[seed], "cpu")) for seed in range(seeds) for name in LEARNED]
         for _, policy in policies:
             # All hold the same screen encoder, so one encoding of a screen serves all.

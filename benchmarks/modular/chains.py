@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -60,6 +61,11 @@ class Chain:
     text: str
     steps: list[Step]
     goals: list[Goal]
+
+
+def chains(looks: Sequence[Look], family: Family, count: int, seed: str) -> Iterator[Chain]:
+    chance = random.Random(seed)
+    return (chain_of(chance.choice(looks), family, chance) for _ in range(count))
 
 
 def chain_of(look: Look, family: Family, chance: random.Random) -> Chain:

@@ -1,8 +1,11 @@
 """Plays a chain on a virtual phone, with the guards or without, and judges each subgoal by the phone's own record."""
 
+import tempfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 
 from agent.finding.scrolling import stroke
 from agent.runs.control import RunControl
@@ -78,21 +81,30 @@ class Handset:
     def reaches(self, goal: Goal, actions: Iterable[Action]) -> bool:
         """Perform the actions, and tell whether they did just what the goal asks."""
         phone, start = self.phone, len(self.phone.record.inputs)
-        wanted = phone.state | goal.changes
+        wanted, moves = phone.state | goal.changes, 0
         for action in actions:
+            before = self.observe().xml if goal.kind == "swipe" else None
             self.perform(action)
+            moves += before is not None and before != self.observe().xml
         inputs = phone.record.inputs[start:]
         taps = [one.label for one in inputs if one.op in ("CLICK", "LONG_CLICK")]
-        fingers = ["down" if one.end.y > one.point.y else "up" for one in inputs if one.op == "SWIPE"]
+        fingers = {"down" if one.end.y > one.point.y else "up" for one in inputs if one.op == "SWIPE"}
         return (
             (phone.page, phone.state) == (goal.page, wanted)
             and any(taps == [goal.label] * count for count in goal.taps)
-            and (goal.kind != "swipe" or fingers == [goal.argument])
+            # A swipe that moved nothing may be tried again, as the teacher does at the end of a list.
+            and (goal.kind != "swipe" or (fingers == {goal.argument} and moves <= 1))
             and (goal.kind != "find" or any(view.text == goal.label for view in self._views()))
         )
 
     def _views(self) -> Iterator[View]:
         return self.phone.windows()[0].root.walk()
+
+
+@contextmanager
+def scratch_journal() -> Iterator[Journal]:
+    with tempfile.TemporaryDirectory() as folder, closing(Journal(Path(folder))) as journal:
+        yield journal
 
 
 def guarded(chain: Chain, grounder: Grounder, policy: Policy | None, journal: Journal) -> tuple[Run, Route]:

@@ -11,7 +11,7 @@ from models.training.rows import read_file
 EPOCHS = 9
 
 
-def score_on_alfred(data: Path, seed: int = 0, epochs: int = EPOCHS) -> dict[str, float]:
+def score_on_alfred(data: Path, rate: float, seed: int = 0, epochs: int = EPOCHS) -> dict[str, float]:
     """Train on `train`, and give the exact match of the subgoal sequence on each other split."""
     rows, tokens = read_file(data / "alfred/instructions.jsonl.gz"), load_tokens(SHIPPED_WEIGHTS)
     types = sorted({subgoal for row in rows for subgoal in row["subgoals"]})
@@ -22,5 +22,5 @@ def score_on_alfred(data: Path, seed: int = 0, epochs: int = EPOCHS) -> dict[str
             segments.append(Segment(types.index(subgoal), start, start + len(said)))
             start += len(said) + 1
         splits.setdefault(row["split"], []).append((" ".join(row["segments"]), segments))
-    tagger = fit_tagger(splits.pop("train"), len(types), tokens, epochs, seed)
+    tagger = fit_tagger(splits.pop("train"), len(types), tokens, epochs, rate, seed)
     return {split: exact_match(tagger, texts, tokens) for split, texts in splits.items()}

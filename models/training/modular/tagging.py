@@ -56,7 +56,7 @@ def surprise(scores: Tensor, transitions: Tensor, tags: Tensor) -> Tensor:
     return total.logsumexp(dim=1) - path
 
 
-def fit_tagger(texts: Sequence[Labelled], types: int, tokens: Tokens, epochs: int, seed: int) -> Tagger:
+def fit_tagger(texts: Sequence[Labelled], types: int, tokens: Tokens, epochs: int, rate: float, seed: int) -> Tagger:
     torch.manual_seed(seed)
     chance, tagger = random.Random(seed), Tagger(types)
     # A batch holds texts of one length, so that nothing needs a mask.
@@ -70,7 +70,7 @@ def fit_tagger(texts: Sequence[Labelled], types: int, tokens: Tokens, epochs: in
         epoch = [group[start : start + _BATCH] for group in groups for start in range(0, len(group), _BATCH)]
         batches += chance.sample(epoch, len(epoch))
     optimiser = torch.optim.AdamW(tagger.parameters(), weight_decay=0.02)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 1e-2, len(batches), pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, len(batches), pct_start=0.1)
     for batch in batches:
         ids, tags = map(np.stack, zip(*batch, strict=True))
         scores, transitions = tagger(torch.from_numpy(tokens.vectors(ids)))

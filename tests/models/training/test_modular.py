@@ -9,8 +9,8 @@ import pytest
 import torch
 
 from agent.runs.journal import Journal
-from benchmarks.modular.__main__ import chains, demonstrate
-from benchmarks.modular.chains import chain_of
+from benchmarks.modular.chains import chain_of, chains
+from benchmarks.modular.demonstrations import demonstrate
 from benchmarks.modular.looks import Look
 from benchmarks.modular.trials import goals_reached, guarded
 from emulator.geometry import Box
@@ -22,7 +22,7 @@ from models.runtime.sessions import SHIPPED_WEIGHTS, Graph
 from models.runtime.tokens import WIDTH, load_tokens
 from models.training.export import restore
 from models.training.grounding.network import OBJECT_MEASURES, STEP_MEASURES, Member
-from models.training.modular.fitting import export_policy, fit, loss_of
+from models.training.modular.fitting import actions_right, export_policy, fit, loss_of
 from models.training.modular.network import PolicyNetwork, ScreenEncoding
 from models.training.modular.tagging import exact_match, export_tagger, fit_tagger, surprise
 from models.training.modular.trajectories import trajectory_of
@@ -69,15 +69,14 @@ def test_tags_keep_neighbouring_segments_of_one_type_apart():
 
 def test_the_controller_learns_and_is_served_at_any_length(tmp_path):
     texts = [("Tap Display", [Segment(0, 4, 11)]), ("Tap Sound then swipe", [Segment(0, 4, 9), Segment(1, 15, 20)])]
-    tagger = fit_tagger(texts, 2, TOKENS, epochs=15, seed=0)
+    tagger = fit_tagger(texts, 2, TOKENS, epochs=15, rate=1e-2, seed=0)
     assert exact_match(tagger, texts, TOKENS) == 100
     export_tagger(tagger, tmp_path / "controller.onnx")
     assert_same(tmp_path / "controller.onnx", tagger, vectors=torch.randn(1, 23, WIDTH))
 
 
 def test_modules_start_as_the_monolithic_network_learn_and_are_served(shipped_models, tmp_path):
-    with closing(Journal(tmp_path)) as journal:
-        demonstrate(chains([LOOK], "standard", 5, "test"), shipped_models[1], journal, tmp_path / "tasks.jsonl.gz")
+    demonstrate(chains([LOOK], "standard", 5, "test"), shipped_models[1], tmp_path / "tasks.jsonl.gz")
     tasks, observer = map(Task.model_validate, read_file(tmp_path / "tasks.jsonl.gz")), Observer(SHIPPED_WEIGHTS, "cpu")
     taught = [trajectory_of(task, observer, TOKENS) for task in tasks]
     torch.manual_seed(0)
@@ -86,12 +85,26 @@ def test_modules_start_as_the_monolithic_network_learn_and_are_served(shipped_mo
     torch.testing.assert_close(loss_of(modular, taught), loss_of(monolithic, taught))
     modular = fit(modular, taught, taught, 10, 1e-2, 0)
     assert loss_of(modular, taught) < loss_of(monolithic, taught) / 2
+    assert actions_right(modular, taught) > actions_right(monolithic, taught)
     export_policy(modular, tmp_path / "modular.onnx")
     one = taught[0]
     for current, rows, (module, last, *_) in zip(one.current, one.observations, one.labels, strict=True):
         given = {"vectors": one.vectors, "current": current, "module": module, "last": last, "rows": rows}
         inputs = {name: tensor[None] for name, tensor in given.items()}
         assert_same(tmp_path / "modular.onnx", modular, **inputs, memory=torch.randn(1, MEMORY))
+
+
+def test_demonstrations_are_the_same_bytes_each_time_and_never_a_part(shipped_models, tmp_path):
+    def cut_off():
+        yield from chains([LOOK], "standard", 1, "other")
+        raise KeyboardInterrupt
+
+    for name in ("first", "second"):
+        demonstrate(chains([LOOK], "standard", 2, "test"), shipped_models[1], tmp_path / name)
+    with pytest.raises(KeyboardInterrupt):
+        demonstrate(cut_off(), shipped_models[1], tmp_path / "second")
+    assert len(read_file(tmp_path / "first")) == 2
+    assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
 
 
 def test_the_shipped_screen_encoder_matches_torch():
