@@ -1,75 +1,69 @@
-"""Trains and loads the paper's tuple extractors, and makes its Table 1."""
+"""The paper's Table 1: its three span representations, compared with each other and with the served extractor."""
 
-import random
-from itertools import count
+from collections.abc import Sequence
+from itertools import combinations
 from pathlib import Path
-from typing import get_args
 
-import torch
+import numpy as np
+from numpy.typing import NDArray
 
 from models.extractor import Extractor
-from models.extractor.markup import read_markup
-from models.extractor.text.cleaning import clean
-from models.extractor.text.pieces import windows_of
 from models.runtime.sessions import SHIPPED_WEIGHTS
-from models.runtime.tokens import load_tokens
-from models.step import Convention, Step
-from models.training.extraction.batches import batches
-from models.training.extraction.evaluation import Extract, Figures, tuple_match
-from models.training.extraction.examples import paper_examples, with_spans
-from models.training.extraction.fitting import fit
-from models.training.extraction.tuples import Representation, TupleExtractor
-from models.training.rows import read_rows
+from models.training.extraction.evaluation import Extract, tuple_match
+from models.training.extraction.frozen import FrozenEncoder
+from models.training.extraction.spans import REPRESENTATIONS
+from models.training.extraction.tuple_fitting import TupleTrainer
+from models.training.extraction.tuple_reading import EncodedTexts
+from models.training.grounding.evaluation import Figure, figures
+from models.training.rows import Row, read_rows
 
-REPRESENTATIONS: tuple[Representation, ...] = get_args(Representation)
-UPDATES, PIECES, RATE = 2000, 1024, 1e-3
+MEASURES = "complete", "partial"
 
-
-def train_tuples(
-    data: Path, representation: Representation, seed: int, *, checkpoints: Path, updates: int = UPDATES
-) -> TupleExtractor:
-    torch.manual_seed(seed)
-    rng, examples, model = random.Random(seed), paper_examples(data), TupleExtractor(representation)
-    stream = (example for _ in count() for example in rng.sample(examples, len(examples)))
-    schedule = batches(stream, load_tokens(SHIPPED_WEIGHTS), PIECES, rng)
-    fit(model, model.loss, schedule, updates, lambda _: RATE, _checkpoint(checkpoints, representation))
-    return model
-
-
-def load_tuples(checkpoints: Path, representation: Representation = "sum_pooling") -> TupleExtractor:
-    """A trained extractor, frozen; by default the paper's best. It reads the ids of the shared tokenizer."""
-    model = TupleExtractor(representation)
-    model.load_state_dict(torch.load(_checkpoint(checkpoints, representation)))
-    return model.eval().requires_grad_(False)
-
-
-def _checkpoint(checkpoints: Path, representation: Representation) -> Path:
-    return checkpoints / f"tuples-{representation}.pt"
-
-
-def tuple_extract(model: TupleExtractor) -> Extract:
-    """Every step is a `tap`: the paper leaves the operation to the grounder."""
-    tokenizer = load_tokens(SHIPPED_WEIGHTS).tokenizer
-
-    def extract(text: str, convention: Convention = "seq2act") -> list[Step]:
-        steps, plain = [], clean(read_markup(text))
-        for window in windows_of(plain, tokenizer):
-            for phrases in model.tuples(torch.tensor(window.ids)).tolist():
-                ranges = [(int(window.starts[first]), int(window.ends[last])) for first, last in phrases]
-                spans = [plain.in_source(plain.span(start, end)) if end else None for start, end in ranges]
-                if window.owned[phrases[1][0] or phrases[0][0]]:
-                    steps.append(with_spans(Step("tap"), [*spans, None, None]))
-        return steps
-
-    return extract
+Shares = NDArray[np.float64]
+"""(seeds, texts, MEASURES), from 0 to 1."""
 
 
 def table_1(
-    data: Path, seed: int, *, checkpoints: Path, weights: Path = SHIPPED_WEIGHTS, updates: int = UPDATES
-) -> dict[str, Figures]:
-    """Complete and partial match on `test` for each span representation, and for the one-pass head in `weights`."""
-    test, table = read_rows(data, "howto/androidhowto", "test"), {}
-    for name in REPRESENTATIONS:
-        model = train_tuples(data, name, seed, checkpoints=checkpoints, updates=updates)
-        table[str(name)] = tuple_match(tuple_extract(model), test)
-    return table | {"one_pass": tuple_match(Extractor(weights).extract, test)}
+    data: Path, seed: int, *, checkpoints: Path, weights: Path = SHIPPED_WEIGHTS, seeds: int = 3
+) -> dict[str, dict[str, Figure | str]]:
+    """Complete and partial match on `test`, as means over `seeds` runs from `seed` up, with 95% intervals over texts.
+
+    There is a row for each span representation, one for the one-pass head in `weights`, and one for the difference
+    of each pair on the same texts. Runs that `checkpoints` already holds are not trained again.
+    """
+    encoder, rows = FrozenEncoder(weights), read_rows(data, "howto/androidhowto", "test")
+    trainer = TupleTrainer(data, encoder, checkpoints)
+    test = EncodedTexts((row["text"] for row in rows), encoder, checkpoints / "encoded-test.pt")
+    shares: dict[str, Shares] = {
+        name: _shares([test.read_by(trainer.trained(name, one)) for one in range(seed, seed + seeds)], rows)
+        for name in REPRESENTATIONS
+    }
+    return compared(shares | {"one_pass": _shares([Extractor(weights).extract], rows)})
+
+
+def _shares(runs: Sequence[Extract], rows: Sequence[Row]) -> Shares:
+    matches = [[tuple_match(extract, [row]) for row in rows] for extract in runs]
+    return np.array([[[match[measure] / 100 for measure in MEASURES] for match in run] for run in matches])
+
+
+def compared(shares: dict[str, Shares]) -> dict[str, dict[str, Figure | str]]:
+    table = {name: _means(runs) | _ranges(runs) for name, runs in shares.items()}
+    for first, second in combinations(shares, 2):
+        table[f"{first} - {second}"] = _means(shares[first] - shares[second])
+    return table
+
+
+def _means(shares: Shares) -> dict[str, Figure | str]:
+    texts = shares.mean(0).T.tolist()
+    marks = {
+        ("test", measure): [(str(text), mark) for text, mark in enumerate(column)]
+        for measure, column in zip(MEASURES, texts, strict=True)
+    }
+    return dict(figures(marks)["test"])
+
+
+def _ranges(shares: Shares) -> dict[str, Figure | str]:
+    if len(shares) == 1:
+        return {}
+    runs = zip(MEASURES, 100 * shares.mean(1).T, strict=True)
+    return {f"{measure} by seed": f"{min(means):.1f} to {max(means):.1f}" for measure, means in runs}
