@@ -87,6 +87,14 @@ def figures(marks: Marks) -> dict[str, dict[str, Figure]]:
     return dict(table)
 
 
+def differences(ours: Marks, theirs: Marks) -> Marks:
+    """Row by row, for two grounders that were marked on the same rows in the same order."""
+    return {
+        key: [(group, mark - other) for (group, mark), (_, other) in zip(marked, theirs[key], strict=True)]
+        for key, marked in ours.items()
+    }
+
+
 def _figure(marked: Sequence[tuple[str, float]]) -> Figure:
     _, groups = np.unique([group for group, _ in marked], return_inverse=True)
     sums, counts = np.bincount(groups, [mark for _, mark in marked]), np.bincount(groups)

@@ -1,90 +1,97 @@
-"""The paper's grounders, over the frozen token embeddings of the extractor."""
+"""The paper's operation classifier and its three screen encoders."""
 
-import math
-from collections import Counter
-from collections.abc import Sequence
 from typing import Literal
 
-import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import layer_norm
 
-from emulator.screen import Node
 from models.runtime.tokens import WIDTH
-from models.step import Kind
-from models.training.grounding.network import ObjectEmbedding, ScreenEncoder
+from models.training.encoder import attend, padding_bias
+from models.training.grounding.network import ObjectEmbedding
+from models.training.grounding.paper_inputs import ScreenTensors
 
 Encoding = Literal["filter_1_gcn", "distance_gcn", "transformer"]
 
-OPERATIONS: tuple[Kind, ...] = ("tap", "type", "swipe")
-SIZE, LAYERS, DROPOUT, SIGMA = 128, 6, 0.1, 2.0
+SIZE, LAYERS, SIGMA = 256, 2, 1.0
+HEADS, HEAD_SIZE = 4, 32
+_PLACE_GAIN = 5
+"""Places start out small beside names, and this lets them catch up sooner."""
 
 
-def perceptron(outputs: int) -> nn.Module:
-    """Equations 10 and 12: a perceptron and a projection, over the sum of a phrase's token embeddings."""
-    return nn.Sequential(nn.Linear(WIDTH, 4 * SIZE), nn.ReLU(), nn.Linear(4 * SIZE, outputs))
+def operation_classifier(operations: int) -> nn.Module:
+    """Equation 10."""
+    return nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, SIZE), nn.ReLU(), nn.Linear(SIZE, operations))
 
 
-def bleu(phrase: Sequence[str], name: Sequence[str]) -> float:
-    """Of the phrase against the name, up to 4-grams. Those above 1 are smoothed by adding one, as names are short."""
-    if not set(phrase) & set(name):
-        return 0.0
-    logs = 0.0
-    for size in range(1, 5):
-        ours, theirs = (Counter(zip(*(text[i:] for i in range(size)), strict=False)) for text in (phrase, name))
-        logs += math.log(((ours & theirs).total() + (size > 1)) / (ours.total() + (size > 1)))
-    return math.exp(logs / 4 + min(0, 1 - len(name) / len(phrase)))
+def _silent(inputs: int) -> nn.Linear:
+    """Ends a residual branch. With all of them at zero, a new network already matches a phrase to a like name."""
+    layer = nn.Linear(inputs, SIZE)
+    nn.init.zeros_(layer.weight)
+    nn.init.zeros_(layer.bias)
+    return layer
 
 
-def tree_distances(nodes: Sequence[Node]) -> Tensor:
-    """The number of edges between each two. Windows hang from one root."""
-    numbers = np.array([node.number for node in nodes])
-    shared = np.zeros((len(nodes), len(nodes)), np.float32)
-    for index, node in enumerate(nodes):
-        holder: Node | None = node
-        while holder:
-            shared[index] += (holder.number <= numbers) & (numbers < holder.end)
-            holder = holder.parent
-    depths = shared.diagonal()
-    return torch.from_numpy(depths[:, None] + depths[None, :] - 2 * shared)
+def _perceptron(inner: int) -> nn.Module:
+    return nn.Sequential(nn.LayerNorm(SIZE), nn.Linear(SIZE, inner), nn.ReLU(), _silent(inner))
 
 
-class GraphEncoder(nn.Module):
+class GraphLayer(nn.Module):
     """Objects are mixed by a Gaussian of their distance in the tree (equation 13); with no `sigma`, not at all."""
 
     def __init__(self, sigma: float | None) -> None:
         super().__init__()
-        self.sigma = sigma
-        self.layers = nn.ModuleList(
-            nn.Sequential(nn.Linear(SIZE, SIZE), nn.ReLU(), nn.Dropout(DROPOUT)) for _ in range(LAYERS)
-        )
-        self.norm = nn.LayerNorm(SIZE)
+        self.sigma, self.perceptron = sigma, _perceptron(SIZE)
 
-    def forward(self, states: Tensor, mask: Tensor, distances: Tensor) -> Tensor:
-        adjacency = torch.eye(states.shape[1])
+    def forward(self, states: Tensor, screens: ScreenTensors) -> Tensor:
+        mixed = states
         if self.sigma:
-            adjacency = torch.exp(-(distances**2) / (2 * self.sigma**2)) * mask[:, None]
-            adjacency = adjacency / adjacency.sum(dim=2, keepdim=True).clamp(min=1e-6)
-        for layer in self.layers:
-            states = states + layer(adjacency @ states)
-        encoded: Tensor = self.norm(states)
+            exponents = padding_bias(screens.mask)[:, 0] - screens.distances**2 / (2 * self.sigma**2)
+            mixed = exponents.softmax(dim=-1) @ states
+        encoded: Tensor = states + self.perceptron(mixed)
+        return encoded
+
+
+class AttentionLayer(nn.Module):
+    """Pre-norm, so that an object's name comes through untouched."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.qkv = nn.Sequential(nn.LayerNorm(SIZE), nn.Linear(SIZE, 3 * HEADS * HEAD_SIZE))
+        self.mix, self.perceptron = _silent(HEADS * HEAD_SIZE), _perceptron(SIZE)
+
+    def forward(self, states: Tensor, screens: ScreenTensors) -> Tensor:
+        query, key, value = self.qkv(states).unflatten(2, (3, HEADS, HEAD_SIZE)).permute(2, 0, 3, 1, 4)
+        states = states + self.mix(attend(query, key, value, padding_bias(screens.mask)).transpose(1, 2).flatten(2))
+        encoded: Tensor = states + self.perceptron(states)
         return encoded
 
 
 class PaperGrounder(nn.Module):
     def __init__(self, encoding: Encoding) -> None:
         super().__init__()
-        self.name, self.place, self.phrase = nn.Linear(WIDTH, SIZE), ObjectEmbedding(SIZE), perceptron(SIZE)
-        self.encoder = (
-            ScreenEncoder(SIZE, LAYERS, DROPOUT)
-            if encoding == "transformer"
-            else GraphEncoder(SIGMA if encoding == "distance_gcn" else None)
+        self.tokens = nn.Linear(WIDTH, SIZE, bias=False)
+        nn.init.orthogonal_(self.tokens.weight)
+        self.perceptron, self.projection = _perceptron(2 * SIZE), nn.Linear(SIZE, SIZE)
+        nn.init.eye_(self.projection.weight)
+        self.name_weights = nn.Parameter(torch.tensor([[1.0], [0.4], [0.4]]).repeat(1, SIZE))
+        self.place, self.focus = ObjectEmbedding(SIZE), nn.Parameter(torch.zeros(SIZE))
+        sigma = SIGMA if encoding == "distance_gcn" else None
+        self.layers = nn.ModuleList(
+            AttentionLayer() if encoding == "transformer" else GraphLayer(sigma) for _ in range(LAYERS)
         )
+        self.norm = nn.LayerNorm(SIZE)
 
-    def forward(self, phrases: Tensor, names: Tensor, cells: Tensor, mask: Tensor, distances: Tensor) -> Tensor:
-        """Equation 11, from (screens, phrases, SIZE) to scores of (screens, phrases, objects)."""
-        states = self.name(names) + self.place(cells)
-        graph = isinstance(self.encoder, GraphEncoder)
-        objects = self.encoder(states, mask, distances) if graph else self.encoder(states, mask)
-        scores: Tensor = (self.phrase(phrases) @ objects.mT).float() * SIZE**-0.5 + (mask[:, None] - 1) * 1e4
-        return scores
+    def bags(self, sums: Tensor) -> Tensor:
+        """Phrases and names share this. Once normalised, a sum of embeddings is the same as their average."""
+        return layer_norm(self.tokens(sums).float(), (SIZE,))
+
+    def forward(self, phrases: Tensor, screens: ScreenTensors) -> Tensor:
+        """Equations 11 and 12, from (screens, phrases, WIDTH) to scores of (screens, phrases, objects)."""
+        places = self.place(screens.cells) + screens.focused[..., None] * self.focus
+        states = (self.bags(screens.names) * self.name_weights).sum(dim=2) + _PLACE_GAIN * places
+        for layer in self.layers:
+            states = layer(states, screens)
+        bags = self.bags(phrases)
+        scores: Tensor = (self.projection(bags + self.perceptron(bags)) @ self.norm(states).mT).float() * SIZE**-0.5
+        return scores + padding_bias(screens.mask)[:, 0]

@@ -1,14 +1,11 @@
 """Commands made from a screen by the paper's rules: name and type, absolute place, relative place."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from random import Random
 
 from emulator.geometry import Box
-from models.english.verbs import OPENING, TAPPING, TURNING, TYPING, TYPING_LOOSELY
 from models.screen.grouping import Role
 from models.screen.objects import ScreenObject
-from models.step import Kind
 from models.wording import wording
 
 TYPE_WORDS: dict[Role, tuple[str, ...]] = {
@@ -29,19 +26,6 @@ _CELLS = (
     ("on the left", "at the center", "on the right"),
     ("at the bottom left corner", "at the bottom", "at the bottom right corner"),
 )
-_CLICKING = (*TAPPING, *OPENING, *TURNING)
-_TYPING = (*TYPING, *TYPING_LOOSELY)
-_SWIPING = ("swipe", "flip", "scroll", "jump")
-
-
-@dataclass(frozen=True, slots=True)
-class RuleCommand:
-    operation: Kind
-    verb: str
-    argument: str
-    """The words between the verb and the description."""
-    description: str
-    target: int
 
 
 def is_named(found: ScreenObject) -> bool:
@@ -96,27 +80,3 @@ def by_neighbour(found: ScreenObject, objects: Sequence[ScreenObject], random: R
     side, other = random.choice(around)
     side = "next to" if side.startswith("to") and random.random() < 0.5 else side
     return f"{random.choice(TYPE_WORDS[found.role])} {side} {short_name(other)}"
-
-
-def commands(objects: Sequence[ScreenObject], display: Box, random: Random) -> list[RuleCommand]:
-    """Whole commands, as in RicoSCA."""
-    made = []
-    for index, found in enumerate(objects):
-        named = by_name(found, objects, random)
-        descriptions = [named]
-        if found.touchable:
-            descriptions += [by_cell(found, objects, display, random), by_neighbour(found, objects, random)]
-        for description in filter(None, descriptions):
-            phrase = f"{random.choice(('the ', ''))}{description}"
-            if found.role == "field":
-                typed = short_name(random.choice(objects))
-                made.append(
-                    RuleCommand(
-                        "type", random.choice(_TYPING), f"{typed} {random.choice(('in', 'into'))}", phrase, index
-                    )
-                )
-            else:
-                made.append(RuleCommand("tap", random.choice(_CLICKING), "", phrase, index))
-        if named and random.random() < 0.25:
-            made.append(RuleCommand("swipe", random.choice(_SWIPING), random.choice(("to", "until")), named, index))
-    return made
