@@ -4,26 +4,14 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
+from benchmarks.modular.families import ENDINGS
 from benchmarks.modular.looks import Look
 from emulator.virtual.pages import App, Button, Check, Element, Field, Icon, Page, Row, State, Switch
 from models.step import Kind, Span, Step
 
-Family = Literal["standard", "two", "stack"]
-
 # A scene is a sort of page and the steps on it. A tap, a long press or Back leads on to the next scene.
 _WAYS = ("list tap", "list tap", "real tap", "real tap", "list hold", "dialog tap", "list find tap", "list swipe tap")
-_LAST_SCENES: dict[Family, tuple[str, ...]] = {
-    "standard": (
-        *("list on", "list off", "list toggle", "list on tap", "list off tap", "list on key", "list off key"),
-        *("form type", "form type tap", "form type type tap", "dialog type tap", "list find", "list key"),
-    ),
-    # Training never has two switches in a chain, as it never has the paper's Pick Two...
-    "two": ("list on off", "list off on", "list on on key", "list off toggle tap"),
-    # ...nor a field and a switch together, which is our Stack.
-    "stack": ("form type on tap", "form off type tap", "form type toggle type"),
-}
 _WORDINGS: dict[Kind, tuple[str, ...]] = {
     "open": ("[Open] <>", "[Open] the <> app", "[Launch] <>", "[Start] <>"),
     "tap": ("[Tap] <>", "[Tap] on <>", "[Select] <>", '[Click] "<>"', "[Choose] <>", "[Go to] <>"),
@@ -63,13 +51,13 @@ class Chain:
     goals: list[Goal]
 
 
-def chains(looks: Sequence[Look], family: Family, count: int, seed: str) -> Iterator[Chain]:
+def chains(looks: Sequence[Look], family: str, count: int, seed: str) -> Iterator[Chain]:
     chance = random.Random(seed)
     return (chain_of(chance.choice(looks), family, chance) for _ in range(count))
 
 
-def chain_of(look: Look, family: Family, chance: random.Random) -> Chain:
-    scenes = [*chance.choices(_WAYS, k=chance.randint(0, 3)), chance.choice(_LAST_SCENES[family])]
+def chain_of(look: Look, family: str, chance: random.Random) -> Chain:
+    scenes = [*chance.choices(_WAYS, k=chance.randint(0, 3)), *chance.choice(ENDINGS[family]).split(", ")]
     page, goals = _scene("list", "end", Page(""), look, chance)
     for number, scene in reversed(list(enumerate(scenes))):
         page, own = _scene(scene, str(number), page, look, chance)

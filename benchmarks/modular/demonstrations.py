@@ -8,6 +8,7 @@ import typer
 
 from agent.export import demonstration_of
 from benchmarks.modular.chains import Chain, chains
+from benchmarks.modular.families import STANDARD
 from benchmarks.modular.keeping import written_whole
 from benchmarks.modular.looks import looks_of
 from benchmarks.modular.trials import goals_reached, guarded, scratch_journal
@@ -35,7 +36,7 @@ def demonstrate(given: Iterable[Chain], grounder: Grounder, path: Path) -> None:
 def write_demonstrations(data: Path, file: Path) -> None:
     """Have the coded skills do generated how-tos on generated apps, and write their runs to FILE."""
     looks = looks_of(Corpus.in_folder(data).rows("screens/screens"))
-    demonstrate(chains(looks["seen"], "standard", CHAINS, "train"), Grounder(provider="cpu"), file)
+    demonstrate(chains(looks["seen"], STANDARD, CHAINS, "train"), Grounder(provider="cpu"), file)
 
 
 if __name__ == "__main__":

@@ -1,19 +1,16 @@
-"""Plays a chain on a virtual phone, with the guards or without, and judges each subgoal by the phone's own record."""
+"""Plays a chain on a virtual phone, with the guards on, and judges each subgoal by the phone's own record."""
 
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from agent.finding.scrolling import stroke
 from agent.runs.control import RunControl
 from agent.runs.journal import Journal
 from agent.runs.phone import Phone
 from agent.runs.record import Run
 from agent.runs.request import Request
-from agent.steps.learned import scroll
 from agent.steps.loop import carry_out
 from benchmarks.modular.chains import Chain, Goal
 from emulator.action import Action
@@ -23,12 +20,11 @@ from emulator.screen import Screen
 from emulator.virtual import VirtualPhone
 from emulator.virtual.views import View, Window, dump
 from models.grounder.grounder import Grounder
-from models.policy.policy import START, Decision, Policy
+from models.policy.policy import Policy
 
 Route = list[list[Action]]
 """The actions of each step that was begun."""
 
-MOST_ACTIONS = 15
 _screen_of = lru_cache(512)(Screen)
 
 
@@ -37,14 +33,11 @@ class Handset:
 
     name = "generated"
 
-    def __init__(self, chain: Chain, prefix: Sequence[list[Action]] = ()) -> None:
+    def __init__(self, chain: Chain) -> None:
         start = None if chain.goals[0].kind == "open" else chain.app.package
         self.phone = VirtualPhone([chain.app], clock=SimulatedClock(), start=start)
         self.sent: list[Action] = []
         self._shown: tuple[Window | None, Screen | None] = (None, None)
-        for actions in prefix:
-            for action in actions:
-                self.perform(action)
 
     def observe(self) -> Screen:
         page, *others = self.phone.windows()
@@ -130,54 +123,3 @@ def goals_reached(chain: Chain, route: Route) -> int:
     handset = Handset(chain)
     missed = (index for index, actions in enumerate(route) if not handset.reaches(chain.goals[index], actions))
     return next(missed, len(route))
-
-
-class Unguarded:
-    """Sends whatever a policy decides, with no grounder, skill or check in between."""
-
-    def __init__(self, chain: Chain, policy: Policy) -> None:
-        self._chain, self._policy = chain, policy
-        self._subgoals = policy.subgoals(chain.text, chain.steps)
-        self._last = START
-
-    def completes(self) -> bool:
-        handset, self._last = Handset(self._chain), START
-        return all(self._attempt(handset, index) for index in range(len(self._chain.goals)))
-
-    def subgoals(self, teacher: Route) -> Iterator[float]:
-        """The path-weighted success of each step of the teacher's, begun with the phone and memory that it left."""
-        taught, last = Handset(self._chain), START
-        for index, actions in enumerate(teacher):
-            handset, self._last = Handset(self._chain, teacher[:index]), last
-            success, ideal = self._attempt(handset, index), len(actions) + 1
-            yield success * ideal / max(ideal, len(handset.sent) - len(taught.sent) + 1)
-            for action in actions:
-                last = replace(self._decide(taught, index, last), operation=_operation(action))
-                taught.perform(action)
-            last = replace(self._decide(taught, index, last), operation="STOP")
-
-    def _attempt(self, handset: Handset, index: int) -> bool:
-        return (
-            handset.reaches(self._chain.goals[index], self._actions(handset, index)) and self._last.operation == "STOP"
-        )
-
-    def _decide(self, handset: Handset, index: int, last: Decision) -> Decision:
-        return self._policy.decide(self._subgoals[index], self._chain.steps[index], handset.observe(), last)
-
-    def _actions(self, handset: Handset, index: int) -> Iterator[Action]:
-        for _ in range(MOST_ACTIONS):
-            self._last = self._decide(handset, index, self._last)
-            screen, copied = handset.observe(), {"KEY": "back", "TEXT": self._chain.goals[index].argument}
-            match operation := self._last.operation:
-                case "STOP":
-                    return
-                case "CLICK" | "LONG_CLICK":
-                    yield Action(operation, self._last.point or screen.bounds.centre)
-                case "KEY" | "TEXT" | "LAUNCH":
-                    yield Action(operation, text=copied.get(operation, self._chain.app.package))
-                case _:
-                    yield scroll(screen, operation) or Action("SWIPE", *stroke(screen, screen.bounds, operation))
-
-
-def _operation(action: Action) -> str:
-    return action.op if action.op != "SWIPE" else "down" if action.end.y > action.point.y else "up"

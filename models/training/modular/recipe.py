@@ -1,11 +1,11 @@
 """From demonstrations and recorded tasks to the files that serve both policies."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from typing import TypeVar, cast
 
 import torch
 
@@ -20,9 +20,11 @@ from models.training.grounding.corpus import Corpus
 from models.training.grounding.network import OBJECT_MEASURES, STEP_MEASURES, GroundingNetwork, Member
 from models.training.modular.fitting import actions_right, export_policy, fit
 from models.training.modular.network import PolicyNetwork, ScreenEncoding
-from models.training.modular.tagging import Labelled, exact_match, export_tagger, fit_tagger
-from models.training.modular.trajectories import trajectory_of
+from models.training.modular.tagging import Labelled, Tagger, exact_match, export_tagger, fit_tagger
+from models.training.modular.trajectories import Trajectory, trajectory_of
 from models.training.rows import Row, read_file
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -45,16 +47,44 @@ def train(corpus: Corpus, demonstrations: Path, out: Path, seed: int, effort: Ef
     Gives the controller's exact match on the `dev` how-tos, and each policy's share of right actions in the twelfth of
     the tasks that is held out to pick its epoch.
     """
-    _export_screen_encoder(out)
-    tasks = read_file(demonstrations) + [_with_screens(row, corpus) for row in _of(corpus, "tasks/recorded", "train")]
+    export_screen_encoder(out)
+    tasks = tasks_of(corpus, demonstrations)
+    figures = {"controller_exact_match": train_controller_on_how_tos(corpus, tasks, out, seed, effort)}
+    return figures | train_policies(*hold_out(trajectories_of(tasks, out)), out, seed, effort)
+
+
+def tasks_of(corpus: Corpus, demonstrations: Path) -> list[Row]:
+    return read_file(demonstrations) + [_with_screens(row, corpus) for row in _of(corpus, "tasks/recorded", "train")]
+
+
+def trajectories_of(tasks: Sequence[Row], folder: Path) -> list[Trajectory]:
     log.info("Encoding the screens of %d tasks", len(tasks))
-    observer, tokens = Observer(out, "cpu"), load_tokens(out)
-    trajectories = [trajectory_of(Task.model_validate(task), observer, tokens) for task in tasks]
-    held_out, taught = trajectories[::12], [one for number, one in enumerate(trajectories) if number % 12]
-    texts = _segmented([*tasks, *_of(corpus, "howto/steps", "train")])
+    observer, tokens = Observer(folder, "cpu"), load_tokens(folder)
+    return [trajectory_of(Task.model_validate(task), observer, tokens) for task in tasks]
+
+
+def hold_out(tasks: Sequence[T]) -> tuple[list[T], list[T]]:
+    """Those to learn from, and the twelfth that picks the best epoch."""
+    return [one for number, one in enumerate(tasks) if number % 12], list(tasks[::12])
+
+
+def train_controller(rows: Iterable[Row], out: Path, seed: int, effort: Effort) -> Tagger:
+    texts, tokens = _segmented(rows), load_tokens(out)
     tagger = fit_tagger(texts, len(KINDS), tokens, effort.controller_epochs, effort.controller_rate, seed)
     export_tagger(tagger, out / CONTROLLER_FILE)
-    figures = {"controller_exact_match": exact_match(tagger, _segmented(_of(corpus, "howto/steps", "dev")), tokens)}
+    return tagger
+
+
+def train_controller_on_how_tos(corpus: Corpus, tasks: Sequence[Row], out: Path, seed: int, effort: Effort) -> float:
+    """It learns from real how-tos beside the tasks. Gives its exact match on those of `dev`."""
+    tagger = train_controller([*tasks, *_of(corpus, "howto/steps", "train")], out, seed, effort)
+    return exact_match(tagger, _segmented(_of(corpus, "howto/steps", "dev")), load_tokens(out))
+
+
+def train_policies(
+    taught: Sequence[Trajectory], held_out: Sequence[Trajectory], out: Path, seed: int, effort: Effort
+) -> dict[str, float]:
+    figures = {}
     torch.manual_seed(seed)
     start = fit(PolicyNetwork(), taught, held_out, effort.first_epochs, effort.first_rate, seed)
     for name, network in (("monolithic", deepcopy(start)), ("modular", start.split_into(len(MODULES)))):
@@ -83,7 +113,7 @@ def _segmented(rows: Iterable[Row]) -> list[Labelled]:
     return texts
 
 
-def _export_screen_encoder(folder: Path) -> None:
+def export_screen_encoder(folder: Path) -> None:
     grounder = GroundingNetwork()
     restore(grounder, folder / GROUNDER_FILE)
     objects = {
