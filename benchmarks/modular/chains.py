@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from benchmarks.modular.families import ENDINGS
 from benchmarks.modular.looks import Look
-from emulator.virtual.pages import App, Button, Check, Element, Field, Icon, Page, Row, State, Switch
+from emulator.virtual.pages import App, Button, Check, Element, Field, Icon, Page, Row, State, Switch, first_state
 from models.step import Kind, Span, Step
 
 # A scene is a sort of page and the steps on it. A tap, a long press or Back leads on to the next scene.
@@ -59,13 +59,16 @@ def chains(looks: Sequence[Look], family: str, count: int, seed: str) -> Iterato
 def chain_of(look: Look, family: str, chance: random.Random) -> Chain:
     scenes = [*chance.choices(_WAYS, k=chance.randint(0, 3)), *chance.choice(ENDINGS[family]).split(", ")]
     page, goals = _scene("list", "end", Page(""), look, chance)
+    state: State = {}
     for number, scene in reversed(list(enumerate(scenes))):
         page, own = _scene(scene, str(number), page, look, chance)
         goals = own + goals
+        # An app finds its controls' first values only on the pages that touches lead to, and Back leads on too.
+        state |= first_state(App("", "", page))
     name = chance.choice(_APPS)
     if chance.random() < 0.7:
         goals.insert(0, Goal("open", name, page.name))
-    return Chain(App(f"com.example.{name.lower()}", name, page), *_worded(goals, chance), goals)
+    return Chain(App(f"com.example.{name.lower()}", name, page, state), *_worded(goals, chance), goals)
 
 
 def _scene(scene: str, name: str, following: Page, look: Look, chance: random.Random) -> tuple[Page, list[Goal]]:

@@ -44,7 +44,9 @@ class Examiner:
     def __init__(self, folders: Mapping[tuple[int, int], Path], grounder: Grounder, journal: Journal) -> None:
         self._grounder, self._journal = grounder, journal
         self._policies = {
-            (size, seed, name): Policy(name, folder, "cpu") for (size, seed), folder in folders.items() for name in LEARNED
+            (size, seed, name): Policy(name, folder, "cpu")
+            for (size, seed), folder in folders.items()
+            for name in LEARNED
         }
         first, *others = self._policies.values()
         for policy in others:

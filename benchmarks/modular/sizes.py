@@ -38,7 +38,9 @@ def drawn(size: int, total: int, seed: int) -> list[int]:
     return list(islice(cycle(random.Random(seed).sample(range(total), total)[:size]), total))
 
 
-def train_each_size(tasks: Sequence[Row], encoders: Path, out: Path, effort: recipe.Effort) -> dict[tuple[int, int], Path]:
+def train_each_size(
+    tasks: Sequence[Row], encoders: Path, out: Path, effort: recipe.Effort
+) -> dict[tuple[int, int], Path]:
     """The folder of weights for each size and seed."""
     taught, held_out = recipe.hold_out(tasks)
 

@@ -1,22 +1,28 @@
-"""The controller's CRF, the policies' training, and their ONNX files."""
+"""The controller's CRF, the policies' training, their ONNX files, and the experiment that compares them."""
 
 import random
-from contextlib import closing
 from itertools import product
 
 import numpy as np
 import pytest
 import torch
 
-from agent.runs.journal import Journal
-from benchmarks.modular.chains import chain_of, chains
+from benchmarks.modular.chains import Chain, Goal, chain_of, chains
+from benchmarks.modular.curve import MEASURES, estimate, lead_of
 from benchmarks.modular.demonstrations import demonstrate
+from benchmarks.modular.families import HELD_OUT, held_out_in
+from benchmarks.modular.keeping import kept
 from benchmarks.modular.looks import Look
-from benchmarks.modular.trials import goals_reached, guarded
-from emulator.geometry import Box
+from benchmarks.modular.marks import Attempt, Marks
+from benchmarks.modular.sizes import SEEDS, drawn, without_held_out
+from benchmarks.modular.trials import goals_reached, guarded, scratch_journal
+from benchmarks.modular.unguarded import Outcomes, Unguarded
+from emulator.action import Action
+from emulator.geometry import Box, Point
+from emulator.virtual.pages import App, Page, Row
 from models.policy.controller import Segment, pieces_of, segments_of, tags_of, viterbi
 from models.policy.observation import SCREEN_FILE, Observer
-from models.policy.policy import MEMORY, MODULES
+from models.policy.policy import MEMORY, MODULES, Policy
 from models.records.tasks import Task
 from models.runtime.sessions import SHIPPED_WEIGHTS, Graph
 from models.runtime.tokens import WIDTH, load_tokens
@@ -123,21 +129,82 @@ def test_the_shipped_screen_encoder_matches_torch():
     )
 
 
-def test_training_chains_hold_neither_of_the_families_that_are_left_out():
-    def families(chain):
-        kinds = [step.kind for step in chain.steps]
-        switches = sum(kind in ("on", "off", "toggle") for kind in kinds)
-        return {"two": switches > 1, "stack": bool(switches) and "type" in kinds}
+def test_a_chain_holds_its_own_held_out_composition_and_a_standard_one_holds_none():
+    def held_out(family, count):
+        return [held_out_in(step.kind for step in chain.steps) for chain in chains([LOOK], family, count, "test")]
 
-    for family in ("standard", "two", "stack"):
-        for chain in chains([LOOK], family, 100, "test"):
-            assert families(chain) == {"two": family == "two", "stack": family == "stack"}
+    assert not any(held_out("standard", 200))
+    for family in HELD_OUT:
+        assert all(family in found for found in held_out(family, 20))
 
 
-def test_the_judge_misses_a_step_that_is_left_out_or_done_thrice(shipped_models, tmp_path):
-    drawn = (chain_of(LOOK, "two", random.Random(seed)) for seed in range(100))
-    chain = next(chain for chain in drawn if chain.goals[-1].changes and chain.goals[-1].taps == (1,))
-    with closing(Journal(tmp_path)) as journal:
+def test_a_recorded_task_with_a_held_out_composition_is_dropped():
+    said = ("on tap off", "off tap type", "find wait on", "find tap on", "on key", "type type")
+    tasks = [{"steps": [{"kind": kind} for kind in kinds.split()]} for kinds in said]
+    assert without_held_out(tasks) == tasks[3:]
+
+
+def test_every_size_has_as_many_updates_and_holds_the_smaller_ones():
+    small, large, other = drawn(5, 100, 0), drawn(30, 100, 0), drawn(5, 100, 1)
+    assert [(len(one), len(set(one))) for one in (small, large)] == [(100, 5), (100, 30)]
+    assert set(other) != set(small) < set(large)
+
+
+def test_the_interval_covers_the_truth_when_both_seeds_and_chains_vary():
+    chance = np.random.default_rng(0)
+    for by_seed, by_chain in ((3, 0), (0, 30), (3, 30)):
+        draws = (chance.normal(4, by_seed, (3, 1)) + chance.normal(0, by_chain, (1, 100)) for _ in range(500))
+        assert 0.92 < np.mean([abs(found.mean - 4) < found.margin for found in map(estimate, draws)]) < 0.995
+
+
+def test_the_three_measures_and_the_sign_of_the_lead():
+    def marks(kinds, completed, single):
+        scores = {"monolithic": (0, [0] * len(kinds)), "modular": (completed, single)}
+        return Marks(kinds, [Attempt(name, 30, seed, *scores[name]) for name in scores for seed in SEEDS], {})
+
+    marked = [marks(["tap", "tap", "tap", "on"], 1, [1, 0, 1, 0.5]), marks(["tap"], 1, [1])]
+    marked += [marks(["on"], 0, [0]), marks(["tap"], 1, [1])]
+    leads = {measure: lead_of(marked, measure, "modular", 30).mean for measure in MEASURES}
+    assert leads == pytest.approx({"whole tasks": 50, "subgoals completed": 56.25, "single subgoals": (80 + 25) / 2})
+
+
+def test_a_part_is_worked_out_once(tmp_path):
+    assert [kept(tmp_path / "part.json", int, iter([number]).__next__) for number in (1, 2)] == [1, 1]
+
+
+def test_policies_that_share_outcomes_are_marked_as_if_alone():
+    policy = Policy("modular", provider="cpu")
+
+    def marks(outcomes, subgoals):
+        return Unguarded(outcomes, policy, subgoals).completed()
+
+    alone, together = [], []
+    for chain in chains([LOOK], "back then more", 2, "test"):
+        right, shared = policy.subgoals(chain.text, chain.steps), Outcomes(chain)
+        for subgoals in (right, right[::-1], [*right[:-1], right[0]], right):
+            alone.append(marks(Outcomes(chain), subgoals))
+            together.append(marks(shared, subgoals))
+    assert together == alone
+    assert alone[0] > alone[1]
+
+
+def test_the_judge_lets_a_swipe_be_repeated_only_if_it_moved_nothing():
+    app = App("com.example.long", "Long", Page("Long", [Row(f"Shelf {number}") for number in range(60)]))
+    top, bottom = Point(540, 600), Point(540, 1200)
+    strokes = {"up": Action("SWIPE", bottom, top), "down": Action("SWIPE", top, bottom)}
+
+    def reaches(asked, *fingers):
+        chain = Chain(app, "", [], [Goal("swipe", "", "Long", argument=asked)])
+        return goals_reached(chain, [[strokes[finger] for finger in fingers]])
+
+    assert reaches("up", "up") and reaches("down", "down", "down")
+    assert not (reaches("up", "up", "up") or reaches("up", "down", "up") or reaches("up"))
+
+
+def test_the_judge_misses_a_step_that_is_left_out_or_done_thrice(shipped_models):
+    made = (chain_of(LOOK, "two switches", random.Random(seed)) for seed in range(100))
+    chain = next(chain for chain in made if chain.goals[-1].changes and chain.goals[-1].taps == (1,))
+    with scratch_journal() as journal:
         *before, last = guarded(chain, shipped_models[1], None, journal)[1]
     routes = [[*before, last], [*before, last[:-1]], [*before, last + last[-1:] * 2]]
     assert [goals_reached(chain, route) - len(before) for route in routes] == [1, 0, 0]
