@@ -62,6 +62,9 @@ class Handset:
                 phone.touch(action.point, long=action.op == "LONG_CLICK")
         return "done"
 
+    def screenshot(self) -> None:
+        return None
+
     def apps(self) -> Collection[str]:
         return self.phone.system.apps
 
