@@ -45,7 +45,8 @@ fuzz: .venv/.serving
 	$(BIN)/python -m benchmarks.fuzz $(ARGS)
 
 train: .venv/.developing
-	$(BIN)/python -m models.training all $(DATA) $(ARGS)
+	$(if $(filter risk,$(STAGES)),$(INSTALL) '.[train-risk]')
+	$(BIN)/python -m models.training all '$(DATA)' $(STAGES) $(ARGS)
 
 modular: .venv/.developing
 	$(BIN)/python -m benchmarks.modular $(DATA) build/modular $(ARGS)

@@ -12,11 +12,26 @@ from agent.articles.files import MOST_PLAIN_BYTES, read_text
 from agent.errors import BadFileError
 from agent.runs.request import Request
 from api.commands.display import say
+from emulator.errors import WeightsError
 from models.step import Plan, PolicyName
 
 if TYPE_CHECKING:
     from agent.articles.procedures import Article
     from models.extractor import Extractor
+
+
+def _with_manifest(folder: Path | None) -> Path | None:
+    """Without one, nothing tells whether the weights fit this version."""
+    if folder:
+        from models.runtime.manifest import MANIFEST_FILE
+
+        if not (folder / MANIFEST_FILE).exists():
+            raise WeightsError(
+                f"{folder} has no {MANIFEST_FILE}, as the weights of tapwise 0.1.0 have none. "
+                "Make it again with `python -m models.training fine-tune` or `make train`."
+            )
+    return folder
+
 
 Text = Annotated[str | None, Argument(help="The how-to, or for `run` a goal.", show_default=False)]
 File = Annotated[
@@ -35,7 +50,14 @@ Library = Annotated[
     Option(envvar="TAPWISE_LIBRARY", exists=True, file_okay=False, help="A folder of your own how-tos, for goals."),
 ]
 Models = Annotated[
-    Path | None, Option(envvar="TAPWISE_MODELS", exists=True, file_okay=False, help="A folder of your own weights.")
+    Path | None,
+    Option(
+        envvar="TAPWISE_MODELS",
+        exists=True,
+        file_okay=False,
+        callback=_with_manifest,
+        help="A folder of your own weights.",
+    ),
 ]
 Provider = Annotated[Literal["auto", "cuda", "cpu"], Option(envvar="TAPWISE_PROVIDER", help="Where the models run.")]
 Temporal = Annotated[

@@ -13,6 +13,7 @@ from benchmarks.modular.keeping import written_whole
 from benchmarks.modular.looks import looks_of
 from benchmarks.modular.trials import goals_reached, guarded, scratch_journal
 from models.grounder.grounder import Grounder
+from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.training.grounding.corpus import Corpus
 
 CHAINS = 1000
@@ -33,10 +34,10 @@ def demonstrate(given: Iterable[Chain], grounder: Grounder, path: Path) -> None:
                 packed.write(f"{task.model_dump_json()}\n".encode())
 
 
-def write_demonstrations(data: Path, file: Path) -> None:
+def write_demonstrations(data: Path, file: Path, models: Path = SHIPPED_WEIGHTS, count: int = CHAINS) -> None:
     """Have the coded skills do generated how-tos on generated apps, and write their runs to FILE."""
     looks = looks_of(Corpus.in_folder(data).rows("screens/screens"))
-    demonstrate(chains(looks["seen"], STANDARD, CHAINS, "train"), Grounder(provider="cpu"), file)
+    demonstrate(chains(looks["seen"], STANDARD, count, "train"), Grounder(models, "cpu"), file)
 
 
 if __name__ == "__main__":

@@ -8,14 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from emulator.errors import WeightsError
 from models.extractor.decoding import CONVENTIONS, ROLES, Floats, Found, Scores, decode, softmax
 from models.extractor.document import Document
+from models.extractor.fit import extractor_fit
 from models.extractor.flows import read_with_flows
 from models.extractor.markup import read_markup
 from models.extractor.planning import plan_of
 from models.extractor.text.cleaning import Plain, clean
 from models.extractor.text.pieces import TextWindow, features_of, windows_of
+from models.runtime.manifest import verify
 from models.runtime.sessions import SHIPPED_WEIGHTS, Graph, Provider
 from models.runtime.tokens import load_tokens
 from models.step import Convention, Plan, Step
@@ -30,11 +31,7 @@ _WIDE, _WIDE_TURNS = 96, threading.Semaphore(2)
 
 class Extractor:
     def __init__(self, folder: Path = SHIPPED_WEIGHTS, provider: Provider = "auto") -> None:
-        if (folder / EXTRACTOR_FILE).exists() and not (folder / EXTRACTOR_TABLE).exists():
-            raise WeightsError(
-                f"{folder} lacks {EXTRACTOR_TABLE}, as do the weights of tapwise 0.1.0. "
-                "Make it again with `python -m models.training fine-tune` or `all`."
-            )
+        verify(folder, "extractor", extractor_fit)
         self._tokens = load_tokens(folder, EXTRACTOR_TABLE)
         self._graph = Graph(folder / EXTRACTOR_FILE, provider)
         self.provider: str = self._graph.provider

@@ -7,6 +7,7 @@ from pathlib import Path
 from emulator.screen import Screen
 from models.grounder.by_id import ground_id
 from models.grounder.features import Features, Vectors, contenders, features_of
+from models.grounder.fit import grounder_fit
 from models.grounder.grounding import Grounding
 from models.grounder.names import Names
 from models.grounder.other_languages import in_its_language
@@ -19,6 +20,7 @@ from models.grounder.verdict import Thresholds, verdict
 from models.icons.sights import Glimpse, Screenshot
 from models.languages.judge import load_judge
 from models.risk.judge import RiskJudge
+from models.runtime.manifest import verify
 from models.runtime.sessions import SHIPPED_WEIGHTS, Graph, Provider
 from models.screen.language import is_foreign
 from models.screen.objects import objects_of
@@ -34,6 +36,7 @@ Network = Callable[[Query, Features], Floats]
 class Grounder:
     def __init__(self, folder: Path = SHIPPED_WEIGHTS, provider: Provider = "auto") -> None:
         self.names = Names(folder, provider)
+        verify(folder, "grounder", grounder_fit)
         self._graph = Graph(folder / GROUNDER_FILE, provider)
         self._second_look = SecondLook(folder, provider)
         self.provider = self._graph.provider

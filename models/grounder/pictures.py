@@ -8,11 +8,11 @@ from emulator.screen import Screen
 from models.grounder.grounding import Candidate, Grounding, Status
 from models.grounder.query import Query, query_of
 from models.icons.placing import at_sides, neighbours, related
-from models.icons.recognition import ICONS_FILE, Recognizer
+from models.icons.recognition import Recognizer
 from models.icons.sights import MOST_SIGHTS, SURE, Glimpse, Sight, is_wordless, pictured_objects
 from models.icons.table import icons
 from models.icons.wanted import Wanted, wanted_by
-from models.runtime.sessions import SHIPPED_WEIGHTS, Provider
+from models.runtime.sessions import Provider
 from models.screen.objects import ScreenObject
 from models.screen.windows import windows_of
 from models.step import Step, words
@@ -30,8 +30,7 @@ _OTHER_KINDS = ("open", "find", "wait", "check")
 
 class Pictures:
     def __init__(self, folder: Path, provider: Provider = "auto") -> None:
-        """A folder of weights needs no icon network of its own."""
-        self._network = Recognizer(folder if (folder / ICONS_FILE).exists() else SHIPPED_WEIGHTS, provider)
+        self._network = Recognizer(folder, provider)
 
     def ground(self, step: Step, grounding: Grounding, glimpse: Glimpse) -> Grounding:
         """The hierarchy's answer, corrected by the pixels and with its wordless candidates named."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.runtime.encoding import TextEncoder
+from models.runtime.manifest import Fit, digest, verify
 from models.runtime.sessions import Provider
 from models.runtime.tokens import Tokens, load_tokens
 from models.wording import LONGEST, fold
@@ -26,8 +27,13 @@ def readable(text: str) -> str:
     return fold(text[:LONGEST]).replace("\u0307", "")
 
 
+def multilingual_fit() -> Fit:
+    return {"spellings of labels": digest(readable("İptal Größe Ёлка Đã Ｗi‑Fi 設定…"), MOST_TOKENS)}
+
+
 class MultilingualEncoder(TextEncoder):
     def __init__(self, folder: Path, provider: Provider = "auto", capacity: int = 8192) -> None:
+        verify(folder, "multilingual", multilingual_fit)
         super().__init__(folder / ENCODER_FILE, multilingual_tokens(folder), MOST_TOKENS, provider, capacity)
 
     def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:

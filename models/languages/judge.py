@@ -15,7 +15,7 @@ from models.english.labels import EVERY
 from models.english.spelling import stem
 from models.languages.encoder import MultilingualEncoder, load_encoder, readable
 from models.languages.phrases import ALL
-from models.runtime.sessions import SHIPPED_WEIGHTS, Provider, loading
+from models.runtime.sessions import Provider, loading
 from models.wording import wording
 
 JUDGE_FILE = "multilingual-judge.json"
@@ -59,11 +59,11 @@ def cosines_of(encoder: MultilingualEncoder, name: str, label: str) -> Cosines |
 
 class Judge:
     def __init__(self, folder: Path, provider: Provider = "auto") -> None:
+        self._encoder = load_encoder(folder, provider)
         with loading(folder / JUDGE_FILE):
             stored = json.loads((folder / JUDGE_FILE).read_bytes())
             self._bias, *self._weights = stored["weights"]
             self._stems = frozenset(stored["stems"].split())
-        self._encoder = load_encoder(folder, provider)
         self.chance = lru_cache(maxsize=8192)(self._chance)
 
     def opposes(self, name: str, label: str) -> bool:
@@ -130,5 +130,4 @@ def _numbers(name: str, label: str) -> list[set[tuple[int, ...]]]:
 
 @cache
 def load_judge(folder: Path, provider: Provider = "auto") -> Judge:
-    """A folder of weights needs no multilingual ones of its own."""
-    return Judge(folder if (folder / JUDGE_FILE).exists() else SHIPPED_WEIGHTS, provider)
+    return Judge(folder, provider)

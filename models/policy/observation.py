@@ -55,15 +55,15 @@ class Observer:
             features = features_of(query, objects, windows_of(screen).display, self._names.vectors)
             rows[:, : 1 + ENCODED] = self._graph(**features.inputs(self._names.vectors))[0][0]
             rows[1:, -FACTS:-2] = [
-                (match.literal, *_state(thing), touch_point(query, thing) is None)
+                (match.literal, *state_of(thing), touch_point(query, thing) is None)
                 for thing, match in zip(objects, features.matches, strict=True)
             ]
         points = tuple(touch_point(query, thing) or thing.bounds.centre for thing in objects)
-        outline = [(thing.label, thing.bounds, _state(thing)) for thing in everything if thing.place == "app"]
+        outline = [(thing.label, thing.bounds, state_of(thing)) for thing in everything if thing.place == "app"]
         return Observation(tuple(objects), points, rows, outline)
 
 
-def _state(thing: ScreenObject) -> tuple[bool, ...]:
+def state_of(thing: ScreenObject) -> tuple[bool, ...]:
     switch, node = thing.switch, thing.node
     on, off = bool(switch and switch.checked), bool(switch and not switch.checked)
     return on, off, node.focused, bool(node.editable and node.content), thing.touchable, thing.obstacle == "keyboard"

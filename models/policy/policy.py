@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from emulator.geometry import Point
 from emulator.screen import Screen
+from models.grounder.fit import example_features, grounder_fit
 from models.grounder.placement import Floats
 from models.policy.controller import Pieces, pieces_of, segments_of, viterbi
-from models.policy.observation import Observer
+from models.policy.observation import Observer, state_of
+from models.runtime.manifest import Fit, digest, verify
 from models.runtime.sessions import SHIPPED_WEIGHTS, Graph, Provider
 from models.runtime.tokens import load_tokens
 from models.screen.objects import ScreenObject
@@ -65,8 +67,14 @@ def own_pieces(pieces: Pieces, spans: Sequence[Span]) -> Floats:
     return own
 
 
+def policies_fit() -> Fit:
+    states = [[state_of(thing) for thing in features.objects] for _, features in example_features()]
+    return grounder_fit() | {"operations and modules": digest(OPERATIONS, KINDS, MODULES), "states": digest(states)}
+
+
 class Policy:
     def __init__(self, name: PolicyName, folder: Path = SHIPPED_WEIGHTS, provider: Provider = "auto") -> None:
+        verify(folder, "policies", policies_fit)
         self.name = name
         self.observer = Observer(folder, provider)
         self._tokens, self._graph = load_tokens(folder), Graph(folder / f"{name}.onnx", provider)

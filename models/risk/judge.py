@@ -7,25 +7,31 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from models.languages.encoder import ENCODER_FILE, MOST_TOKENS, TABLE_FILE, TOKENIZER_FILE, load_encoder, readable
+from models.languages.encoder import MOST_TOKENS, load_encoder, readable
 from models.risk import CLASSES, RISKS, USES, Use
-from models.risk.language import LANGUAGE_FILE, Strangeness
+from models.risk.language import Strangeness, grams
 from models.runtime.encoding import first_ids
+from models.runtime.manifest import Fit, digest, verify
 from models.runtime.sessions import Graph, Provider
 from models.runtime.tokens import Tokens
 from models.wording import wording
 
 RISK_FILE = "risk.onnx"
-GUARD_FILES = (RISK_FILE, LANGUAGE_FILE, ENCODER_FILE, TABLE_FILE, TOKENIZER_FILE)
 
 KEEN, WARY, EVEN, SURE = 0.05, 0.1, 0.4, 0.6
 """Chances of any risk from which a touch is asked about. The more a risk is to be expected, the less it takes."""
 _SAME_MEANING = 0.7
 
 
+def risk_fit() -> Fit:
+    example = "Löschen & zahlen: 5,99 €"
+    return {"kinds of risk": digest(CLASSES, USES), "features of labels": digest(plain(example), grams(example))}
+
+
 class RiskJudge:
     def __init__(self, folder: Path, provider: Provider = "auto") -> None:
         self._encoder = load_encoder(folder, provider)
+        verify(folder, "risk", risk_fit)
         # So small a network is quicker on the CPU than the way to a GPU.
         self._graph = Graph(folder / RISK_FILE, "cpu")
         self._chances = lru_cache(maxsize=4096)(self._computed)

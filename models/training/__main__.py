@@ -1,9 +1,10 @@
-"""`python -m models.training`: retrain, fine-tune, make the paper's tables, or convert the released sets."""
+"""`python -m models.training`: train, measure, fine-tune, make the paper's tables, or convert the released sets."""
 
 import logging
-import shutil
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import Annotated
 
 import torch
@@ -12,16 +13,19 @@ from typer import Argument, Option
 
 from emulator.errors import TapwiseError
 from models.runtime.sessions import SHIPPED_WEIGHTS
-from models.training import extraction, grounding, released, risk
-from models.training.encoder import write_tokens
-from models.training.multilingual import recipe as multilingual_recipe
-from models.training.risk.sources import gather
+from models.training import extraction, grounding, pipeline, released
+from models.training.config import CONFIG, Config, read_config
+from models.training.stages import STAGES, USUAL
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
 Data = Annotated[Path, Argument(exists=True, file_okay=False, help="The data folder.")]
 Out = Annotated[Path, Option(file_okay=False, help="Where to write the weights, for --models.")]
 File = Annotated[Path, Argument(exists=True, dir_okay=False)]
+ConfigFile = Annotated[
+    Path | None, Option(exists=True, dir_okay=False, help="A TOML file with changes to models/training/config.toml.")
+]
+Seed = Annotated[int | None, Option(min=0, help="In place of the config's.")]
 CHECKPOINTS = Path("checkpoints")
 
 
@@ -33,45 +37,55 @@ def _start(threads: Annotated[int, Option(help="A seed repeats only with as many
 
 
 @app.command("all")
-def train_all(data: Data, out: Out = Path("build/weights"), seed: int = 0, checkpoints: Path = CHECKPOINTS) -> None:
-    """Train the extractor and the grounder from the pretrained encoder, and export them."""
-    out.mkdir(parents=True, exist_ok=True)
-    write_tokens(out)
-    extraction.train(data, out, seed, checkpoints=checkpoints)
-    grounding.train(data, out, seed, checkpoints=checkpoints)
-
-
-@app.command("risk")
-def train_risk(data: Data, out: Out = Path("build/weights"), seed: int = 0) -> None:
-    """Train the guard's networks over the folder's multilingual encoder. A new folder gets the shipped weights."""
-    corpus = gather(data, "train")
-    if not out.exists() or not any(out.iterdir()):
-        shutil.copytree(SHIPPED_WEIGHTS, out, dirs_exist_ok=True)
-    risk.train(corpus, out, seed)
-
-
-@app.command()
-def fine_tune(tasks: File, screens: File, out: Out = Path("build/weights"), seed: int = 0) -> None:
-    """Go on from the shipped weights with your own tasks and screens, as `tapwise export` writes them."""
-    shutil.copytree(SHIPPED_WEIGHTS, out, dirs_exist_ok=True)
-    grounding.fine_tune(tasks, screens, out, seed)
-    with tempfile.TemporaryDirectory() as checkpoints:
-        extraction.fine_tune(tasks, out, seed, checkpoints=Path(checkpoints))
-
-
-@app.command()
-def multilingual(
+def train_all(
     data: Data,
-    catalogues: Annotated[
-        list[Path] | None, Option(exists=True, file_okay=False, help="A folder with .mo or .pak translations.")
+    stages: Annotated[
+        list[str] | None, Argument(help=f"Of {', '.join(STAGES)}. By default, {', '.join(USUAL)}.")
     ] = None,
     out: Out = Path("build/weights"),
-    steps: int = multilingual_recipe.STEPS,
-    batch: int = multilingual_recipe.BATCH,
-    seed: int = 0,
+    config: ConfigFile = None,
+    seed: Seed = None,
+    checkpoints: Path = CHECKPOINTS,
 ) -> None:
-    """Train the multilingual encoder, on a GPU if torch has one, and fit its judge."""
-    multilingual_recipe.train(data, catalogues or (), out, steps, batch, seed)
+    """Run stages of training. The files of the others stay as they are, and in a new folder are the shipped ones."""
+    chosen = pipeline.stages_named(stages or USUAL)
+    _report(pipeline.train(data, out, chosen, _config(config, seed), checkpoints), "shipped")
+    for stage in STAGES.values():
+        if fault := pipeline.fault_of(out, stage):
+            print(fault)
+
+
+@app.command()
+def measure(
+    data: Data,
+    stages: Annotated[list[str] | None, Argument(help="By default, all.")] = None,
+    models: Annotated[Path, Option(exists=True, file_okay=False, help="The folder of weights.")] = SHIPPED_WEIGHTS,
+    accept: Annotated[bool, Option(help="Write the figures, and record that the weights fit today's code.")] = False,
+) -> None:
+    """Score weights with today's code, beside the figures in their manifest."""
+    _report(pipeline.measure(data, models, pipeline.stages_named(stages or STAGES), accept=accept), "manifest")
+
+
+@app.command()
+def fine_tune(
+    tasks: File, screens: File, out: Out = Path("build/weights"), config: ConfigFile = None, seed: Seed = None
+) -> None:
+    """Go on from the shipped weights with your own tasks and screens, as `tapwise export` writes them."""
+    chosen = _config(config, seed)
+    grounding.fine_tune(tasks, screens, out, chosen.seed, config=chosen)
+    with tempfile.TemporaryDirectory() as checkpoints:
+        extraction.fine_tune(tasks, out, chosen.seed, checkpoints=Path(checkpoints), config=chosen)
+
+
+def _config(file: Path | None, seed: int | None) -> Config:
+    config = read_config(file) if file else CONFIG
+    return config if seed is None else config.changed(seed=seed)
+
+
+def _report(results: Iterable[pipeline.Measured], beside: str) -> None:
+    for stage, figures, before in results:
+        for name, figure in figures.items():
+            print(f"{stage}, {name}: {figure} ({beside}: {before.get(name, 'not measured')})", flush=True)
 
 
 @app.command()
@@ -105,5 +119,5 @@ def convert(
 if __name__ == "__main__":
     try:
         app()
-    except (TapwiseError, ValueError, OSError) as error:
+    except (TapwiseError, ValueError, OSError, CalledProcessError) as error:
         raise SystemExit(f"training: {error}") from None

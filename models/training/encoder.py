@@ -1,15 +1,12 @@
 """The pretrained MiniLM encoder in plain torch, over the shared token table, in a form that exports cleanly."""
 
-from pathlib import Path
-
-import numpy as np
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel
 
-from models.runtime.tokens import ROW, TABLE_FILE, TOKENIZER_FILE, WIDTH
+from models.runtime.tokens import WIDTH
+from models.training.config import Pretrained
 
-PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 MAX_POSITIONS = 512
 
 
@@ -63,8 +60,8 @@ class Encoder(nn.Module):
         return states
 
 
-def pretrained_encoder(dropout: float = 0.1, name: str = PRETRAINED) -> Encoder:
-    model = AutoModel.from_pretrained(name)
+def pretrained_encoder(pretrained: Pretrained, dropout: float) -> Encoder:
+    model = AutoModel.from_pretrained(pretrained.name, revision=pretrained.revision)
     source = model.state_dict()
     state = {
         "positions": source["embeddings.position_embeddings.weight"]
@@ -87,16 +84,3 @@ def pretrained_encoder(dropout: float = 0.1, name: str = PRETRAINED) -> Encoder:
             state |= {f"{ours}.{new}.{part}": source[f"{theirs}.{old}.{part}"] for new, old in renamed.items()}
     encoder.load_state_dict(state)
     return encoder
-
-
-def write_tokens(folder: Path, name: str = PRETRAINED, file: str = TABLE_FILE) -> None:
-    """Store the pretrained vocabulary, with its vectors as int8. Training reads these, to see what serving does."""
-    tokenizer = AutoTokenizer.from_pretrained(PRETRAINED).backend_tokenizer
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
-    vectors = AutoModel.from_pretrained(name).state_dict()["embeddings.word_embeddings.weight"].numpy()
-    table = np.zeros(len(vectors), ROW)
-    table["scale"] = np.abs(vectors).max(axis=1) / 127
-    table["values"] = np.rint(vectors / table["scale"][:, None])
-    np.save(folder / file, table)

@@ -132,3 +132,9 @@ def test_run_follows_a_goal_once_it_is_agreed_to(cli, plug_in):
 def test_declaring_the_commands_imports_no_model_and_no_server():
     heavy = "{'numpy', 'onnxruntime', 'fastapi', 'mcp', 'uiautomator2'}"
     subprocess.run([sys.executable, "-c", f"import sys, api.cli; assert not {heavy} & sys.modules.keys()"], check=True)
+
+
+def test_a_folder_of_weights_without_a_manifest_is_refused(cli, tmp_path):
+    status, _, errors = cli("plan", "Tap OK.", "--models", tmp_path)
+    assert status == 2
+    assert "has no manifest.json" in errors

@@ -1,8 +1,11 @@
-"""The optimisation loop that every extractor shares, and the loss of the one-pass head."""
+"""The extractor's optimisation loop, and its loss."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from copy import deepcopy
 from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -12,6 +15,7 @@ from models.extractor.decoding import CONVENTIONS, EXPECT, NEEDS_INPUT, WHENS
 from models.extractor.document import Mark
 from models.extractor.text.pieces import OPENS_MARK, features_of
 from models.runtime.tokens import Tokens
+from models.training.checkpoints import resumed
 from models.training.extraction.batches import EXPECTED, INPUT, KIND, PLACE, SLOT, SPANS, WHEN, Batch
 from models.training.extraction.network import Head, Network
 from models.training.precision import fastest_precision, has_bf16
@@ -22,50 +26,43 @@ MASK, MASKED_SHARE = 103, 0.04
 UNMARKED, UNMARKED_SHARE = int(Mark.BOLD | Mark.ITALIC | Mark.CODE) | 1 << OPENS_MARK, 0.15
 ROLE_WEIGHT = 0.12
 PIECES_PER_STEP = 12
-SAVE_EVERY = 500
+
+
+class Rates(NamedTuple):
+    """The peak learning rates."""
+
+    encoder: float
+    heads: float
 
 
 def fit(
-    module: nn.Module,
-    loss_of: Callable[[Batch], Tensor],
-    batches: Iterator[Batch],
-    updates: int,
-    rate_of: Callable[[str], float],
-    checkpoint: Path,
+    network: Network, tokens: Tokens, batches: Iterator[Batch], updates: int, rates: Rates, checkpoint: Path
 ) -> None:
-    """`rate_of` gives the peak learning rate of a parameter by its name."""
-    weights = {name: parameter.detach().clone() for name, parameter in module.named_parameters()}
-    if isinstance(module, Network) and has_bf16():
-        # Half as quick again as autocast alone. The optimiser keeps to the weights in float32.
-        module.encoder.bfloat16()
-    groups: dict[float, list[Tensor]] = {}
-    for name, weight in weights.items():
-        groups.setdefault(rate_of(name), []).append(weight)
-    settings = [{"params": parameters, "lr": rate} for rate, parameters in groups.items()]
-    optimiser = torch.optim.AdamW(settings, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
+    # Half as quick again as autocast alone. The optimiser keeps to the weights in float32.
+    quick = deepcopy(network).train()
+    if has_bf16():
+        quick.encoder.bfloat16()
+    heads = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.")]
+    groups = [{"params": network.encoder.parameters(), "lr": rates.encoder}, {"params": heads, "lr": rates.heads}]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
     warm_up = 1 + updates // 25
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda done: min((done + 1) / warm_up, 1 - done / updates))
-    checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    recent = 0.0
-    for update in range(1, updates + 1):
-        batch = next(batches)
-        module.train()
+    recent = []
+    for update, batch in resumed(batches, updates, checkpoint, network, optimiser, schedule):
+        quick.load_state_dict(network.state_dict())
         with fastest_precision():
-            loss = loss_of(batch)
-        module.zero_grad()
+            loss = one_pass_loss(quick, tokens, batch)
+        quick.zero_grad()
         loss.backward()
-        for weight, parameter in zip(weights.values(), module.parameters(), strict=True):
+        for weight, parameter in zip(network.parameters(), quick.parameters(), strict=True):
             weight.grad = None if parameter.grad is None else parameter.grad.float()
-        nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimiser.step()
-        module.load_state_dict(weights)
         schedule.step()
-        recent += (loss.item() - recent) / min(update, 100)
+        recent.append(loss.item())
         if update % 100 == 0:
-            log.info("%s: update %d of %d, loss %.3f", checkpoint.stem, update, updates, recent)
-        if update % SAVE_EVERY == 0 or update == updates:
-            torch.save(weights, checkpoint)
-    module.float().eval().load_state_dict(weights)
+            log.info("%s: update %d of %d, loss %.3f", checkpoint.stem, update, updates, fmean(recent[-100:]))
+    network.eval()
 
 
 def one_pass_loss(network: Network, tokens: Tokens, batch: Batch) -> Tensor:

@@ -1,8 +1,8 @@
-"""What the extractor is trained on, and in what shares."""
+"""What the extractor is trained on."""
 
 import logging
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from models.training.extraction.evaluation import Extract
@@ -19,23 +19,17 @@ from models.training.rows import Row, read_rows
 log = logging.getLogger(__name__)
 
 RENDERED_SHARE = 0.3
-SHARES = {
-    **{"prose": 19, "pages": 13, "meanings": 18, "steps": 12, "tasks": 4, "templates": 17},
-    **{"paper": 13, "commands": 7, "typed": 5, "foreign": 3, "unusual": 20, "own": 40},
-}
-"""Of the texts that are drawn. `pages` and `meanings` are the long and the short texts of `written/`."""
-
 UNUSUAL = FOLDER / "meanings-unusual.txt"
 
 Pools = dict[str, list[Example]]
 
 
-def stream(pools: Pools, fillers: Fillers, rng: random.Random) -> Iterator[Example]:
+def stream(pools: Pools, shares: Mapping[str, float], fillers: Fillers, rng: random.Random) -> Iterator[Example]:
     """Draws from each pool without replacement, so that every text is seen about as often as the next."""
     names = ["templates", *(name for name in pools if pools[name])]
     decks: Pools = {name: [] for name in names}
     while True:
-        name = rng.choices(names, [SHARES[name] for name in names])[0]
+        name = rng.choices(names, [shares[name] for name in names])[0]
         if name == "templates":
             example = write("text", rng, fillers)
         else:
@@ -57,7 +51,7 @@ def written_pools() -> Pools:
 
 
 def unusual_pool() -> Pools:
-    """Oblique and casual wordings, which the last stage adds."""
+    """Oblique and casual wordings, which the last phase adds."""
     return {"unusual": step_examples(written_rows(UNUSUAL))}
 
 

@@ -15,6 +15,11 @@ from models.training.rows import Row, read_file
 
 Planner = Callable[[str], list[Step]]
 
+SETS = (
+    *("screens/screens", "screens/icons", "screens/wordings", "tasks/recorded", "tasks/help", "tasks/single"),
+    *("howto/steps", "android/settings"),
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Case:
@@ -76,14 +81,16 @@ class Corpus:
     @classmethod
     def in_folder(cls, data: Path) -> "Corpus":
         """Reads `screens/screens.jsonl.gz`, and any `screens/screens-*.jsonl.gz` too; the same for the other sets."""
-        names = ("screens/screens", "screens/icons", "screens/wordings", "tasks/recorded", "tasks/help", "tasks/single")
-        paths = {name: sorted(data.glob(f"{name}*.jsonl.gz")) for name in (*names, "howto/steps", "android/settings")}
+        paths = {name: sorted(data.glob(f"{name}*.jsonl.gz")) for name in SETS}
         if not paths["screens/screens"]:
             raise FileNotFoundError(f"{data} has no screens/screens.jsonl.gz.")
         return cls({name: [row for path in found for row in read_file(path)] for name, found in paths.items()})
 
     def rows(self, name: str) -> list[Row]:
         return self._sets.get(name, [])
+
+    def training_screens(self) -> list[Row]:
+        return [row for row in self.rows("screens/screens") if row.get("split", "train") == "train"]
 
     @cached_property
     def _xml(self) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """Real and synthesised commands as arrays, and those as batches."""
 
-import hashlib
 import pickle
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -19,8 +18,10 @@ from models.grounder.names import NAMES_FILE, Names
 from models.grounder.placement import Floats
 from models.grounder.query import Query, query_of
 from models.grounder.verdict import touch_point
+from models.runtime.manifest import checksum
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.windows import windows_of
+from models.training.checkpoints import whole
 from models.training.grounding.corpus import Case, Corpus
 from models.training.grounding.synthesis import Synthesiser
 from models.training.grounding.vocabulary import LabelVocabulary
@@ -58,14 +59,14 @@ class EncodedExercise:
 def stored_names(folder: Path, checkpoints: Path) -> Iterator[Names]:
     """The name encoder, with every vector that it has given in an earlier run."""
     names = Names(folder, "cpu", capacity=10**7)
-    path = checkpoints / f"names-{hashlib.sha256((folder / NAMES_FILE).read_bytes()).hexdigest()[:12]}.pickle"
+    path = checkpoints / f"names-{checksum(folder / NAMES_FILE)[:12]}.pickle"
     if path.exists():
         names.cache.update(zip(*pickle.loads(path.read_bytes()), strict=True))
     known = len(names.cache)
     yield names
     if len(names.cache) > known:
-        checkpoints.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(pickle.dumps((list(names.cache), np.array(list(names.cache.values())))))
+        with whole(path) as unfinished:
+            unfinished.write_bytes(pickle.dumps((list(names.cache), np.array(list(names.cache.values())))))
 
 
 def real_exercises(cases: Sequence[Case]) -> Iterator[Exercise]:

@@ -17,6 +17,8 @@ from models.grounder.names import Names
 from models.grounder.placement import Floats
 from models.grounder.query import Query
 from models.grounder.second_look import SecondLook
+from models.training.checkpoints import resumed
+from models.training.config import Ranker
 from models.training.export import export
 from models.training.grounding.examples import EncodedExercise, batch_of
 from models.training.grounding.network import GroundingNetwork
@@ -30,13 +32,15 @@ REAL_REPEATS = 5
 log = logging.getLogger(__name__)
 
 
-def optimise(module: nn.Module, batches: Sequence[T], loss_of: Callable[[T], Tensor], rate: float) -> None:
+def optimise(
+    module: nn.Module, batches: Sequence[T], loss_of: Callable[[T], Tensor], rate: float, checkpoint: Path | None = None
+) -> None:
     """One pass over the batches, with a rate that rises and then falls to nothing."""
     optimiser = torch.optim.AdamW(module.parameters(), rate, weight_decay=0.05, fused=True)
     count, losses = len(batches), []
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda done: min(15 * (done + 1), count - done) / count)
     module.train()
-    for done, batch in enumerate(batches, 1):
+    for done, batch in resumed(batches, count, checkpoint, module, optimiser, schedule):
         with fastest_precision():
             loss = loss_of(batch)
         optimiser.zero_grad()
@@ -62,13 +66,24 @@ def batches_of(
 
 
 def fit(
-    network: GroundingNetwork, examples: Sequence[EncodedExercise], names: Names, epochs: int, seed: int, rate: float
+    network: GroundingNetwork,
+    examples: Sequence[EncodedExercise],
+    names: Names,
+    config: Ranker,
+    seed: int,
+    checkpoints: Path | None = None,
 ) -> None:
     repeated = [example for example in examples for _ in range(REPEATS.get(example.set, REAL_REPEATS))]
     random = Random(seed)
-    for member in network.members:
-        batches = batches_of(repeated, lambda example: len(example.cells), BATCH, epochs, random)
-        optimise(member, list(batches), partial(_loss, member, names), rate)
+    for number, member in enumerate(network.members):
+        batches = batches_of(repeated, lambda example: len(example.cells), BATCH, config.epochs, random)
+        optimise(
+            member,
+            list(batches),
+            partial(_loss, member, names),
+            config.rate,
+            checkpoints and checkpoints / f"ranker-{number}.pt",
+        )
 
 
 def _loss(network: nn.Module, names: Names, batch: list[EncodedExercise]) -> Tensor:

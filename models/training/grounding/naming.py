@@ -9,16 +9,18 @@ import torch
 from torch import Tensor, nn
 
 from models.english.synonyms import groups, senses
-from models.grounder.names import token_ids
-from models.runtime.tokens import WIDTH, Tokens
+from models.grounder.names import NAMES_FILE, token_ids
+from models.runtime.tokens import WIDTH, Tokens, load_tokens
+from models.training.config import CONFIG, Config
+from models.training.encoder import pretrained_encoder
 from models.training.export import export
-from models.training.grounding.corpus import fold_of
+from models.training.grounding.corpus import Corpus, fold_of
 from models.training.grounding.fitting import batches_of, optimise
 from models.training.grounding.network import NameEncoder
 from models.training.grounding.vocabulary import LabelVocabulary
 from models.wording import wording
 
-_BATCH = 48
+_BATCH, _DROPOUT = 48, 0.1
 _SHARPNESS = 14
 _NEAREST_OTHER = 0.4
 _UNSEEN_ONE_IN = 4
@@ -64,10 +66,12 @@ def encode(encoder: NameEncoder, tokens: Tokens, texts: list[str]) -> Tensor:
     return vectors.float()
 
 
-def tune_names(
-    encoder: NameEncoder, tokens: Tokens, vocabulary: LabelVocabulary, epochs: int, seed: int
-) -> NameEncoder:
-    random = Random(seed)
+def train_names(data: Path, out: Path, seed: int, *, checkpoints: Path, config: Config = CONFIG) -> None:
+    """`out` holds the token table already."""
+    torch.manual_seed(seed)
+    corpus, random, tokens = Corpus.in_folder(data), Random(seed), load_tokens(out)
+    vocabulary = LabelVocabulary(corpus, corpus.training_screens())
+    encoder = NameEncoder(pretrained_encoder(config.pretrained.names, _DROPOUT))
 
     def loss_of(batch: list[Triple]) -> Tensor:
         names = [triple.name for triple in batch]
@@ -84,9 +88,10 @@ def tune_names(
     def length(triple: Triple) -> int:
         return max(len(triple.name), len(triple.label), len(triple.other))
 
-    batches = [b for _ in range(epochs) for b in batches_of(triples_of(vocabulary, random), length, _BATCH, 1, random)]
-    optimise(encoder, batches, loss_of, 1e-4)
-    return encoder
+    epochs = (triples_of(vocabulary, random) for _ in range(config.names.epochs))
+    batches = [batch for triples in epochs for batch in batches_of(triples, length, _BATCH, 1, random)]
+    optimise(encoder, batches, loss_of, config.names.rate, checkpoints / "names.pt")
+    export_names(encoder, out / NAMES_FILE)
 
 
 def _alike(triple: Triple, label: str) -> bool:

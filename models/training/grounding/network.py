@@ -5,10 +5,10 @@ from torch import Tensor, nn
 
 from models.grounder.features import GRID, ROLES
 from models.runtime.tokens import WIDTH
+from models.training.config import CONFIG
 from models.training.encoder import Encoder, Layer, padding_bias
 
 STEP_MEASURES, OBJECT_MEASURES = 43, 145
-MEMBERS = 3
 
 
 class NameEncoder(nn.Module):
@@ -84,7 +84,7 @@ class Member(nn.Module):
 class GroundingNetwork(nn.Module):
     """The mean of members trained apart. Where one is sure of a wrong object by chance, the others seldom agree."""
 
-    def __init__(self, size: int = MEMBERS) -> None:
+    def __init__(self, size: int = CONFIG.grounder.members) -> None:
         super().__init__()
         self.members = nn.ModuleList(Member() for _ in range(size))
 

@@ -14,6 +14,7 @@ from models.grounder.names import MOST_TOKENS, NAMES_FILE, token_ids
 from models.grounder.placement import Floats
 from models.grounder.second_look import MOST_READ, SECOND_LOOK_FILE, Passage, packed, passages_of
 from models.runtime.tokens import WIDTH, Tokens, load_tokens
+from models.training.config import Passes
 from models.training.encoder import Encoder
 from models.training.export import export, restore, stored_in
 from models.training.grounding.examples import Exercise
@@ -21,7 +22,7 @@ from models.training.grounding.fitting import batches_of, optimise
 from models.training.grounding.network import NameEncoder
 from models.wording import wording
 
-_BATCH, _RATE, _FROZEN_LAYERS = 16, 1.2e-4, 2
+_BATCH, _FROZEN_LAYERS = 16, 2
 _HASTE = 20
 """The parts that start from nothing are multiplied by this, so that they learn faster than the pretrained ones."""
 _SHUT = -3.0
@@ -95,7 +96,9 @@ def comparisons_of(exercises: Sequence[Exercise], ranked: Sequence[Floats], seed
     return comparisons
 
 
-def train_second_look(comparisons: Sequence[Comparison], folder: Path, epochs: int, seed: int) -> None:
+def train_second_look(
+    comparisons: Sequence[Comparison], folder: Path, config: Passes, seed: int, checkpoint: Path
+) -> None:
     """`folder` holds the name encoder already."""
     names, tokens = NameEncoder(Encoder(dropout=0)), load_tokens(folder)
     restore(names, folder / NAMES_FILE)
@@ -115,7 +118,8 @@ def train_second_look(comparisons: Sequence[Comparison], folder: Path, epochs: i
     def length(one: Comparison) -> int:
         return sum(len(token_ids(tokens, text)) for _, text in one.passages)
 
-    optimise(network, list(batches_of(comparisons, length, _BATCH, epochs, Random(seed))), loss_of, _RATE)
+    batches = batches_of(comparisons, length, _BATCH, config.epochs, Random(seed))
+    optimise(network, list(batches), loss_of, config.rate, checkpoint)
     inputs = _tensors(tokens, [[(0, "departure airport"), (1, "from"), (1, "to"), (1, "search")]])
     axes = {name: {1: "length"} for name in inputs} | {"owners": {1: "passages", 2: "length"}}
     export(network, inputs, axes, ["logits"], folder / SECOND_LOOK_FILE)

@@ -1,27 +1,26 @@
 """Fits the icon network to painted crops, on a GPU if there is one."""
 
-import itertools
 import logging
 import math
-import time
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
+from models.training.checkpoints import resumed
+from models.training.config import Updates
 from models.training.icons.network import IconNetwork
 from models.training.icons.scenes import Painter
 from models.training.precision import fastest_precision
 
-_RATE, _DECAY, _WARM_UP, _SMOOTHING = 4e-3, 0.08, 0.01, 0.02
+_DECAY, _WARM_UP, _SMOOTHING = 0.08, 0.01, 0.02
 _DOUBT = 0.03
 """Added to the chance of a description's icons, so that a crop which plainly shows something else teaches little."""
 
 log = logging.getLogger(__name__)
 
 
-def fit(pack: Path, steps: int, batch: int, seed: int, seconds: float = math.inf) -> IconNetwork:
-    """The schedule is squeezed into `seconds` if the steps would take longer."""
+def fit(pack: Path, config: Updates, seed: int, checkpoint: Path) -> IconNetwork:
     torch.manual_seed(seed)
     torch.backends.cudnn.benchmark = True
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -31,13 +30,11 @@ def fit(pack: Path, steps: int, batch: int, seed: int, seconds: float = math.inf
     muon = torch.optim.Muon(matrices.values(), weight_decay=_DECAY, momentum=0.9, adjust_lr_fn="match_rms_adamw")
     others = [parameter for parameter in network.parameters() if parameter not in matrices]
     adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True)
-    start = time.monotonic()
-    for step in itertools.count():
-        if (progress := max(step / steps, (time.monotonic() - start) / seconds)) >= 1:
-            break
+    steps = config.updates
+    for done, step in resumed(range(steps), steps, checkpoint, network, muon, adam):
         for group in (*muon.param_groups, *adam.param_groups):
-            group["lr"] = _RATE * min((step + 1) / (_WARM_UP * steps), 1, (1 - progress) / 0.7)
-        crops, labels, doubtful = painter.batch(batch)
+            group["lr"] = config.rate * min(done / (_WARM_UP * steps), 1, (1 - step / steps) / 0.7)
+        crops, labels, doubtful = painter.batch(config.batch)
         with torch.autocast("cuda", torch.bfloat16) if device.type == "cuda" else fastest_precision():
             scores = network(crops.contiguous(memory_format=torch.channels_last))
         loss = _loss(scores.float(), labels, doubtful)
@@ -50,7 +47,6 @@ def fit(pack: Path, steps: int, batch: int, seed: int, seconds: float = math.inf
         adam.step()
         if step % 200 == 0:
             log.info("step %d: loss %.3f", step, loss.item())
-    log.info("%d steps in %.0f s", step, time.monotonic() - start)
     return network.cpu().eval()
 
 

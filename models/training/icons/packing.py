@@ -1,4 +1,4 @@
-"""Puts all that training reads into one file, which can be taken to a machine with a GPU."""
+"""Puts all that training reads into one file, so that a run which was cut need not draw the glyphs again."""
 
 import logging
 from collections import Counter

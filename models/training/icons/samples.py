@@ -20,10 +20,13 @@ from models.wording import wording
 
 _MOST = 1500
 
+Described = tuple[Crop, tuple[int, ...]]
+"""With the icons that it may show."""
+
 
 @dataclass
 class Samples:
-    described: list[tuple[Crop, tuple[int, ...]]] = field(default_factory=list)
+    described: list[Described] = field(default_factory=list)
     texts: list[Crop] = field(default_factory=list)
     photos: list[Crop] = field(default_factory=list)
     grounds: list[Crop] = field(default_factory=list)
@@ -37,10 +40,7 @@ def samples_in(data: Path, chance: random.Random) -> Samples:
     held_out = {screens[row["screen"]]["package"] for row in measured}
     held_out |= {row["package"] for row in read_rows(data, "screens/icon_crops", "dev")}
 
-    samples = Samples()
-    crops = {row["id"]: row for row in read_rows(data, "screens/icon_crops", "train")}
-    for row, picture in _pictures(data / "screens/icon_crops.zip", crops, held_out):
-        _add_described(samples, crop_of(picture, Box(0, 0, *picture.size)), row["description"] or "")
+    samples = Samples(list(described_crops(data, "train", held_out)))
     for row, picture in _pictures(data / "screens/pictures.zip", screens, held_out):
         _add_screen(samples, Screen(row["xml"]), picture, chance)
 
@@ -49,6 +49,12 @@ def samples_in(data: Path, chance: random.Random) -> Samples:
         distinct = list({crop.tobytes(): crop for crop in kept}.values())
         kept[:] = chance.sample(distinct, min(len(distinct), _MOST))
     return samples
+
+
+def described_crops(data: Path, split: str, held_out: set[str]) -> Iterator[Described]:
+    crops = {row["id"]: row for row in read_rows(data, "screens/icon_crops", split)}
+    for row, picture in _pictures(data / "screens/icon_crops.zip", crops, held_out):
+        yield from _described(crop_of(picture, Box(0, 0, *picture.size)), row["description"] or "")
 
 
 def _pictures(path: Path, rows: dict[str, Row], held_out: set[str]) -> Iterator[tuple[Row, Image.Image]]:
@@ -65,7 +71,7 @@ def _add_screen(samples: Samples, screen: Screen, picture: Image.Image, chance: 
         if found.place != "app" or not found.point or not box.area:
             continue
         if found.role == "icon" and found.source == "description":
-            _add_described(samples, crop_of(picture, box), found.label)
+            samples.described += _described(crop_of(picture, box), found.label)
         elif found.source == "text" and len(found.label) > 1 and not found.node.children:
             start = Box(box.left, box.top, min(box.right, box.left + chance.randint(2, 4) * box.height), box.bottom)
             samples.texts += [crop for part in (box, start) if (crop := crop_of(picture, part)) is not None]
@@ -78,9 +84,8 @@ def _add_screen(samples: Samples, screen: Screen, picture: Image.Image, chance: 
     samples.grounds += [patch for patch in patches if patch.std(axis=(0, 1)).max() > 4]
 
 
-def _add_described(samples: Samples, crop: Crop | None, description: str) -> None:
-    if crop is not None and (labels := labels_for(description)):
-        samples.described.append((crop, labels))
+def _described(crop: Crop | None, description: str) -> list[Described]:
+    return [(crop, labels)] if crop is not None and (labels := labels_for(description)) else []
 
 
 def labels_for(description: str) -> tuple[int, ...]:

@@ -25,7 +25,7 @@ Trial = tuple[tuple[float, ...], bool, float]
 """The inputs of a pair, whether it is a translation, and its weight."""
 
 
-def _is_label(english: str) -> bool:
+def is_label(english: str) -> bool:
     return 0 < len(english.split()) <= 4 and english[0].isupper() and "{" not in english
 
 
@@ -46,7 +46,7 @@ def _common_stems(english: Sequence[str]) -> list[str]:
 
 def _trials(encoder: MultilingualEncoder, app: Sequence[Texts], random: Random) -> Iterator[Trial]:
     """A large app counts for more than a small one, but not in proportion."""
-    labels = [texts for texts in app if _is_label(texts["en"])]
+    labels = [texts for texts in app if is_label(texts["en"])]
     weight = max(len(labels), 1) ** -0.5
     for texts in labels:
         name = wording(texts["en"])

@@ -1,18 +1,21 @@
 """Tunes the encoder so that a name's translations lie above one cosine, and its look-alikes' below it."""
 
 import logging
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from models.training.checkpoints import resumed
+from models.training.config import Updates
 from models.training.encoder import Encoder
 
 PADDING = 1
 _NEIGHBOURS = 24
 _LANGUAGES_IN_A_BATCH = 3
 _PARTS = 4
-_RATE, _SHARPNESS, _BOUNDARY = 5e-4, 26, 0.6
+_SHARPNESS, _BOUNDARY = 26, 0.6
 _ABSOLUTE = 0.6
 """The weight of the loss that keeps pairs on their side of the boundary, beside the loss that ranks them."""
 log = logging.getLogger(__name__)
@@ -44,15 +47,15 @@ def _encode(encoder: Encoder, table: Tensor, ids: Tensor) -> Tensor:
     return nn.functional.normalize(torch.cat(pooled)[order.argsort()])
 
 
-def tune(encoder: Encoder, table: Tensor, pairs: Pairs, steps: int, batch: int) -> None:
+def tune(encoder: Encoder, table: Tensor, pairs: Pairs, config: Updates, checkpoint: Path) -> None:
     """Half of a batch's entries are the neighbours of the other half. All the tensors are on one device."""
-    neighbours = _neighbours(table, pairs)
+    steps, neighbours = config.updates, _neighbours(table, pairs)
     known = _pair_keys(pairs, pairs.names[:, None], pairs.labels).unique()
-    optimiser = torch.optim.AdamW(encoder.parameters(), _RATE, weight_decay=0.05, fused=True)
+    optimiser = torch.optim.AdamW(encoder.parameters(), config.rate, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda done: min(20 * (done + 1), steps - done) / steps)
     encoder.train()
-    for done in range(1, steps + 1):
-        seeds = torch.multinomial(pairs.weights, max(batch // 2, 1))
+    for done, _ in resumed(range(steps), steps, checkpoint, encoder, optimiser, schedule):
+        seeds = torch.multinomial(pairs.weights, max(config.batch // 2, 1))
         entries = torch.cat([seeds, _one_of_each(neighbours[seeds])]).unique()
         loss = _loss(encoder, table, pairs, entries, known)
         optimiser.zero_grad()

@@ -9,26 +9,25 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
-from transformers import AutoModel, AutoTokenizer
 
 from models.languages.encoder import TABLE_FILE, TOKENIZER_FILE, readable
-from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.runtime.tokens import HALF_ROW, MIDDLE, WIDTH, load_tokens
+from models.training.config import Pretrained
+from models.training.tokens import pretrained_tokenizer, pretrained_vectors
 
-PRETRAINED = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PIECES = 64_000
 _SPECIAL = ("<s>", "<pad>", "</s>", "<unk>")
 _SCRIPTS = re.compile(
     "[▁!-~¡-ÿăąćđęğĩıłńœśşũźżơưẠ-ỹа-яё\u0600-\u0670\u0900-\u097f\u3000-\u30ff\u4e00-\u9fff\uac00-\ud7af₹€→✓]+"
 )
 _MODELS = Path(__file__).parents[2]
-_WRITTEN = ("training/risk/written/*.txt", "languages/*.*", "english/*.txt", "training/grounding/wordings.txt")
+_WRITTEN = ("training/risk/written/*.txt", "languages/*.*", "english/*.txt", "training/grounding/written/wordings.txt")
 
 
-def write_vocabulary(folder: Path, texts: Iterable[str], size: int = PIECES) -> None:
+def write_vocabulary(folder: Path, pretrained: Pretrained, texts: Iterable[str], size: int = PIECES) -> None:
     """Keep the single characters, the pieces of `texts` and of the project's word lists, and then the most frequent."""
     casings = defaultdict(list)
-    for row, (piece, score) in enumerate(_pretrained_pieces()):
+    for row, (piece, score) in enumerate(_pretrained_pieces(pretrained)):
         if piece != "<mask>" and (folded := readable(piece)) and " " not in folded:
             casings[folded].append((score, row))
     scores = {piece: float(np.logaddexp.reduce([score for score, _ in rows])) for piece, rows in casings.items()}
@@ -40,19 +39,19 @@ def write_vocabulary(folder: Path, texts: Iterable[str], size: int = PIECES) -> 
     known.sort(key=lambda piece: (piece not in used and len(piece) > 1, -scores[piece]))
     kept = [*_SPECIAL, *known][:size]
     _tokenizer({piece: round(scores[piece], 2) for piece in kept}).save(str(folder / TOKENIZER_FILE), pretty=False)
-    vectors = AutoModel.from_pretrained(PRETRAINED).state_dict()["embeddings.word_embeddings.weight"].numpy()
+    vectors = pretrained_vectors(pretrained)
     np.save(folder / TABLE_FILE, _in_four_bits(vectors[[max(casings[piece])[1] for piece in kept]]))
 
 
-def common_words() -> list[str]:
+def common_words(folder: Path, pretrained: Pretrained) -> list[str]:
     """The English words that the pretrained model saw more often in lower case than with a capital."""
-    scores, english = dict(_pretrained_pieces()), load_tokens(SHIPPED_WEIGHTS).tokenizer.get_vocab()
+    scores, english = dict(_pretrained_pieces(pretrained)), load_tokens(folder).tokenizer.get_vocab()
     return [word for word in english if scores.get(f"▁{word}", -99) > scores.get(f"▁{word.title()}", -99)]
 
 
-def _pretrained_pieces() -> list[tuple[str, float]]:
+def _pretrained_pieces(pretrained: Pretrained) -> list[tuple[str, float]]:
     """Each with its log probability."""
-    tokenizer = json.loads(AutoTokenizer.from_pretrained(PRETRAINED).backend_tokenizer.to_str())
+    tokenizer = json.loads(pretrained_tokenizer(pretrained).to_str())
     return [(piece, score) for piece, score in tokenizer["model"]["vocab"]]
 
 

@@ -12,28 +12,31 @@ from torch import Tensor
 from models.languages.encoder import MultilingualEncoder, load_encoder
 from models.risk.judge import RISK_FILE, piece_ids
 from models.risk.language import LANGUAGE_FILE
+from models.training.config import CONFIG, Config
 from models.training.risk.corpus import Corpus
 from models.training.risk.examples import examples_of
 from models.training.risk.language import train_language
-from models.training.risk.network import MEMBERS, RiskNetwork, export_risk, fit_member
+from models.training.risk.network import RiskNetwork, export_risk, fit_member
 
-DRAWS = 500_000
 _BATCH = 32
 
 log = logging.getLogger(__name__)
 
 
-def train(corpus: Corpus, out: Path, seed: int, draws: int = DRAWS, members: int = MEMBERS) -> None:
+def train(corpus: Corpus, out: Path, seed: int, *, checkpoints: Path, config: Config = CONFIG) -> None:
     """`out` holds the multilingual encoder already."""
     torch.manual_seed(seed)
     random, examples, encoder = Random(seed), examples_of(corpus, seed), load_encoder(out, "cpu")
     log.info("Encoding %d texts", len(examples))
     names = name_vectors(encoder, [example.text for example in examples])
     log.info("Training the risk network")
-    fitted = [fit_member(examples, names, encoder.tokens, draws, random) for _ in range(members)]
+    fitted = [
+        fit_member(examples, names, encoder.tokens, config.risk, random, checkpoints / f"risk-{number}.pt")
+        for number in range(config.risk.members)
+    ]
     export_risk(RiskNetwork(fitted), out / RISK_FILE)
     log.info("Training the language network")
-    train_language(corpus, out / LANGUAGE_FILE, 2 * draws, Random(seed))
+    train_language(corpus, out / LANGUAGE_FILE, config.risk.language, Random(seed), checkpoints / "language.pt")
 
 
 def name_vectors(encoder: MultilingualEncoder, texts: Sequence[str]) -> Tensor:

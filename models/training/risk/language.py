@@ -10,11 +10,12 @@ import torch
 from torch import Tensor, nn
 
 from models.risk.language import BUCKETS, grams
+from models.training.config import Draws
 from models.training.export import export
 from models.training.grounding.fitting import optimise
 from models.training.risk.corpus import Corpus
 
-_WIDTH, _INNER, _BATCH, _RATE = 16, 64, 1024, 2e-2
+_WIDTH, _INNER, _BATCH = 16, 64, 1024
 _KNOWN_SHARES = {"labels": 5, "catalogues": 2, "android": 3, "screens": 3, "names": 2, "written": 1, "steps": 1}
 _FOREIGN_SHARES = {"foreign labels": 10, "foreign catalogues": 3}
 _ONE_WORD = 0.2
@@ -33,11 +34,13 @@ class LanguageNetwork(nn.Module):
         return chance
 
 
-def train_language(corpus: Corpus, path: Path, draws: int, random: Random) -> None:
+def train_language(corpus: Corpus, path: Path, config: Draws, random: Random, checkpoint: Path) -> None:
     bag = nn.EmbeddingBag(BUCKETS, _WIDTH)
     nn.init.normal_(bag.weight, std=0.01)
     head = nn.Sequential(nn.Linear(_WIDTH, _INNER), nn.ReLU(), nn.Linear(_INNER, 1))
-    drawn = [(text, foreign) for text, foreign in _draw(corpus, draws, random) if any(map(str.isalpha, text))]
+    drawn = [
+        (text, foreign) for text, foreign in draw_texts(corpus, config.draws, random) if any(map(str.isalpha, text))
+    ]
     random.shuffle(drawn)
 
     def loss_of(batch: list[tuple[str, bool]]) -> Tensor:
@@ -47,12 +50,12 @@ def train_language(corpus: Corpus, path: Path, draws: int, random: Random) -> No
         return nn.functional.binary_cross_entropy_with_logits(logits, torch.tensor([float(one) for _, one in batch]))
 
     batches = [drawn[start : start + _BATCH] for start in range(0, len(drawn), _BATCH)]
-    optimise(nn.ModuleList([bag, head]), batches, loss_of, _RATE)
+    optimise(nn.ModuleList([bag, head]), batches, loss_of, config.rate, checkpoint)
     network = LanguageNetwork(bag.weight.detach(), head)
     export(network, {"grams": torch.arange(5)}, {"grams": {0: "count"}}, ["foreign"], path)
 
 
-def _draw(corpus: Corpus, draws: int, random: Random) -> Iterator[tuple[str, bool]]:
+def draw_texts(corpus: Corpus, draws: int, random: Random) -> Iterator[tuple[str, bool]]:
     """Texts, and whether each is foreign. A button often has one word."""
     pools: dict[str, list[str]] = {}
     for section, sources in corpus.sections.items():

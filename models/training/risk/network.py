@@ -11,12 +11,12 @@ from torch import Tensor, nn
 from models.risk import CLASSES, USES
 from models.risk.judge import piece_ids
 from models.runtime.tokens import WIDTH, Tokens
+from models.training.config import Draws
 from models.training.export import export
 from models.training.grounding.fitting import batches_of, optimise
 from models.training.risk.examples import Example
 
-MEMBERS = 3
-_INNER, _BATCH, _RATE = 256, 256, 3e-3
+_INNER, _BATCH = 256, 256
 _NOISE, _DROPOUT, _WITHOUT_PIECES = 0.5, 0.2, 0.25
 _UNLABELLED = -100
 
@@ -56,13 +56,15 @@ class RiskNetwork(nn.Module):
         return torch.stack([member(names, pieces, mask).softmax(-1) for member in self.members]).mean(0)
 
 
-def fit_member(examples: Sequence[Example], names: Tensor, tokens: Tokens, draws: int, random: Random) -> Member:
+def fit_member(
+    examples: Sequence[Example], names: Tensor, tokens: Tokens, config: Draws, random: Random, checkpoint: Path
+) -> Member:
     """`names` has a vector for each example."""
     rows = [torch.tensor(piece_ids(tokens, example.text)) for example in examples]
     answers = torch.tensor(
         [[CLASSES.index(one.classes[use]) if use in one.classes else _UNLABELLED for use in USES] for one in examples]
     )
-    drawn = random.choices(range(len(examples)), [example.weight for example in examples], k=draws)
+    drawn = random.choices(range(len(examples)), [example.weight for example in examples], k=config.draws)
     member, table = Member(), torch.from_numpy(tokens.vectors(np.arange(tokens.tokenizer.get_vocab_size())))
 
     def loss_of(batch: list[int]) -> Tensor:
@@ -73,7 +75,8 @@ def fit_member(examples: Sequence[Example], names: Tensor, tokens: Tokens, draws
         )
         return total / len(batch)
 
-    optimise(member, list(batches_of(drawn, lambda place: len(rows[place]), _BATCH, 1, random)), loss_of, _RATE)
+    batches = batches_of(drawn, lambda place: len(rows[place]), _BATCH, 1, random)
+    optimise(member, list(batches), loss_of, config.rate, checkpoint)
     return member
 
 

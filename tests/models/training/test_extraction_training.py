@@ -14,12 +14,14 @@ from models.extractor.decoding import CONVENTIONS
 from models.extractor.markup import read_markup
 from models.extractor.text.cleaning import clean
 from models.extractor.text.pieces import features_of, windows_of
+from models.runtime.manifest import checksum, read_manifest
 from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.runtime.tokens import TOKENIZER_FILE, load_tokens
 from models.step import Step, words
+from models.training.config import CONFIG
 from models.training.encoder import Encoder
 from models.training.export import restore
-from models.training.extraction import evaluate, fine_tune, load_tuples, mixture, paper, recipe, table_1, train, tuples
+from models.training.extraction import evaluate, fine_tune, recipe, train
 from models.training.extraction.examples import consensus, labellings, span_of, spans_of
 from models.training.extraction.network import LAYERS, Network
 from models.training.extraction.texts.fillers import make_fillers, read_vocabulary
@@ -94,46 +96,33 @@ def test_the_shipped_graph_matches_torch():
 
 
 def test_training_learns_and_exports_what_it_learnt(data, out, monkeypatch):
-    monkeypatch.setattr(recipe, "pretrained_encoder", lambda dropout, name: Encoder(1, dropout))
-    monkeypatch.setattr(recipe, "write_tokens", lambda *_: None)
-    monkeypatch.setattr(recipe, "LAYERS", 1)
-    monkeypatch.setattr(recipe, "PIECES", 64)
+    exported, export = [], recipe.export_network
+    monkeypatch.setattr(recipe, "pretrained_encoder", lambda _, dropout: Encoder(1, dropout))
     monkeypatch.setattr(
-        mixture, "SHARES", mixture.SHARES | dict.fromkeys(("templates", "pages", "meanings", "unusual"), 0.2)
+        recipe, "export_network", lambda network, folder: (exported.append(network), export(network, folder))
     )
-    train(data, out, 0, checkpoints=out, updates=(100, 60, 20))
-    network = Network(Encoder(1))
-    network.load_state_dict(torch.load(out / "extractor.pt"))
-    assert_onnx_matches(network, out)
+    phases = {"first": {"updates": 100}, "second": {"updates": 60}, "third": {"updates": 20}}
+    mixture = dict.fromkeys(("templates", "pages", "meanings", "unusual"), 0.2)
+    train(data, out, 0, checkpoints=out, config=CONFIG.changed(extractor={"pieces": 64, "mixture": mixture, **phases}))
+    assert_onnx_matches(exported[-1], out)
     assert evaluate(Extractor(out).extract, data)["steps"]["complete"] == 100
 
 
-def test_fine_tuning_learns_a_teams_own_verb_and_keeps_the_rest(out, monkeypatch):
-    monkeypatch.setattr(recipe, "PIECES", 48)
-    monkeypatch.setattr(recipe, "TUNING_SHARE", 0.5)
-    tasks = save(out / "tasks.jsonl.gz", [row("Squish", label, "hold") for label in LABELS])
+def test_fine_tuning_learns_a_teams_own_verb_and_keeps_the_rest(tmp_path):
+    out = shutil.copytree(SHIPPED_WEIGHTS, tmp_path / "weights")
+    tasks = save(tmp_path / "tasks.jsonl.gz", [row("Squish", label, "hold") for label in LABELS])
     assert [step.kind for step in Extractor().extract("Squish Privacy.")] != ["hold"]
-    fine_tune(tasks, out, 0, checkpoints=out, updates=25)
+    config = CONFIG.changed(extractor={"pieces": 48}, fine_tuning={"extractor": {"updates": 25, "share": 0.5}})
+    fine_tune(tasks, out, 0, checkpoints=tmp_path, config=config)
     steps = Extractor(out).extract("Squish Privacy. Turn on Wi-Fi.")
     assert [(step.kind, words(step.target)) for step in steps] == [("hold", "Privacy"), ("on", "Wi-Fi")]
+    record = read_manifest(out)["extractor"]
+    assert (record.data["TASKS"], record.figures) == (checksum(tasks), {})
 
 
 def test_fine_tuning_on_no_steps_says_so(out):
     with pytest.raises(ValueError, match="no task to learn from"):
         fine_tune(save(out / "tasks.jsonl.gz", [{"text": "Tap OK."}]), out, 0, checkpoints=out)
-
-
-def test_each_span_representation_learns_to_point(data, tmp_path, monkeypatch):
-    monkeypatch.setattr(tuples, "LAYERS", 1)
-    monkeypatch.setattr(paper, "PIECES", 24)
-    table = table_1(data, 0, checkpoints=tmp_path, updates=40)
-    assert table == {name: {"complete": 100, "partial": 100} for name in (*paper.REPRESENTATIONS, "one_pass")}
-    assert words(paper.tuple_extract(load_tuples(tmp_path))("Tap Sound.", "seq2act")[0].target) == "Sound"
-
-
-def test_a_summed_span_is_the_sum_of_its_encodings():
-    encoded, spans = tuples.TupleExtractor("sum_pooling").eval().encode(torch.arange(9)[None], torch.ones(1, 9))
-    assert torch.allclose(spans.vectors(torch.tensor([[[[2, 5]]]])).flatten(), encoded[0, 2:6].sum(0), atol=1e-4)
 
 
 def test_written_and_varied_texts_keep_their_labels_on_whole_words():

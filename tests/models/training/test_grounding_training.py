@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 import torch
-from PIL import Image
+from typer.testing import CliRunner
 
 from benchmarks.speed.inference import eager_models
 from emulator.geometry import Box
@@ -13,13 +13,15 @@ from models.grounder.grounder import GROUNDER_FILE, Grounder, ground_with
 from models.grounder.names import NAMES_FILE, Names
 from models.grounder.second_look import SECOND_LOOK_FILE, SecondLook, packed
 from models.grounder.verdict import Thresholds
+from models.runtime.manifest import checksum, read_manifest
 from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.runtime.tokens import load_tokens
 from models.screen.objects import objects_of
+from models.training.__main__ import app
+from models.training.config import CONFIG
 from models.training.encoder import Encoder
 from models.training.export import restore
-from models.training.extraction.tuples import TupleExtractor
-from models.training.grounding import Effort, cross_validate, evaluate, fine_tune, ricosca, table_2, train
+from models.training.grounding import cross_validate, evaluate, fine_tune, ricosca
 from models.training.grounding.corpus import Corpus, labelled_step
 from models.training.grounding.evaluation import match_of
 from models.training.grounding.fitting import in_torch
@@ -94,8 +96,16 @@ def test_the_speed_benchmark_times_torch_on_the_same_networks(shipped_models):
 
 
 def test_training_writes_a_grounder_that_has_learned(data):
-    effort = Effort(name_epochs=0, commands_per_screen=60, epochs=10, members=1, described=8, second_look_epochs=1)
-    train(data, data / "out", 0, checkpoints=data / "checkpoints", effort=effort)
+    config = data / "config.toml"
+    config.write_text(
+        "[grounder]\ncommands_per_screen = 60\nepochs = 10\nmembers = 1\ndescribed = 8\nsecond_look.epochs = 1"
+    )
+    arguments = ["all", data, "grounder", "--out", data / "out", "--config", config, "--checkpoints", data / "saved"]
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert "grounder, tasks complete: 100.0 (shipped: " in result.output
+    record = read_manifest(data / "out")["grounder"]
+    assert (record.config["epochs"], record.command) == (10, "make train DATA=DATA STAGES=grounder")
+    assert record.data["tasks/single-own.jsonl.gz"] == checksum(data / "tasks/single-own.jsonl.gz")
     assert (data / "out" / SECOND_LOOK_FILE).read_bytes() != (SHIPPED_WEIGHTS / SECOND_LOOK_FILE).read_bytes()
     grounder, corpus = Grounder(data / "out"), Corpus.in_folder(data)
     assert grounder.ground(step("three dots"), SCREEN).candidates[0].object.label == "More options"
@@ -108,30 +118,18 @@ def test_training_writes_a_grounder_that_has_learned(data):
 def test_fine_tuning_learns_an_apps_own_name_for_a_thing(data, shipped_models):
     asked = step("Juice gauge")
     assert shipped_models[1].ground(asked, SCREEN).status != "found"
-    effort = Effort(commands_per_screen=4, epochs=30, rate=2e-3)
-    fine_tune(data / "tasks/recorded.jsonl.gz", data / "screens/screens.jsonl.gz", data / "out", effort=effort)
+    config = CONFIG.changed(fine_tuning={"grounder": {"commands_per_screen": 4, "epochs": 30, "rate": 2e-3}})
+    fine_tune(data / "tasks/recorded.jsonl.gz", data / "screens/screens.jsonl.gz", data / "out", config=config)
     grounding = Grounder(data / "out").ground(asked, SCREEN)
     assert (grounding.status, grounding.candidates[0].object.label) == ("found", "Storage")
 
 
 def test_cross_validation_scores_every_row_once(data):
-    effort = Effort(commands_per_screen=4, epochs=1, members=1, described=0)
-    [figures] = cross_validate(data, SHIPPED_WEIGHTS, 0, checkpoints=data, folds=2, effort=effort).values()
+    config = CONFIG.changed(grounder={"commands_per_screen": 4, "epochs": 1, "members": 1, "described": 0})
+    [figures] = cross_validate(data, SHIPPED_WEIGHTS, 0, checkpoints=data, folds=2, config=config).values()
     best = figures["task_steps"]["best"]
     assert best.count == 9
     assert best.low <= best.value <= best.high
-
-
-def test_table_2_and_the_heat_map(data):
-    torch.manual_seed(0)
-    torch.save(TupleExtractor("sum_pooling").state_dict(), data / "tuples-sum_pooling.pt")
-    table = table_2(data, 0, checkpoints=data, epochs=1, heat_map=data / "map.png")
-    assert list(table) == ["heuristic", "filter_1_gcn", "distance_gcn", "transformer"]
-    assert {figures["complete"].count for figures in table.values()} == {4}
-    with Image.open(data / "map.png") as picture:
-        assert len(picture.getcolors(10**6)) > 50
-    with pytest.raises(ValueError, match="Choose from"):
-        table_2(data, 0, checkpoints=data, grounders=["lstm"])
 
 
 def test_commands_by_the_papers_rules():

@@ -8,6 +8,7 @@ import torch
 from models.languages.encoder import ENCODER_FILE, TABLE_FILE, TOKENIZER_FILE, multilingual_tokens
 from models.languages.judge import JUDGE_FILE
 from models.runtime.sessions import SHIPPED_WEIGHTS
+from models.training.config import Updates
 from models.training.encoder import Encoder
 from models.training.grounding.network import NameEncoder
 from models.training.multilingual.catalogues import LANGUAGES, read_catalogues
@@ -19,7 +20,7 @@ WORDS = {"Show": "Anzeigen", "Hide": "Ausblenden", "Battery": "Akku", "Show all"
 TEXTS = [{"en": english} | dict.fromkeys(LANGUAGES, german) for english, german in WORDS.items()]
 
 
-def test_tuning_brings_translations_together():
+def test_tuning_brings_translations_together(tmp_path):
     torch.manual_seed(0)
     tokens, network = multilingual_tokens(SHIPPED_WEIGHTS), NameEncoder(Encoder(1, 0))
     table = torch.from_numpy(tokens.vectors(np.arange(tokens.tokenizer.get_vocab_size())))
@@ -31,7 +32,7 @@ def test_tuning_brings_translations_together():
         return (names @ labels.T).argmax(dim=1).tolist()
 
     assert nearest() != [0, 1, 2, 3, 4]
-    tune(network.encoder, table, pairs, 20, 10)
+    tune(network.encoder, table, pairs, Updates(updates=20, batch=10, rate=5e-4), tmp_path / "checkpoint.pt")
     assert nearest() == [0, 1, 2, 3, 4]
 
 

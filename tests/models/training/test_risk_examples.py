@@ -8,6 +8,7 @@ from models.languages.encoder import ENCODER_FILE, TABLE_FILE, TOKENIZER_FILE
 from models.risk import CLASSES
 from models.risk.judge import RiskJudge
 from models.runtime.sessions import SHIPPED_WEIGHTS
+from models.training.config import CONFIG
 from models.training.risk import catalogues, train
 from models.training.risk.corpus import Corpus, key, written
 from models.training.risk.examples import examples_of
@@ -54,7 +55,8 @@ def test_training_gives_networks_that_serving_loads(tmp_path):
     corpus.add("foreign", "catalogues", {"nl": "Verwijderen"})
     for name in (ENCODER_FILE, TABLE_FILE, TOKENIZER_FILE):
         (tmp_path / name).symlink_to(SHIPPED_WEIGHTS / name)
-    train(corpus, tmp_path, 0, draws=3000, members=1)
+    config = CONFIG.changed(risk={"draws": 3000, "members": 1, "language": {"draws": 6000}})
+    train(corpus, tmp_path, 0, checkpoints=tmp_path, config=config)
     judge = RiskJudge(tmp_path, "cpu")
     assert (judge.risk("Feed the cat", "label"), judge.risk("Pay now", "label")) == ("pay", None)
 
