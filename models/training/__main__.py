@@ -2,7 +2,7 @@
 
 import logging
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from subprocess import CalledProcessError
 from typing import Annotated
@@ -94,10 +94,13 @@ def tables(
 ) -> None:
     """Train the paper's extractors and grounders, print Tables 1 and 2, and draw Figure 5."""
     heat_map.parent.mkdir(parents=True, exist_ok=True)
-    for name, figures in extraction.table_1(data, seed, checkpoints=checkpoints).items():
-        print(f"Table 1, {name}: {figures}")
-    for name, scores in grounding.table_2(data, seed, checkpoints=checkpoints, heat_map=heat_map).items():
-        print(f"Table 2, {name}: " + ", ".join(f"{measure} {figure}" for measure, figure in scores.items()))
+    _print_table("Table 1", extraction.table_1(data, seed, checkpoints=checkpoints))
+    _print_table("Table 2", grounding.table_2(data, seed, checkpoints=checkpoints, heat_map=heat_map))
+
+
+def _print_table(title: str, rows: Mapping[str, Mapping[str, object]]) -> None:
+    for name, row in rows.items():
+        print(f"{title}, {name}: " + ", ".join(f"{measure} {figure}" for measure, figure in row.items()), flush=True)
 
 
 @app.command()
