@@ -33,6 +33,7 @@ CHECKPOINTS = Path("checkpoints")
 def _start(threads: Annotated[int, Option(help="A seed repeats only with as many threads.")] = 1) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("models").setLevel(logging.INFO)
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     torch.set_num_threads(threads)
 
 

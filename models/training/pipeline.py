@@ -1,6 +1,7 @@
 """Runs stages of training into a folder of weights, and measures such a folder."""
 
 import logging
+import os
 import shutil
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -40,6 +41,9 @@ def train(data: Path, out: Path, stages: Sequence[Stage], config: Config, checkp
     """A new folder starts as the shipped weights. A stage's files reach it only once they are trained and scored."""
     sums = {stage.name: data_checksums(stage, data) for stage in stages}
     code, at, shipped = code_digest(), commit(), read_manifest(SHIPPED_WEIGHTS)
+    for stage_name, found in sums.items():
+        if other := [name for name, now in found.items() if shipped[stage_name].data.get(name) != now]:
+            log.warning("%s: this data is not that of the shipped weights: %s", stage_name, ", ".join(other))
     checkpoints.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(checkpoints / "training.lock").acquire(blocking=False)
@@ -49,8 +53,6 @@ def train(data: Path, out: Path, stages: Sequence[Stage], config: Config, checkp
         if not (out / MANIFEST_FILE).exists():
             _copy(SHIPPED_WEIGHTS, out, [*_files_of(STAGES.values()), MANIFEST_FILE])
         for stage in stages:
-            if other := [name for name, now in sums[stage.name].items() if shipped[stage.name].data.get(name) != now]:
-                log.warning("%s: the shipped weights' manifest has other %s", stage.name, ", ".join(other))
             record = _record_of(stage, out, config, sums[stage.name], code, at)
             if read_manifest(out)[stage.name].inputs == record.inputs and not fault_of(out, stage):
                 log.info("%s: done already", stage.name)
@@ -61,6 +63,7 @@ def train(data: Path, out: Path, stages: Sequence[Stage], config: Config, checkp
 
 def _run(stage: Stage, data: Path, out: Path, config: Config, checkpoints: Path, record: Record) -> None:
     log.info("%s: training", stage.name)
+    start = sum(os.times()[:4])
     with resumable(checkpoints, stage.name, record.inputs) as own:
         weights, trained = own / "weights", own / "trained"
         _copy(out, weights, _files_of(other for other in STAGES.values() if other is not stage))
@@ -70,6 +73,7 @@ def _run(stage: Stage, data: Path, out: Path, config: Config, checkpoints: Path,
         results = {"files": checksums(weights, stage.files), "figures": stage.score(data, weights)}
         _copy(weights, out, stage.files)
         write_record(out, stage.name, record.model_copy(update=results))
+    log.info("%s: done, in %.1f minutes of CPU", stage.name, (sum(os.times()[:4]) - start) / 60)
 
 
 def _record_of(stage: Stage, out: Path, config: Config, data: dict[str, str], code: str, at: str) -> Record:
