@@ -44,9 +44,10 @@ fuzz: .venv/.serving
 	$(INSTALL) '.[fuzz]'
 	$(BIN)/python -m benchmarks.fuzz $(ARGS)
 
+# Faker draws from sets, whose order would change from one process to the next.
 train: .venv/.developing
 	$(if $(filter risk,$(STAGES)),$(INSTALL) '.[train-risk]')
-	$(BIN)/python -m models.training all '$(DATA)' $(STAGES) $(ARGS)
+	PYTHONHASHSEED=0 $(BIN)/python -m models.training all '$(DATA)' $(STAGES) $(ARGS)
 
 modular: .venv/.developing
 	$(BIN)/python -m benchmarks.modular $(DATA) build/modular $(ARGS)

@@ -12,22 +12,20 @@ import typer
 from benchmarks.modular.chains import chains
 from benchmarks.modular.demonstrations import write_demonstrations
 from benchmarks.modular.families import ENDINGS, STANDARD
-from benchmarks.modular.keeping import kept
 from benchmarks.modular.looks import Look, looks_of
 from benchmarks.modular.marks import Examiner, Marks
 from benchmarks.modular.report import draw, tables
 from benchmarks.modular.sizes import SEEDS, train_each_size, with_encoders, without_held_out
 from benchmarks.modular.trials import scratch_journal
 from models.grounder.grounder import Grounder
+from models.training.config import CONFIG
 from models.training.grounding.corpus import Corpus
+from models.training.keeping import kept
 from models.training.modular.alfred import score_on_alfred
-from models.training.modular.recipe import Effort, tasks_of, train_controller_on_how_tos
+from models.training.modular.recipe import tasks_of, train_controller_on_how_tos
 
 log = logging.getLogger("benchmarks.modular")
 
-EFFORT = Effort(
-    controller_epochs=5, controller_rate=1e-2, first_epochs=10, first_rate=1e-2, further_epochs=5, further_rate=5e-3
-)
 _STANDARD_CHAINS, _CHAINS_OF_A_FAMILY = 200, 50
 
 
@@ -40,10 +38,7 @@ def _score(looks: Sequence[Look], folders: dict[tuple[int, int], Path], out: Pat
             count = _STANDARD_CHAINS if family == STANDARD else _CHAINS_OF_A_FAMILY
             return list(map(examiner().marks_of, chains(looks, family, count, f"test {family}")))
 
-        return {
-            family: kept(out / f"{family.replace(' ', '-')}.json", list[Marks], partial(marks_of, family))
-            for family in ENDINGS
-        }
+        return {family: kept(out / f"{family.replace(' ', '-')}.pt", partial(marks_of, family)) for family in ENDINGS}
 
 
 def main(
@@ -60,13 +55,13 @@ def main(
     allowed = without_held_out(tasks)
     print("Apps:", {name: len(apps) for name, apps in looks.items()})
     print(f"Tasks: {len(tasks)}, of which {len(tasks) - len(allowed)} hold a held-out composition and are dropped\n")
-    families = _score(looks["unseen"], train_each_size(allowed, encoders, out, EFFORT), out / "marks")
+    families = _score(looks["unseen"], train_each_size(allowed, encoders, out, CONFIG.policies), out / "marks")
     print(tables(families))
     draw(families, plot or out / "curve.png")
-    on_how_tos = partial(train_controller_on_how_tos, corpus, tasks, encoders, effort=EFFORT)
-    how_tos = [kept(out / f"how-tos-{seed}.json", float, partial(on_how_tos, seed)) for seed in SEEDS]
+    on_how_tos = partial(train_controller_on_how_tos, corpus, tasks, encoders, config=CONFIG.policies)
+    how_tos = [kept(out / f"how-tos-{seed}.pt", partial(on_how_tos, seed)) for seed in SEEDS]
     print("The controller's exact match on real how-tos:", how_tos)
-    alfred = kept(out / "alfred.json", dict[str, float], partial(score_on_alfred, data, EFFORT.controller_rate))
+    alfred = kept(out / "alfred.pt", partial(score_on_alfred, data, CONFIG.policies.controller_rate))
     print("The controller's exact match on ALFRED:", alfred)
 
 

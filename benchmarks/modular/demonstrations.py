@@ -9,14 +9,13 @@ import typer
 from agent.export import demonstration_of
 from benchmarks.modular.chains import Chain, chains
 from benchmarks.modular.families import STANDARD
-from benchmarks.modular.keeping import written_whole
 from benchmarks.modular.looks import looks_of
 from benchmarks.modular.trials import goals_reached, guarded, scratch_journal
 from models.grounder.grounder import Grounder
 from models.runtime.sessions import SHIPPED_WEIGHTS
+from models.training.config import CONFIG
 from models.training.grounding.corpus import Corpus
-
-CHAINS = 1000
+from models.training.keeping import written_whole
 
 
 def demonstrate(given: Iterable[Chain], grounder: Grounder, path: Path) -> None:
@@ -34,7 +33,9 @@ def demonstrate(given: Iterable[Chain], grounder: Grounder, path: Path) -> None:
                 packed.write(f"{task.model_dump_json()}\n".encode())
 
 
-def write_demonstrations(data: Path, file: Path, models: Path = SHIPPED_WEIGHTS, count: int = CHAINS) -> None:
+def write_demonstrations(
+    data: Path, file: Path, models: Path = SHIPPED_WEIGHTS, count: int = CONFIG.policies.demonstrations
+) -> None:
     """Have the coded skills do generated how-tos on generated apps, and write their runs to FILE."""
     looks = looks_of(Corpus.in_folder(data).rows("screens/screens"))
     demonstrate(chains(looks["seen"], STANDARD, count, "train"), Grounder(models, "cpu"), file)

@@ -9,12 +9,13 @@ from itertools import cycle, islice, product
 from pathlib import Path
 
 from benchmarks.modular.families import held_out_in
-from benchmarks.modular.keeping import kept, written_whole
 from models.grounder.grounder import GROUNDER_FILE
 from models.grounder.names import NAMES_FILE
 from models.policy.observation import SCREEN_FILE
 from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.runtime.tokens import TABLE_FILE, TOKENIZER_FILE
+from models.training.config import Policies
+from models.training.keeping import kept, written_whole
 from models.training.modular import recipe
 from models.training.modular.trajectories import Trajectory
 from models.training.rows import Row
@@ -38,9 +39,7 @@ def drawn(size: int, total: int, seed: int) -> list[int]:
     return list(islice(cycle(random.Random(seed).sample(range(total), total)[:size]), total))
 
 
-def train_each_size(
-    tasks: Sequence[Row], encoders: Path, out: Path, effort: recipe.Effort
-) -> dict[tuple[int, int], Path]:
+def train_each_size(tasks: Sequence[Row], encoders: Path, out: Path, config: Policies) -> dict[tuple[int, int], Path]:
     """The folder of weights for each size and seed."""
     taught, held_out = recipe.hold_out(tasks)
 
@@ -48,20 +47,20 @@ def train_each_size(
     def encoded() -> tuple[list[Trajectory], list[Trajectory]]:
         return recipe.trajectories_of(taught, encoders), recipe.trajectories_of(held_out, encoders)
 
-    def train(folder: Path, size: int, seed: int) -> dict[str, float]:
+    def train(folder: Path, size: int, seed: int) -> None:
         log.info("Training on %d tasks with seed %d", size, seed)
         folder.mkdir(exist_ok=True)
         for name in (*_ENCODERS, SCREEN_FILE):
             (folder / name).unlink(missing_ok=True)
             (folder / name).hardlink_to(encoders / name)
         numbers, (trajectories, checked) = drawn(size, len(taught), seed), encoded()
-        recipe.train_controller([taught[number] for number in numbers], folder, seed, effort)
-        return recipe.train_policies([trajectories[number] for number in numbers], checked, folder, seed, effort)
+        recipe.train_controller([taught[number] for number in numbers], folder, seed, config)
+        recipe.train_policies([trajectories[number] for number in numbers], checked, folder, seed, config)
 
     sizes = (*_SMALLER_SIZES, len(taught))
     folders = {(size, seed): out / f"size-{size}-seed-{seed}" for size, seed in product(sizes, SEEDS)}
     for (size, seed), folder in folders.items():
-        kept(folder / "figures.json", dict[str, float], partial(train, folder, size, seed))
+        kept(folder / "trained.pt", partial(train, folder, size, seed))
     return folders
 
 

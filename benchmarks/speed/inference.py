@@ -30,12 +30,11 @@ from models.grounder.second_look import SECOND_LOOK_FILE
 from models.runtime.sessions import SHIPPED_WEIGHTS, Provider
 from models.screen.objects import objects_of
 from models.step import Step, step_to_ground
+from models.training.config import CONFIG
 from models.training.encoder import Encoder
 from models.training.export import restore
 from models.training.extraction.network import LAYERS, Network
-from models.training.extraction.recipe import PRETRAINED
 from models.training.grounding.network import GroundingNetwork, NameEncoder
-from models.training.grounding.recipe import FULL
 from models.training.grounding.second_look import restored_second_look
 from models.training.rows import read_file
 
@@ -63,7 +62,7 @@ def eager_models(device: str) -> tuple[Extractor, Grounder]:
     grounder: Any = Grounder(provider="cpu")
     for served, module, file in (
         (extractor, Network(Encoder(LAYERS)), EXTRACTOR_FILE),
-        (grounder, GroundingNetwork(FULL.members), GROUNDER_FILE),
+        (grounder, GroundingNetwork(), GROUNDER_FILE),
         (grounder.names, NameEncoder(Encoder()), NAMES_FILE),
     ):
         restore(module, SHIPPED_WEIGHTS / file)
@@ -122,7 +121,9 @@ def rows(data: Path | None) -> Iterator[Row]:
         for cached, what in ((False, "all-new labels"), (True, "an app seen before")):
             times = _hardest(data, cached=cached)
             yield Row(f"a second look and a screenshot, {what}", times, "the limit", [80], 1, faster=False)
-    tokenizer, bare = AutoTokenizer.from_pretrained(PRETRAINED), AutoModel.from_pretrained(PRETRAINED).eval()
+    pretrained = CONFIG.pretrained.extractor
+    tokenizer = AutoTokenizer.from_pretrained(pretrained.name, revision=pretrained.revision)
+    bare = AutoModel.from_pretrained(pretrained.name, revision=pretrained.revision).eval()
     with tempfile.TemporaryDirectory() as folder, AdbServer({}) as none, serving(none, Path(folder)) as (_, http):
         ours, theirs = side_by_side(
             lambda text: http.post("/plan", json={"instruction": text}).raise_for_status(),

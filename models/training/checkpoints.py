@@ -15,6 +15,7 @@ from torch.optim import Optimizer
 from torch.optim.lr_scheduler import LRScheduler
 
 from models.runtime.manifest import digest
+from models.training.keeping import code_digest, written_whole
 
 T = TypeVar("T")
 
@@ -25,8 +26,8 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def resumable(checkpoints: Path, name: str, *inputs: object) -> Iterator[Path]:
-    """A folder for the checkpoints of a job with just these inputs. It is kept only if the job is cut."""
-    folder = checkpoints / f"{name}-{digest(*inputs)}"
+    """A folder for the checkpoints of a job with just this code and these inputs. It is kept only if the job is cut."""
+    folder = checkpoints / f"{name}-{digest(code_digest(), *inputs)}"
     folder.mkdir(parents=True, exist_ok=True)
     yield folder
     shutil.rmtree(folder)
@@ -46,7 +47,7 @@ def resumed(
         yield update, batch
         if checkpoint and (update == updates or time.monotonic() - saved_at >= SAVE_EVERY):
             chance = torch.get_rng_state(), torch.cuda.get_rng_state_all()
-            with whole(checkpoint) as unfinished:
+            with written_whole(checkpoint) as unfinished:
                 torch.save((update, chance, [part.state_dict() for part in parts]), unfinished)
             saved_at = time.monotonic()
 
@@ -59,12 +60,3 @@ def _restore(checkpoint: Path, parts: Iterable[nn.Module | Optimizer | LRSchedul
     torch.cuda.set_rng_state_all(on_gpus[: torch.cuda.device_count()])
     log.info("%s goes on after update %d", checkpoint.stem, done)
     return int(done)
-
-
-@contextmanager
-def whole(path: Path) -> Iterator[Path]:
-    """A path to write to, which then takes the place of `path`. So a cut leaves no half of a file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_stem(f"{path.stem}.unfinished")
-    yield unfinished
-    unfinished.replace(path)

@@ -14,9 +14,10 @@ from filelock import FileLock, Timeout
 from emulator.errors import WeightsError
 from models.runtime.manifest import MANIFEST_FILE, Record, checksum, digest, read_manifest, verify
 from models.runtime.sessions import SHIPPED_WEIGHTS
-from models.training.checkpoints import resumable, whole
+from models.training.checkpoints import resumable
 from models.training.config import Config, Pretrained
-from models.training.provenance import checksums, code_digest, commit, digest_of_files, write_record
+from models.training.keeping import checksums, code_digest, digest_of_files, written_whole
+from models.training.provenance import commit, write_record
 from models.training.stages import STAGES, Stage
 
 log = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ def stages_named(names: Collection[str]) -> list[Stage]:
 def train(data: Path, out: Path, stages: Sequence[Stage], config: Config, checkpoints: Path) -> Iterator[Measured]:
     """A new folder starts as the shipped weights. A stage's files reach it only once they are trained and scored."""
     sums = {stage.name: data_checksums(stage, data) for stage in stages}
-    code, at, shipped = code_digest(), commit(), read_manifest(SHIPPED_WEIGHTS)
+    at, shipped = commit(), read_manifest(SHIPPED_WEIGHTS)
     for stage_name, found in sums.items():
         if other := [name for name, now in found.items() if shipped[stage_name].data.get(name) != now]:
             log.warning("%s: this data is not that of the shipped weights: %s", stage_name, ", ".join(other))
@@ -53,7 +54,7 @@ def train(data: Path, out: Path, stages: Sequence[Stage], config: Config, checkp
         if not (out / MANIFEST_FILE).exists():
             _copy(SHIPPED_WEIGHTS, out, [*_files_of(STAGES.values()), MANIFEST_FILE])
         for stage in stages:
-            record = _record_of(stage, out, config, sums[stage.name], code, at)
+            record = _record_of(stage, out, config, sums[stage.name], at)
             if read_manifest(out)[stage.name].inputs == record.inputs and not fault_of(out, stage):
                 log.info("%s: done already", stage.name)
             else:
@@ -76,7 +77,7 @@ def _run(stage: Stage, data: Path, out: Path, config: Config, checkpoints: Path,
     log.info("%s: done, in %.1f minutes of CPU", stage.name, (sum(os.times()[:4]) - start) / 60)
 
 
-def _record_of(stage: Stage, out: Path, config: Config, data: dict[str, str], code: str, at: str) -> Record:
+def _record_of(stage: Stage, out: Path, config: Config, data: dict[str, str], at: str) -> Record:
     """All but its files and figures."""
     needed = (*stage.over, *stage.taught_by)
     for earlier in STAGES.values():
@@ -98,7 +99,7 @@ def _record_of(stage: Stage, out: Path, config: Config, data: dict[str, str], co
         figures={},
         over=checksums(out, stage.over),
         fit=stage.fit(),
-        inputs=digest(code, source, settings, data, checksums(out, needed)),
+        inputs=digest(code_digest(), source, settings, data, checksums(out, needed)),
     )
 
 
@@ -146,5 +147,5 @@ def _files_of(stages: Iterable[Stage]) -> list[str]:
 def _copy(source: Path, folder: Path, names: Iterable[str]) -> None:
     """Each file is replaced and not written over, since a running service has the token tables mapped."""
     for name in names:
-        with whole(folder / name) as unfinished:
+        with written_whole(folder / name) as unfinished:
             shutil.copyfile(source / name, unfinished)

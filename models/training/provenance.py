@@ -1,20 +1,16 @@
 """Writes the manifest, and finds out what goes into it."""
 
 import subprocess
-from collections.abc import Iterable
 from pathlib import Path
 
-from models.runtime.manifest import MANIFEST, MANIFEST_FILE, Record, checksum, digest, read_manifest
-from models.runtime.sessions import SHIPPED_WEIGHTS
-from models.training.checkpoints import whole
+from models.runtime.manifest import MANIFEST, MANIFEST_FILE, Record, checksum, read_manifest
 from models.training.config import Section
-
-PACKAGE = SHIPPED_WEIGHTS.parent
+from models.training.keeping import PACKAGE, checksums, written_whole
 
 
 def write_record(folder: Path, stage: str, record: Record) -> None:
     manifest = read_manifest(folder) | {stage: record}
-    with whole(folder / MANIFEST_FILE) as unfinished:
+    with written_whole(folder / MANIFEST_FILE) as unfinished:
         unfinished.write_bytes(MANIFEST.dump_json(manifest, indent=2, exclude_defaults=True) + b"\n")
 
 
@@ -36,20 +32,6 @@ def record_fine_tuning(folder: Path, stage: str, seed: int, config: Section, **d
         "inputs": "",
     }
     write_record(folder, stage, before.model_copy(update=changes))
-
-
-def checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
-    return {name: checksum(folder / name) for name in names}
-
-
-def digest_of_files(folder: Path, *patterns: str) -> str:
-    names = {path.relative_to(folder).as_posix() for pattern in patterns for path in folder.rglob(pattern)}
-    return digest(checksums(folder, sorted(names)))
-
-
-def code_digest() -> str:
-    """Unlike a commit, it tells one uncommitted change from another, and stays when only a doc changes."""
-    return digest_of_files(PACKAGE, "*.py", "*.txt")
 
 
 def commit() -> str:

@@ -25,7 +25,7 @@ from models.training.grounding.corpus import Corpus, labelled_step
 from models.training.grounding.naming import is_unseen
 from models.training.grounding.recipe import planner
 from models.training.icons.samples import described_crops
-from models.training.modular.recipe import _with_screens
+from models.training.modular.recipe import recorded_tasks
 from models.training.modular.trajectories import NO_OBJECT, Trajectory, trajectory_of
 from models.training.multilingual.catalogues import LANGUAGES
 from models.training.multilingual.judging import is_label
@@ -99,8 +99,8 @@ def icons(data: Path, folder: Path) -> Figures:
 
 def policies(data: Path, folder: Path) -> Figures:
     """On the recorded tasks, each decision after the person's earlier actions."""
-    corpus, modular, tokens = Corpus.in_folder(data), Policy("modular", folder, "cpu"), load_tokens(folder)
-    tasks = [Task.model_validate(_with_screens(row, corpus)) for row in read_rows(data, "tasks/recorded", "dev")]
+    modular, tokens = Policy("modular", folder, "cpu"), load_tokens(folder)
+    tasks = list(map(Task.model_validate, recorded_tasks(Corpus.in_folder(data), "dev")))
     trajectories, marks = [trajectory_of(task, modular.observer, tokens) for task in tasks], defaultdict(list)
     for task in tasks:
         steps = [labelled_step(task.text, step.model_dump()) for step in task.steps]

@@ -27,9 +27,9 @@ from models.training.config import Config
 from models.training.grounding.corpus import SETS, Corpus
 from models.training.grounding.naming import train_names
 from models.training.icons import recipe as icons
+from models.training.keeping import PACKAGE
 from models.training.modular import recipe as policies
 from models.training.multilingual import recipe as multilingual
-from models.training.provenance import PACKAGE
 from models.training.risk.sources import gather
 from models.training.tokens import write_tokens
 
@@ -77,8 +77,7 @@ def _train_policies(data: Path, out: Path, seed: int, *, checkpoints: Path, conf
         options = "--models", out.resolve(), "--count", str(config.policies.demonstrations)
         teacher = sys.executable, "-m", "benchmarks.modular.demonstrations", data.resolve(), demonstrations, *options
         subprocess.run(teacher, cwd=PACKAGE.parent, check=True)
-    effort = policies.Effort(**config.policies.model_dump(exclude={"demonstrations"}))
-    policies.train(Corpus.in_folder(data), demonstrations, out, seed, effort)
+    policies.train(Corpus.in_folder(data), demonstrations, out, seed, config.policies)
 
 
 _CORPUS = _rows("screens/screens", *(f"{name}*" for name in SETS))

@@ -11,12 +11,13 @@ from torch.nn.utils.rnn import pad_sequence
 
 from models.extractor import EXTRACTOR_FILE, EXTRACTOR_TABLE
 from models.extractor.text.pieces import features_of
+from models.runtime.manifest import digest
 from models.runtime.tokens import load_tokens
 from models.training.encoder import Encoder
 from models.training.export import restore
 from models.training.extraction.batches import Item, collate
-from models.training.extraction.keeping import kept, key_of
 from models.training.extraction.network import LAYERS, Network
+from models.training.keeping import checksums, kept
 from models.training.precision import has_bf16
 
 BATCH = 16
@@ -59,11 +60,11 @@ class FrozenEncoder:
 
     def key(self, items: Sequence[Item]) -> str:
         """Changes with anything that the outputs for these items depend on."""
-        files = [(self._weights / name).read_bytes() for name in (EXTRACTOR_FILE, EXTRACTOR_TABLE)]
-        return key_of(files + [item.window.ids.tobytes() + item.window.bits.tobytes() for item in items])
+        files = checksums(self._weights, (EXTRACTOR_FILE, EXTRACTOR_TABLE))
+        return digest(files, [(item.window.ids.tolist(), item.window.bits.tolist()) for item in items])
 
     def encode(self, items: Sequence[Item], cache: Path | None = None) -> list[Encoded]:
-        states = kept(cache, self.key(items), lambda: self._states(items)) if cache else self._states(items)
+        states = kept(cache, lambda: self._states(items), self.key(items)) if cache else self._states(items)
         return list(map(Encoded, items, states))
 
     def _states(self, items: Sequence[Item]) -> list[Tensor]:

@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from models.training.config import Source
 from models.training.extraction.evaluation import Extract
 from models.training.extraction.examples import Example, paper_examples, step_examples
 from models.training.extraction.self_labelling import label_commands, label_steps
@@ -21,12 +22,12 @@ log = logging.getLogger(__name__)
 RENDERED_SHARE = 0.3
 UNUSUAL = FOLDER / "meanings-unusual.txt"
 
-Pools = dict[str, list[Example]]
+Pools = dict[Source, list[Example]]
 
 
-def stream(pools: Pools, shares: Mapping[str, float], fillers: Fillers, rng: random.Random) -> Iterator[Example]:
+def stream(pools: Pools, shares: Mapping[Source, float], fillers: Fillers, rng: random.Random) -> Iterator[Example]:
     """Draws from each pool without replacement, so that every text is seen about as often as the next."""
-    names = ["templates", *(name for name in pools if pools[name])]
+    names: list[Source] = ["templates", *(name for name in pools if pools[name])]
     decks: Pools = {name: [] for name in names}
     while True:
         name = rng.choices(names, [shares[name] for name in names])[0]
@@ -60,7 +61,7 @@ def data_pools(data: Path, prose: list[Row], rng: random.Random) -> tuple[Pools,
     marked = {example.text: example.labels for example in paper}
     steps = step_examples(read_rows(data, "howto/steps", "train"))
     both = {one.text: Example(one.text, {**marked.get(one.text, {}), **one.labels}) for one in steps}
-    pools = written_pools() | {
+    pools: Pools = written_pools() | {
         "paper": [both.get(one.text, one) for one in paper],
         "steps": list(both.values()),
         "tasks": step_examples(read_rows(data, "tasks/recorded", "train") + read_rows(data, "tasks/help", "train")),

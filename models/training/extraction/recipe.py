@@ -4,6 +4,7 @@ import random
 import shutil
 import zlib
 from collections import Counter
+from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +26,7 @@ from models.training.extraction.fitting import Rates, fit
 from models.training.extraction.mixture import Pools, data_pools, self_labelled, stream, unusual_pool, written_pools
 from models.training.extraction.network import LAYERS, Network, export_network
 from models.training.extraction.texts.fillers import make_fillers, read_vocabulary
-from models.training.extraction.texts.grammar import Fillers, write
+from models.training.extraction.texts.grammar import write
 from models.training.provenance import record_fine_tuning
 from models.training.rows import Row, read_file, read_rows
 from models.training.tokens import write_tokens
@@ -51,15 +52,11 @@ class Trainer:
     ) -> None:
         rng = random.Random(seed)
         pools, fillers = data_pools(data, prose, rng)
-        self.on_pools(network, pools | more, fillers, phase, rng, name)
+        self.on_texts(network, stream(pools | more, self.config.mixture, fillers, rng), phase, seed, name)
 
-    def on_pools(
-        self, network: Network, pools: Pools, fillers: Fillers, phase: Phase, rng: random.Random, name: str
-    ) -> None:
-        torch.manual_seed(rng.getrandbits(32))
-        drawn = batches(
-            stream(pools, dict(self.config.mixture.items()), fillers, rng), self.tokens, self.config.pieces, rng
-        )
+    def on_texts(self, network: Network, examples: Iterator[Example], phase: Phase, seed: int, name: str) -> None:
+        torch.manual_seed(seed)
+        drawn = batches(examples, self.tokens, self.config.pieces, random.Random(seed))
         rates = Rates(phase.share * self.config.encoder_rate, phase.share * self.config.head_rate)
         fit(network, self.tokens, drawn, phase.updates, rates, self.checkpoints / f"{name}.pt")
 
@@ -126,6 +123,7 @@ def fine_tune(
     inputs = checksum(tasks), checksum(weights / EXTRACTOR_FILE), seed, config.model_dump()
     with resumable(checkpoints, "fine-tuning", *inputs) as own:
         trainer = Trainer(load_tokens(weights, EXTRACTOR_TABLE), config.extractor, own)
-        trainer.on_pools(network, written_pools() | {"paper": known, "own": examples}, fillers, phase, rng, "extractor")
+        mixed = stream(written_pools() | {"paper": known, "own": examples}, config.extractor.mixture, fillers, rng)
+        trainer.on_texts(network, mixed, phase, seed, "extractor")
         export_network(network, out)
     record_fine_tuning(out, "extractor", seed, phase, TASKS=tasks)

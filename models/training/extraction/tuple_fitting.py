@@ -11,15 +11,16 @@ import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
+from models.runtime.manifest import digest
 from models.training.converging import converge
 from models.training.extraction.batches import items_of
 from models.training.extraction.evaluation import tuple_match
 from models.training.extraction.examples import paper_examples
 from models.training.extraction.frozen import BATCH, EncodedBatch, FrozenEncoder, of_like_length
-from models.training.extraction.keeping import kept, key_of, last_kept
 from models.training.extraction.spans import Representation
 from models.training.extraction.tuple_reading import EncodedTexts
-from models.training.extraction.tuples import HEADS, LAYERS, SIZE, TupleExtractor
+from models.training.extraction.tuples import TupleExtractor
+from models.training.keeping import kept, last_kept
 from models.training.rows import read_rows
 
 log = logging.getLogger(__name__)
@@ -39,12 +40,11 @@ class TupleTrainer:
         items, self._repeats = [item for item, _ in counted], [count for _, count in counted]
         self._train = encoder.encode(items, checkpoints / "encoded-train.pt")
         self._dev = EncodedTexts((row["text"] for row in self._dev_rows), encoder, checkpoints / "encoded-dev.pt")
-        settings = SIZE, HEADS, LAYERS, BATCH, ROUND, RATE, PATIENCE, CUTS, DECAY
-        self._key = key_of(repr(part).encode() for part in (encoder.key(items), examples, self._dev_rows, settings))
+        self._key = digest(encoder.key(items), repr(examples), self._dev_rows)
 
     def trained(self, representation: Representation, seed: int) -> TupleExtractor:
         path = _checkpoint(self._checkpoints, representation, seed)
-        return _frozen(representation, kept(path, self._key, lambda: self._fit(representation, seed)))
+        return _frozen(representation, kept(path, lambda: self._fit(representation, seed), self._key))
 
     def _fit(self, representation: Representation, seed: int) -> dict[str, Tensor]:
         torch.manual_seed(seed)

@@ -21,10 +21,10 @@ from models.grounder.verdict import touch_point
 from models.runtime.manifest import checksum
 from models.screen.objects import ScreenObject, objects_of
 from models.screen.windows import windows_of
-from models.training.checkpoints import whole
 from models.training.grounding.corpus import Case, Corpus
 from models.training.grounding.synthesis import Synthesiser
 from models.training.grounding.vocabulary import LabelVocabulary
+from models.training.keeping import written_whole
 from models.training.rows import Row
 
 _SHARE_WITHOUT = 0.25
@@ -65,7 +65,7 @@ def stored_names(folder: Path, checkpoints: Path) -> Iterator[Names]:
     known = len(names.cache)
     yield names
     if len(names.cache) > known:
-        with whole(path) as unfinished:
+        with written_whole(path) as unfinished:
             unfinished.write_bytes(pickle.dumps((list(names.cache), np.array(list(names.cache.values())))))
 
 

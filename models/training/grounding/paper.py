@@ -27,6 +27,7 @@ from models.training.grounding.paper_fitting import fit_grounder, fit_operations
 from models.training.grounding.paper_heuristic import best_by_bleu
 from models.training.grounding.paper_inputs import choices_on, embed, names_of, tensors_of
 from models.training.grounding.paper_networks import Encoding, PaperGrounder
+from models.training.keeping import kept
 from models.training.rows import Row
 
 Choose = Callable[[Step, Screen], ScreenObject]
@@ -96,13 +97,10 @@ def _plan(read: Planner, operations: nn.Module, text: str) -> list[Step]:
 
 
 def _network(encoding: Encoding, corpus: Corpus, held_out: list[Row], seed: int, path: Path) -> PaperGrounder:
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_suffix(".part")
-        torch.save(fit_grounder(encoding, *screens_apart_from(corpus, held_out), seed).state_dict(), unfinished)
-        unfinished.replace(path)
+    learning, stopping = screens_apart_from(corpus, held_out)
+    inputs = [[screen.xml for screen in screens] for screens in (learning, stopping)]
     network = PaperGrounder(encoding)
-    network.load_state_dict(torch.load(path))
+    network.load_state_dict(kept(path, lambda: fit_grounder(encoding, learning, stopping, seed).state_dict(), inputs))
     return network.eval()
 
 

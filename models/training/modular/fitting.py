@@ -23,8 +23,7 @@ log = logging.getLogger(__name__)
 _BATCH = 16
 
 
-def _forced(network: PolicyNetwork, batch: Sequence[Trajectory]) -> tuple[Tensor, Tensor, Tensor]:
-    """For each decision, after the teacher's earlier ones: what the heads read, the pointer's scores and the labels."""
+def loss_of(network: PolicyNetwork, batch: Sequence[Trajectory]) -> Tensor:
     language = pad_sequence([network.reader(one.vectors[None])[0] for one in batch], batch_first=True)
     width = language.shape[1]
     current = pad_sequence([pad(one.current, (0, width - one.current.shape[1]), value=-1e3) for one in batch])
@@ -37,24 +36,11 @@ def _forced(network: PolicyNetwork, batch: Sequence[Trajectory]) -> tuple[Tensor
         state, memory = network.advance(language, own, label[:, 0] % network.count, label[:, 1], screen, memory)
         states.append(state)
     state = torch.cat([own[:length] for own, length in zip(torch.stack(states, dim=1), lengths, strict=True)])
-    return state, network.point(state, objects, rows), torch.cat([one.labels for one in batch])
-
-
-def loss_of(network: PolicyNetwork, batch: Sequence[Trajectory]) -> Tensor:
-    state, pointer, labels = _forced(network, batch)
-    pointing = cross_entropy(pointer, labels[:, 3], ignore_index=NO_OBJECT, reduction="sum")
+    labels = torch.cat([one.labels for one in batch])
+    pointing = cross_entropy(network.point(state, objects, rows), labels[:, 3], ignore_index=NO_OBJECT, reduction="sum")
     # A switch is as often right as wrong, so the operations alone give no first hint of how "on" differs from "off".
     naming = cross_entropy(network.kind(state), labels[:, 0])
     return cross_entropy(network.operation(state), labels[:, 2]) + pointing / len(labels) + naming / 2
-
-
-@torch.no_grad()
-def actions_right(network: PolicyNetwork, trajectories: Sequence[Trajectory]) -> float:
-    """The percentage of the teacher's actions, STOP included, whose operation and object the network picks too."""
-    state, pointer, labels = _forced(network.eval(), trajectories)
-    pointed = (labels[:, 3] == NO_OBJECT) | (pointer.argmax(dim=-1) == labels[:, 3])
-    right = pointed & (network.operation(state).argmax(dim=-1) == labels[:, 2])
-    return round(100 * int(right.sum()) / len(right), 1)
 
 
 def fit(

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -15,10 +14,11 @@ from models.policy.observation import SCREEN_FILE, Observer
 from models.policy.policy import CONTROLLER_FILE, KINDS, MODULES
 from models.records.tasks import Task
 from models.runtime.tokens import WIDTH, load_tokens
+from models.training.config import Policies
 from models.training.export import export, restore
 from models.training.grounding.corpus import Corpus
 from models.training.grounding.network import OBJECT_MEASURES, STEP_MEASURES, GroundingNetwork, Member
-from models.training.modular.fitting import actions_right, export_policy, fit
+from models.training.modular.fitting import export_policy, fit
 from models.training.modular.network import PolicyNetwork, ScreenEncoding
 from models.training.modular.tagging import Labelled, Tagger, exact_match, export_tagger, fit_tagger
 from models.training.modular.trajectories import Trajectory, trajectory_of
@@ -29,32 +29,20 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Effort:
-    controller_epochs: int
-    controller_rate: float
-    first_epochs: int
-    """Of the monolithic network, which both policies then start from."""
-    first_rate: float
-    further_epochs: int
-    """Of each policy on its own, so that neither has had more training than the other."""
-    further_rate: float
-
-
-def train(corpus: Corpus, demonstrations: Path, out: Path, seed: int, effort: Effort) -> dict[str, float]:
-    """Add the policies' four files to `out`, which holds the token table, the name encoder and the grounder.
-
-    Gives the controller's exact match on the `dev` how-tos, and each policy's share of right actions in the twelfth of
-    the tasks that is held out to pick its epoch.
-    """
+def train(corpus: Corpus, demonstrations: Path, out: Path, seed: int, config: Policies) -> None:
+    """Add the policies' four files to `out`, which holds the token table, the name encoder and the grounder."""
     export_screen_encoder(out)
     tasks = tasks_of(corpus, demonstrations)
-    figures = {"controller_exact_match": train_controller_on_how_tos(corpus, tasks, out, seed, effort)}
-    return figures | train_policies(*hold_out(trajectories_of(tasks, out)), out, seed, effort)
+    log.info("The controller's exact match on dev: %s", train_controller_on_how_tos(corpus, tasks, out, seed, config))
+    train_policies(*hold_out(trajectories_of(tasks, out)), out, seed, config)
 
 
 def tasks_of(corpus: Corpus, demonstrations: Path) -> list[Row]:
-    return read_file(demonstrations) + [_with_screens(row, corpus) for row in _of(corpus, "tasks/recorded", "train")]
+    return read_file(demonstrations) + recorded_tasks(corpus, "train")
+
+
+def recorded_tasks(corpus: Corpus, split: str) -> list[Row]:
+    return [_with_screens(row, corpus) for row in _of(corpus, "tasks/recorded", split)]
 
 
 def trajectories_of(tasks: Sequence[Row], folder: Path) -> list[Trajectory]:
@@ -68,30 +56,27 @@ def hold_out(tasks: Sequence[T]) -> tuple[list[T], list[T]]:
     return [one for number, one in enumerate(tasks) if number % 12], list(tasks[::12])
 
 
-def train_controller(rows: Iterable[Row], out: Path, seed: int, effort: Effort) -> Tagger:
+def train_controller(rows: Iterable[Row], out: Path, seed: int, config: Policies) -> Tagger:
     texts, tokens = _segmented(rows), load_tokens(out)
-    tagger = fit_tagger(texts, len(KINDS), tokens, effort.controller_epochs, effort.controller_rate, seed)
+    tagger = fit_tagger(texts, len(KINDS), tokens, config.controller_epochs, config.controller_rate, seed)
     export_tagger(tagger, out / CONTROLLER_FILE)
     return tagger
 
 
-def train_controller_on_how_tos(corpus: Corpus, tasks: Sequence[Row], out: Path, seed: int, effort: Effort) -> float:
+def train_controller_on_how_tos(corpus: Corpus, tasks: Sequence[Row], out: Path, seed: int, config: Policies) -> float:
     """It learns from real how-tos beside the tasks. Gives its exact match on those of `dev`."""
-    tagger = train_controller([*tasks, *_of(corpus, "howto/steps", "train")], out, seed, effort)
+    tagger = train_controller([*tasks, *_of(corpus, "howto/steps", "train")], out, seed, config)
     return exact_match(tagger, _segmented(_of(corpus, "howto/steps", "dev")), load_tokens(out))
 
 
 def train_policies(
-    taught: Sequence[Trajectory], held_out: Sequence[Trajectory], out: Path, seed: int, effort: Effort
-) -> dict[str, float]:
-    figures = {}
+    taught: Sequence[Trajectory], held_out: Sequence[Trajectory], out: Path, seed: int, config: Policies
+) -> None:
     torch.manual_seed(seed)
-    start = fit(PolicyNetwork(), taught, held_out, effort.first_epochs, effort.first_rate, seed)
+    start = fit(PolicyNetwork(), taught, held_out, config.first_epochs, config.first_rate, seed)
     for name, network in (("monolithic", deepcopy(start)), ("modular", start.split_into(len(MODULES)))):
-        best = fit(network, taught, held_out, effort.further_epochs, effort.further_rate, seed)
+        best = fit(network, taught, held_out, config.further_epochs, config.further_rate, seed)
         export_policy(best, out / f"{name}.onnx")
-        figures[f"{name}_actions_right"] = actions_right(best, held_out)
-    return figures
 
 
 def _of(corpus: Corpus, name: str, split: str) -> list[Row]:

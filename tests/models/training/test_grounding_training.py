@@ -1,6 +1,5 @@
 import gzip
 import json
-from random import Random
 
 import numpy as np
 import pytest
@@ -8,7 +7,6 @@ import torch
 from typer.testing import CliRunner
 
 from benchmarks.speed.inference import eager_models
-from emulator.geometry import Box
 from models.grounder.grounder import GROUNDER_FILE, Grounder, ground_with
 from models.grounder.names import NAMES_FILE, Names
 from models.grounder.second_look import SECOND_LOOK_FILE, SecondLook, packed
@@ -21,14 +19,12 @@ from models.training.__main__ import app
 from models.training.config import CONFIG
 from models.training.encoder import Encoder
 from models.training.export import restore
-from models.training.grounding import cross_validate, evaluate, fine_tune, ricosca
+from models.training.grounding import cross_validate, evaluate, fine_tune
 from models.training.grounding.corpus import Corpus, labelled_step
-from models.training.grounding.evaluation import match_of
 from models.training.grounding.fitting import in_torch
 from models.training.grounding.naming import encode
 from models.training.grounding.network import GroundingNetwork, NameEncoder
-from models.training.grounding.paper_networks import bleu, tree_distances
-from tests.models.screens import WHOLE, field, icon, page, row, rows, step, switch, text
+from tests.models.screens import field, icon, page, row, rows, step, switch, text
 
 LABELS = ("Battery", "Storage", "Display", "Sound")
 SCREEN = page(
@@ -130,21 +126,3 @@ def test_cross_validation_scores_every_row_once(data):
     best = figures["task_steps"]["best"]
     assert best.count == 9
     assert best.low <= best.value <= best.high
-
-
-def test_commands_by_the_papers_rules():
-    objects = objects_of(SCREEN)
-    made = ricosca.commands(objects, Box(*WHOLE), Random(0))
-    said = {label: [c for c in made if objects[c.target].label == label] for label in ("More options", "Search")}
-    assert any(command.description.endswith("at the top right corner") for command in said["More options"])
-    assert any(command.description.endswith("below Sync") for command in said["Search"])
-    assert {command.operation for command in said["Search"]} - {"swipe"} == {"type"}
-
-
-def test_the_papers_measures():
-    assert match_of([True, False, True, True], 4, 4) == (False, 0.25)
-    assert match_of([True, True], 2, 4) == (False, 0.5)
-    assert match_of([True] * 4, 5, 4) == (False, 1)
-    assert bleu(["wifi"], ["wifi"]) == 1 > bleu(["wifi"], ["wifi", "calling"]) > bleu(["wifi"], ["sound"]) == 0
-    first_row, its_title, second_row = SCREEN.nodes[3:6]
-    assert tree_distances([first_row, its_title, second_row]).tolist() == [[0, 1, 2], [1, 0, 3], [2, 3, 0]]

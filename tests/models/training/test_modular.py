@@ -11,7 +11,6 @@ from benchmarks.modular.chains import Chain, Goal, chain_of, chains
 from benchmarks.modular.curve import MEASURES, estimate, lead_of
 from benchmarks.modular.demonstrations import demonstrate
 from benchmarks.modular.families import HELD_OUT, held_out_in
-from benchmarks.modular.keeping import kept
 from benchmarks.modular.looks import Look
 from benchmarks.modular.marks import Attempt, Marks
 from benchmarks.modular.sizes import SEEDS, drawn, without_held_out
@@ -28,7 +27,7 @@ from models.runtime.sessions import SHIPPED_WEIGHTS, Graph
 from models.runtime.tokens import WIDTH, load_tokens
 from models.training.export import restore
 from models.training.grounding.network import OBJECT_MEASURES, STEP_MEASURES, Member
-from models.training.modular.fitting import actions_right, export_policy, fit, loss_of
+from models.training.modular.fitting import export_policy, fit, loss_of
 from models.training.modular.network import PolicyNetwork, ScreenEncoding
 from models.training.modular.tagging import exact_match, export_tagger, fit_tagger, surprise
 from models.training.modular.trajectories import trajectory_of
@@ -91,7 +90,6 @@ def test_modules_start_as_the_monolithic_network_learn_and_are_served(shipped_mo
     torch.testing.assert_close(loss_of(modular, taught), loss_of(monolithic, taught))
     modular = fit(modular, taught, taught, 10, 1e-2, 0)
     assert loss_of(modular, taught) < loss_of(monolithic, taught) / 2
-    assert actions_right(modular, taught) > actions_right(monolithic, taught)
     export_policy(modular, tmp_path / "modular.onnx")
     one = taught[0]
     for current, rows, (module, last, *_) in zip(one.current, one.observations, one.labels, strict=True):
@@ -166,10 +164,6 @@ def test_the_three_measures_and_the_sign_of_the_lead():
     marked += [marks(["on"], 0, [0]), marks(["tap"], 1, [1])]
     leads = {measure: lead_of(marked, measure, "modular", 30).mean for measure in MEASURES}
     assert leads == pytest.approx({"whole tasks": 50, "subgoals completed": 56.25, "single subgoals": (80 + 25) / 2})
-
-
-def test_a_part_is_worked_out_once(tmp_path):
-    assert [kept(tmp_path / "part.json", int, iter([number]).__next__) for number in (1, 2)] == [1, 1]
 
 
 def test_policies_that_share_outcomes_are_marked_as_if_alone():

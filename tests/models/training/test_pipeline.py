@@ -2,6 +2,8 @@
 
 import json
 from dataclasses import replace
+from functools import partial
+from itertools import count
 
 import pytest
 import torch
@@ -13,7 +15,7 @@ from emulator.errors import WeightsError
 from models.icons.recognition import Recognizer
 from models.runtime.manifest import MANIFEST_FILE, read_manifest
 from models.runtime.sessions import SHIPPED_WEIGHTS
-from models.training import checkpoints
+from models.training import checkpoints, keeping
 from models.training.__main__ import app
 from models.training.config import CONFIG, read_config
 from models.training.grounding.fitting import optimise
@@ -115,6 +117,13 @@ def test_weights_that_were_measured_and_accepted_load_again(quick, tmp_path):
         Recognizer(folder, "cpu")
     command("measure", ".", "icons", "--models", folder, "--accept")
     Recognizer(folder, "cpu")
+
+
+def test_slow_work_is_done_again_only_for_other_inputs_or_other_code(tmp_path, monkeypatch):
+    work = partial(keeping.kept, tmp_path / "part.pt", count().__next__)
+    assert [work("a"), work("a"), work("b")] == [0, 0, 1]
+    monkeypatch.setattr(keeping, "code_digest", lambda: "edited")
+    assert work("b") == 2
 
 
 def test_a_config_needs_only_what_it_changes(tmp_path):
