@@ -10,7 +10,7 @@ from agent.finding.choosing import (
     is_part,
     leave_counting,
 )
-from agent.finding.closeness import is_good_enough
+from agent.finding.closeness import is_good_enough, may_be_label_elsewhere
 from agent.finding.covers import outlast_cover, wait_out_alert, wait_out_notice, wait_out_panel
 from agent.finding.landmarks import Direction
 from agent.finding.lists import is_sideways, scrollable_around, scrollables
@@ -26,7 +26,6 @@ from models.controls.widgets import may_be_dummy
 from models.english.prompts import is_main_switch_of
 from models.grounder.grounding import Candidate
 from models.grounder.paraphrases import Paraphrase, likeliest
-from models.grounder.pictures import may_be_label
 from models.screen.language import is_english
 from models.screen.layers import keyboard_box
 from models.screen.pages import is_loading
@@ -170,7 +169,7 @@ class Search:
         if self._searched:
             return not self._loose or best.object.label == self._loose.object.label
         is_apart = best.object.role in ("field", "icon") or not (scrollable_around(best.object.node) or best.named)
-        if is_apart and not may_be_label(view.step, best):
+        if is_apart and not may_be_label_elsewhere(view, best):
             return True
         if not self._loose or (best.named, best.score) > (self._loose.named, self._loose.score):
             self._loose = best
@@ -243,6 +242,9 @@ class Search:
             yield from self._sweep.over_page()
             if self._in_view() or is_nagging(view) or prompt_in_front(view.screen):
                 return True
+            if self._loose and self._loose.object.role == "field" and self._sweep.came_down:
+                # A form's end may have a field of the same name.
+                yield from self._sweep.came_down.go_back()
             self._searched = True
             if self._loose and not self._in_view():
                 yield from self._sweep.back_over_page()

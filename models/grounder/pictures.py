@@ -50,9 +50,9 @@ class Pictures:
         return [_under_its_name(thing, sights) for thing in things]
 
 
-def may_be_label(step: Step, found: Candidate) -> bool:
-    """Whether an icon stands for words that may as well be on a row out of view, as a bell for "Notifications"."""
-    return found.object.source == "picture" and not found.named and not _wanted(step).pictorial
+def is_pictorial(step: Step) -> bool:
+    """Whether the target surely describes an icon. "Notifications" may be a bell, or as well a row."""
+    return _wanted(step).pictorial
 
 
 def _wanted(step: Step) -> Wanted:

@@ -43,6 +43,8 @@ class Name:
     is_label: bool
     """It is written as a label is, with a capital or in quotes."""
     translation: Translation
+    count_may_be_label: bool = False
+    """The word that counts is written as the start of a label is: "Last Quarter Moon", "1st Floor"."""
 
     @property
     def is_any_row(self) -> bool:
@@ -163,7 +165,12 @@ def _name(view: View, step: Step, target: str, written: str, *, may_count: bool,
     is_label = _is_label(text, written)
     text = text.strip('"') if text.count('"') == 2 and text[0] == text[-1] == '"' else text
     query = query_of(Step(step.kind, target=Span(text.replace('"', ""))))
-    return Name(text, query, -ordinal if from_end and ordinal > 0 else ordinal, is_label, view.translation)
+    word = target.partition(" ")[0]
+    begins_label = (
+        is_label if word[:1].isdigit() else any(fold(one) == word for one in written.split() if one[0].isupper())
+    )
+    ordinal = -ordinal if from_end and ordinal > 0 else ordinal
+    return Name(text, query, ordinal, is_label, view.translation, bool(ordinal) and begins_label)
 
 
 def _as_count(written: str) -> str:

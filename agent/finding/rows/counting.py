@@ -10,11 +10,12 @@ from agent.finding.rows.survey import LostError, Survey, Way
 from agent.steps.moves import Moves
 from agent.steps.view import View
 from models.english.lists import FOUND_BY_TYPING
+from models.english.numbers import counted
 from models.english.targets import THINGS
 from models.screen.objects import ScreenObject
 from models.screen.pages import is_heading, title
 from models.step import Span, Step
-from models.wording import wording
+from models.wording import fold, wording
 
 Peers = Callable[[Sequence[Row]], list[Row]]
 
@@ -66,6 +67,11 @@ def count_to(view: View, survey: Survey, name: Name, whole: Name) -> Moves[Scope
         if not (row or name.is_label or named(name, survey.rows) or view.step.when == "if_shown"):
             # Which rows are "unread messages" the person has to tell.
             row, doubtful = nth(series(survey.rows, model), name.ordinal), True
+    is_rival = row is not None and _has_its_own_count(row.thing, name)
+    if name.count_may_be_label or is_rival:
+        has_seen_all = yield from survey.walk(onwards, is_label)
+        is_partial = row is not None and name.is_label and not (name.is_any_row or name.is_borne_by(row.thing))
+        doubtful = doubtful or is_rival or is_partial or not has_seen_all
     if is_label():
         return Scope()
     doubtful = doubtful or (not from_end and _may_count_header(series(survey.rows, model), row))
@@ -103,6 +109,12 @@ def likeliest_item(view: View, name: Name) -> ScreenObject | None:
 def _surely(view: View, step: Step) -> ScreenObject | None:
     grounding = view.ground(step)
     return grounding.candidates[0].object if grounding.status == "found" or grounding.blocked else None
+
+
+def _has_its_own_count(thing: ScreenObject, name: Name) -> bool:
+    """As "First Quarter Moon" has, which is hardly "the last quarter moon"."""
+    ordinal, rest = counted(fold(thing.label))
+    return ordinal not in (0, name.ordinal) and not name.is_any_row and wording(rest).key == wording(name.text).key
 
 
 def _may_count_header(items: Sequence[Row], row: Row | None) -> bool:
