@@ -33,6 +33,8 @@ _CLOSING = re.compile(
 )
 _OTHER_WAY = re.compile(rf"(?:\b(?:or|and)|[,;]) (?:(?:{_SETS})(?: it)? )?{_WAY} to\b|\bor (?:{_UP}|{_DOWN})\b")
 """As in "right to raise it, or left to lower it", which leaves the way to the person."""
+_SWIPES_FIRST = re.compile(rf"(?:scroll|swipe) {_WAY}(?:,| and| then)+ (?!(?:and |then |or )?{_WAY}\b)")
+"""In "Swipe up and tap Add to list" the swipe is over before the "to", which is another command's."""
 _NEXT_BEGINS = re.compile(r",?(?: and)? (?:the|your)$")
 _HOLDS = r"(?:tap|touch|press|click|long.press)(?: and hold)?|hold|grab"
 _REWORDINGS = [
@@ -131,7 +133,7 @@ def setting_in(clause: str, *, goes_on: bool = False) -> Setting | None:
     assert opening
     closing = _CLOSING.search(said, opening.end())
     assert closing
-    if _OTHER_WAY.search(closing["aim"] or ""):
+    if _OTHER_WAY.search(closing["aim"] or "") or _SWIPES_FIRST.match(said, opening.end()):
         return None
     core = said[opening.end() : closing.start()]
     for earlier in _EARLIER if goes_on else ():

@@ -168,3 +168,8 @@ def test_sliders_with_their_names_beneath_them(on_page):
 def test_a_setting_that_the_page_lacks_is_not_its_save_button(on_page):
     t = on_page(text("Sound", 130), Drawn("RatingBar", (150, 390, 750, 500)), Button("Save"))
     assert (ending(t.do("Set Font to Serif.")), t.phone.pressed) == (("failed", "not_found"), [])
+
+
+def test_a_slider_is_set_after_a_scroll_in_the_same_sentence(on_page):
+    t = on_page(media := Slider())
+    assert (ending(t.do("Scroll down and set Media volume to 20%.")), media.value) == (SUCCEEDED, 20)

@@ -117,3 +117,12 @@ def test_an_app_is_backed_out_of_only_if_it_may_be_on_an_inner_page(tapwise, pac
     t = tapwise([App(package, "Atlas", page)])
     run = t.do([step("open", "Atlas"), step("tap", "Route")])
     assert (ending(run), [action["op"] for action in run["actions"]]) == (SUCCEEDED, ops)
+
+
+@pytest.mark.parametrize(
+    "text", ["Swipe up and tap Go to home", "Swipe up, then tap Go to home", "Scroll down and select Go to home"]
+)
+def test_a_swipe_and_the_command_after_it_are_no_setting_to_search_for(tapwise, text):
+    t = opened(tapwise, *ROWS, Row("Go to home", tap=NEXT), *ROWS)
+    run = t.do(f"Tap Forest. {text}.")
+    assert (ending(run), [action["op"] for action in run["actions"] if action["step"] == 1]) == (SUCCEEDED, ["SWIPE"])
