@@ -87,10 +87,12 @@ def _screen(phone: "AndroidDevice") -> Finding:
 def _models(folder: Path | None, provider: options.Provider) -> Iterator[Finding]:
     from models.extractor import Extractor
     from models.grounder.grounder import Grounder
+    from models.policy.policy import Policy
     from models.runtime.sessions import CPU, SHIPPED_WEIGHTS
 
     try:
         Grounder(folder or SHIPPED_WEIGHTS, provider)
+        Policy("modular", folder or SHIPPED_WEIGHTS, provider)
         running = Extractor(folder or SHIPPED_WEIGHTS, provider).provider
     except TapwiseError as error:
         yield False, "provider", str(error)

@@ -27,8 +27,8 @@ def _with_manifest(folder: Path | None) -> Path | None:
 
         if not (folder / MANIFEST_FILE).exists():
             raise WeightsError(
-                f"{folder} has no {MANIFEST_FILE}, as the weights of tapwise 0.1.0 have none. "
-                "Make it again with `python -m models.training fine-tune` or `make train`."
+                f"{folder} has no {MANIFEST_FILE}. Give --models a whole folder of weights. One of tapwise 0.1.0 "
+                "must be made again, with `python -m models.training fine-tune` or `make train`."
             )
     return folder
 

@@ -4,7 +4,18 @@ from functools import cache
 
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from models.extractor.decoding import CONVENTIONS, EXPECTS, FIELDS, KINDS, ROLES, WHENS
+from models.extractor.decoding import (
+    AFTER,
+    CONVENTIONS,
+    EXPECT,
+    EXPECTS,
+    FIELDS,
+    KINDS,
+    NEEDS_INPUT,
+    ROLES,
+    TARGET_END,
+    WHENS,
+)
 from models.extractor.markup import read_markup
 from models.extractor.text.cleaning import clean
 from models.extractor.text.pieces import BLOCK_KINDS, features_of, windows_of
@@ -39,6 +50,7 @@ def extractor_fit() -> Fit:
     (window,) = windows_of(clean(read_markup(_EXAMPLE)), tokenizer)
     return {
         "kinds of step": digest(KINDS, WHENS, EXPECTS, FIELDS, CONVENTIONS),
+        "places of outputs": digest(NEEDS_INPUT, EXPECT, TARGET_END, AFTER),
         "roles of clauses": digest(ROLES),
         "features of text": digest(BLOCK_KINDS, features_of(window.bits).tolist()),
     }

@@ -30,7 +30,7 @@ class Icon:
 
 @cache
 def icons() -> tuple[Icon, ...]:
-    lines = [line for line in TABLE_FILE.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
+    lines = [line for line in TABLE_FILE.read_text(encoding="utf-8").splitlines() if line.strip() and line[0] != "#"]
     return tuple(_icon(number, *map(str.strip, line.split("|"))) for number, line in enumerate(lines))
 
 

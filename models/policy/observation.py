@@ -7,10 +7,10 @@ import numpy as np
 
 from emulator.geometry import Point
 from emulator.screen import Screen
-from models.grounder.features import contenders, features_of
+from models.grounder.features import Features, contenders, features_of
 from models.grounder.names import Names
 from models.grounder.placement import Floats
-from models.grounder.query import query_of
+from models.grounder.query import Query, query_of
 from models.grounder.verdict import touch_point
 from models.runtime.sessions import Graph, Provider
 from models.screen.layers import keyboard_box
@@ -54,16 +54,20 @@ class Observer:
         if objects:
             features = features_of(query, objects, windows_of(screen).display, self._names.vectors)
             rows[:, : 1 + ENCODED] = self._graph(**features.inputs(self._names.vectors))[0][0]
-            rows[1:, -FACTS:-2] = [
-                (match.literal, *state_of(thing), touch_point(query, thing) is None)
-                for thing, match in zip(objects, features.matches, strict=True)
-            ]
+            rows[1:, -FACTS:-2] = facts_of(query, features)
         points = tuple(touch_point(query, thing) or thing.bounds.centre for thing in objects)
-        outline = [(thing.label, thing.bounds, state_of(thing)) for thing in everything if thing.place == "app"]
+        outline = [(thing.label, thing.bounds, _state(thing)) for thing in everything if thing.place == "app"]
         return Observation(tuple(objects), points, rows, outline)
 
 
-def state_of(thing: ScreenObject) -> tuple[bool, ...]:
+def facts_of(query: Query, features: Features) -> list[tuple[bool, ...]]:
+    return [
+        (match.literal, *_state(thing), touch_point(query, thing) is None)
+        for thing, match in zip(features.objects, features.matches, strict=True)
+    ]
+
+
+def _state(thing: ScreenObject) -> tuple[bool, ...]:
     switch, node = thing.switch, thing.node
     on, off = bool(switch and switch.checked), bool(switch and not switch.checked)
     return on, off, node.focused, bool(node.editable and node.content), thing.touchable, thing.obstacle == "keyboard"

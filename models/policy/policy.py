@@ -13,7 +13,7 @@ from emulator.screen import Screen
 from models.grounder.fit import example_features, grounder_fit
 from models.grounder.placement import Floats
 from models.policy.controller import Pieces, pieces_of, segments_of, viterbi
-from models.policy.observation import Observer, state_of
+from models.policy.observation import Observer, facts_of
 from models.runtime.manifest import Fit, digest, verify
 from models.runtime.sessions import SHIPPED_WEIGHTS, Graph, Provider
 from models.runtime.tokens import load_tokens
@@ -68,8 +68,11 @@ def own_pieces(pieces: Pieces, spans: Sequence[Span]) -> Floats:
 
 
 def policies_fit() -> Fit:
-    states = [[state_of(thing) for thing in features.objects] for _, features in example_features()]
-    return grounder_fit() | {"operations and modules": digest(OPERATIONS, KINDS, MODULES), "states": digest(states)}
+    actions = [last_action(operation, changed=changed) for operation in OPERATIONS for changed in (False, True)]
+    return grounder_fit() | {
+        "operations and modules": digest(OPERATIONS, KINDS, MODULES, actions),
+        "facts of objects": digest([facts_of(*example) for example in example_features()]),
+    }
 
 
 class Policy:
@@ -126,7 +129,5 @@ class Policy:
 
 
 def load_policy(name: PolicyName, folder: Path = SHIPPED_WEIGHTS, provider: Provider = "auto") -> Policy | None:
-    """None for the coded skills. A folder of one's own weights need not hold a policy: the shipped one then serves."""
-    if name == "skills":
-        return None
-    return Policy(name, folder if (folder / f"{name}.onnx").exists() else SHIPPED_WEIGHTS, provider)
+    """None for the coded skills."""
+    return None if name == "skills" else Policy(name, folder, provider)

@@ -56,23 +56,26 @@ def verify(folder: Path, stage: str, fit: Callable[[], Fit]) -> None:
     """
     if not (folder / MANIFEST_FILE).exists():
         return
-    if fault := _fault(folder, read_manifest(folder).get(stage), fit()):
-        raise WeightsError(
-            f"The weights of the stage '{stage}' in {folder} can't be used: {fault}. "
-            f"Restore the folder, or train them again with `make train STAGES={stage}`."
-        )
+    then, now = verify_files(folder, stage).fit, fit()
+    if unfit := [name for name in then | now if not _same(then.get(name), now.get(name))]:
+        raise _unusable(folder, stage, f"they were trained for other {' and other '.join(unfit)} than this code has")
 
 
-def _fault(folder: Path, record: Record | None, fit: Fit) -> str | None:
-    if record is None:
-        return f"{MANIFEST_FILE} does not list them"
+def verify_files(folder: Path, stage: str) -> Record:
+    if not (record := read_manifest(folder).get(stage)):
+        raise _unusable(folder, stage, f"{MANIFEST_FILE} does not list them")
     if changed := _changed(folder, record.files):
-        return f"{changed} is not the file that {MANIFEST_FILE} describes"
+        raise _unusable(folder, stage, f"{changed} is not the file that {MANIFEST_FILE} describes")
     if changed := _changed(folder, record.over):
-        return f"they were trained over another {changed}"
-    if unfit := [name for name in record.fit | fit if not _same(record.fit.get(name), fit.get(name))]:
-        return f"they were trained for other {' and other '.join(unfit)} than this version of tapwise has"
-    return None
+        raise _unusable(folder, stage, f"they were trained over another {changed}")
+    return record
+
+
+def _unusable(folder: Path, stage: str, fault: str) -> WeightsError:
+    return WeightsError(
+        f"The weights of the stage '{stage}' in {folder} can't be used: {fault}. "
+        f"Restore the folder, or train them again: make train DATA=... STAGES={stage} ARGS='--out {folder}'"
+    )
 
 
 def _changed(folder: Path, checksums: dict[str, str]) -> str | None:

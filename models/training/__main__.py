@@ -15,6 +15,7 @@ from emulator.errors import TapwiseError
 from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.training import extraction, grounding, pipeline, released
 from models.training.config import CONFIG, Config, read_config
+from models.training.provenance import refuse_to_replace
 from models.training.stages import STAGES, USUAL
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -30,7 +31,7 @@ CHECKPOINTS = Path("checkpoints")
 
 
 @app.callback()
-def _start(threads: Annotated[int, Option(help="A seed repeats only with as many threads.")] = 1) -> None:
+def _start(threads: Annotated[int, Option(min=1, help="A seed repeats only with as many threads.")] = 1) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("models").setLevel(logging.INFO)
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
@@ -73,9 +74,13 @@ def fine_tune(
 ) -> None:
     """Go on from the shipped weights with your own tasks and screens, as `tapwise export` writes them."""
     chosen = _config(config, seed)
+    if out.resolve() == SHIPPED_WEIGHTS.resolve():
+        raise ValueError("The shipped weights are what it starts from. Give --out a new folder.")
+    refuse_to_replace(out)
     grounding.fine_tune(tasks, screens, out, chosen.seed, config=chosen)
     with tempfile.TemporaryDirectory() as checkpoints:
         extraction.fine_tune(tasks, out, chosen.seed, checkpoints=Path(checkpoints), config=chosen)
+    print(f"Done. Serve the weights with --models {out}")
 
 
 def _config(file: Path | None, seed: int | None) -> Config:

@@ -12,12 +12,12 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from emulator.errors import WeightsError
-from models.runtime.manifest import MANIFEST_FILE, Record, checksum, digest, read_manifest, verify
+from models.runtime.manifest import MANIFEST_FILE, Record, checksum, digest, read_manifest, verify, verify_files
 from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.training.checkpoints import resumable
-from models.training.config import Config, Pretrained
-from models.training.keeping import checksums, code_digest, digest_of_files, written_whole
-from models.training.provenance import commit, write_record
+from models.training.config import CONFIG, Config, Pretrained
+from models.training.keeping import PACKAGE, checksums, code_digest, digest_of_files, written_whole
+from models.training.provenance import commit, has_manifest, refuse_to_replace, write_record
 from models.training.stages import STAGES, Stage
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,8 @@ def train(data: Path, out: Path, stages: Sequence[Stage], config: Config, checkp
     except Timeout:
         raise ValueError(f"Another training is using {checkpoints}.") from None
     with lock:
-        if not (out / MANIFEST_FILE).exists():
+        if not has_manifest(out):
+            refuse_to_replace(out)
             _copy(SHIPPED_WEIGHTS, out, [*_files_of(STAGES.values()), MANIFEST_FILE])
         for stage in stages:
             record = _record_of(stage, out, config, sums[stage.name], at)
@@ -88,18 +89,19 @@ def _record_of(stage: Stage, out: Path, config: Config, data: dict[str, str], at
     models: list[Pretrained] = [getattr(config.pretrained, name) for name in stage.pretrained]
     source = " and ".join(f"{model.name} at {model.revision}" for model in models) or "no pretrained model of its own"
     licences = [f"{model.name} is under {model.licence}." for model in models] + [_MIXED_LICENCES] * bool(data)
+    teachers = [digest_of_files(PACKAGE.parent / folder, "*.py") for folder in stage.code]
     return Record(
         files={},
         source=source,
         licence=" ".join(licences),
         commit=at,
-        command=f"make train DATA=DATA STAGES={stage.name}",
+        command=f"make train DATA=DATA STAGES={stage.name}" + ("" if config == CONFIG else " ARGS='--config CONFIG'"),
         config=settings,
         data=data,
         figures={},
         over=checksums(out, stage.over),
         fit=stage.fit(),
-        inputs=digest(code_digest(), source, settings, data, checksums(out, needed)),
+        inputs=digest(code_digest(), teachers, source, settings, data, checksums(out, needed)),
     )
 
 
@@ -123,6 +125,7 @@ def measure(data: Path, folder: Path, stages: Sequence[Stage], *, accept: bool) 
     manifest = read_manifest(folder)
     for stage in stages:
         data_checksums(stage, data)
+        verify_files(folder, stage.name)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as unchecked:
         _copy(folder, Path(unchecked), _files_of(STAGES.values()))
         for stage in stages:

@@ -3,9 +3,30 @@
 import subprocess
 from pathlib import Path
 
+from emulator.errors import WeightsError
 from models.runtime.manifest import MANIFEST, MANIFEST_FILE, Record, checksum, read_manifest
+from models.runtime.sessions import SHIPPED_WEIGHTS
 from models.training.config import Section
 from models.training.keeping import PACKAGE, checksums, written_whole
+
+_FINE_TUNE = "python -m models.training fine-tune TASKS SCREENS"
+
+
+def has_manifest(folder: Path) -> bool:
+    try:
+        return read_manifest(folder).keys() == read_manifest(SHIPPED_WEIGHTS).keys()
+    except WeightsError:
+        return False
+
+
+def refuse_to_replace(folder: Path) -> None:
+    """Before the shipped weights are copied there: raises if that would lose anything but an earlier fine-tuning."""
+    records = read_manifest(folder).values() if has_manifest(folder) else ()
+    spare = {name for record in records if record.command == _FINE_TUNE for name in record.files}
+    spare |= {MANIFEST_FILE} if records else set()
+    for shipped in sorted(SHIPPED_WEIGHTS.iterdir()):
+        if (own := folder / shipped.name).exists() and own.name not in spare and checksum(own) != checksum(shipped):
+            raise ValueError(f"{own} would be replaced by the shipped file. Give --out a new folder.")
 
 
 def write_record(folder: Path, stage: str, record: Record) -> None:
@@ -24,7 +45,7 @@ def record_fine_tuning(folder: Path, stage: str, seed: int, config: Section, **d
         "source": f"{before.source}, as trained at {before.commit}",
         "licence": f"{before.licence} It has also learnt from your own tasks.",
         "commit": commit(),
-        "command": "python -m models.training fine-tune TASKS SCREENS",
+        "command": _FINE_TUNE,
         "note": "",
         "config": {"seed": seed, **config.model_dump()},
         "data": before.data | {name: checksum(path) for name, path in data.items()},

@@ -57,6 +57,8 @@ class Stage:
     """In the data folder. Only a pattern with a star may match nothing."""
     packages: tuple[str, ...] = ()
     """Those of Python's whose texts it learns from."""
+    code: tuple[str, ...] = ()
+    """The folders beside `models` whose code its training runs."""
 
 
 def _rows(*names: str) -> tuple[str, ...]:
@@ -169,6 +171,7 @@ _IN_ORDER = (
         policies_fit,
         over=_NAMES,
         taught_by=(GROUNDER_FILE, SECOND_LOOK_FILE),
+        code=("agent", "emulator", "benchmarks/modular"),
         data=_CORPUS,
     ),
 )

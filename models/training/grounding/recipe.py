@@ -68,7 +68,10 @@ def fine_tune(
     """
     torch.manual_seed(seed)
     corpus = Corpus({"tasks/recorded": read_file(tasks), "screens/screens": read_file(screens)})
-    cases = [case for case in corpus.cases(lambda _: []) if case.split == "train"]
+    try:
+        cases = [case for case in corpus.cases(lambda _: []) if case.split == "train"]
+    except KeyError as error:
+        raise ValueError(f"{tasks} must hold tasks, and {screens} all their screens. There is no {error}.") from None
     if not cases:
         raise ValueError(f"{tasks} has no step that touches the screen to learn from.")
     verify(start, "grounder", grounder_fit)

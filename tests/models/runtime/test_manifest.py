@@ -12,10 +12,10 @@ from models.extractor.text import pieces
 from models.grounder import features
 from models.grounder import fit as grounder_fit
 from models.grounder.grounder import Grounder
-from models.icons import recognition
+from models.icons import crops, recognition
 from models.icons.table import icons
-from models.policy import policy
-from models.policy.policy import Policy
+from models.policy import observation, policy
+from models.policy.policy import load_policy
 from models.risk import judge, language
 from models.runtime import sessions
 from models.runtime.manifest import MANIFEST_FILE, checksum, read_manifest
@@ -50,7 +50,7 @@ def other_code(monkeypatch):
 
 
 def load(folder):
-    return Extractor(folder, "cpu"), Grounder(folder, "cpu"), Policy("modular", folder, "cpu")
+    return Extractor(folder, "cpu"), Grounder(folder, "cpu"), load_policy("modular", folder, "cpu")
 
 
 def rewrite(path, content):
@@ -66,7 +66,9 @@ def test_the_manifest_tells_of_each_shipped_file():
         assert stage == "tokens" or (record.data and record.figures)
 
 
-@pytest.mark.parametrize("name", ["tokens.npy", "icons.onnx", "multilingual-judge.json", "risk.onnx", "language.onnx"])
+@pytest.mark.parametrize(
+    "name", ["modular.onnx", "tokens.npy", "icons.onnx", "multilingual-judge.json", "risk.onnx", "language.onnx"]
+)
 def test_a_file_that_is_missing_is_named(folder, name):
     (folder / name).unlink()
     with pytest.raises(WeightsError, match=f"{name} can't be loaded.*whole folder of weights"):
@@ -103,6 +105,10 @@ def swapped(values):
     ("module", "name", "change", "stage", "cause"),
     [
         (extractor_fit, "KINDS", swapped, "extractor", "kinds of step"),
+        (extractor_fit, "EXPECT", lambda place: place - 1, "extractor", "places of outputs"),
+        (recognition, "_planes", lambda planes: lambda crops: planes(crops) / 255, "icons", "crops"),
+        (crops, "_MARGIN", lambda margin: 2 * margin, "icons", "crops"),
+        (observation, "_state", lambda state: lambda thing: swapped(state(thing)), "policies", "facts of objects"),
         (pieces, "_case", lambda _: lambda piece: piece.isupper(), "extractor", "features of text"),
         (features, "_SOURCES", swapped, "grounder", "features of screens"),
         (features, "GRID", lambda grid: grid - 1, "grounder", "features of screens"),
@@ -119,6 +125,8 @@ def test_code_that_no_longer_fits_the_weights_is_refused(folder, other_code, mod
         load(folder)
 
 
-def test_another_name_for_an_icons_purpose_still_fits(folder, other_code):
-    other_code(recognition, "icons", lambda: [replace(icon, purposes=(*icon.purposes, "zap")) for icon in icons()])
+def test_other_names_for_icons_still_fit(folder, other_code):
+    other_code(
+        recognition, "icons", lambda: [replace(icon, looks=icon.looks[::-1], purposes=("zap",)) for icon in icons()]
+    )
     assert load(folder)[1].provider == sessions.CPU

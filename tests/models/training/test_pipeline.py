@@ -19,6 +19,7 @@ from models.training import checkpoints, keeping
 from models.training.__main__ import app
 from models.training.config import CONFIG, read_config
 from models.training.grounding.fitting import optimise
+from models.training.provenance import record_fine_tuning
 from models.training.stages import STAGES
 
 SHIPPED = read_manifest(SHIPPED_WEIGHTS)
@@ -117,6 +118,30 @@ def test_weights_that_were_measured_and_accepted_load_again(quick, tmp_path):
         Recognizer(folder, "cpu")
     command("measure", ".", "icons", "--models", folder, "--accept")
     Recognizer(folder, "cpu")
+    (folder / "icons.onnx").write_text("from another training")
+    with pytest.raises(WeightsError, match="is not the file"):
+        command("measure", ".", "icons", "--models", folder, "--accept")
+
+
+@pytest.mark.parametrize("name", ["tokenizer.json", MANIFEST_FILE])
+def test_a_users_own_file_is_not_replaced(quick, tmp_path, name):
+    quick("icons")
+    (tmp_path / name).write_text("{}")
+    for arguments in (("all", ".", "icons"), ("fine-tune", "rows", "rows")):
+        with pytest.raises(ValueError, match=f"{name} would be replaced"):
+            command(*arguments, "--out", ".")
+    assert (tmp_path / name).read_text() == "{}"
+
+
+def test_fine_tuning_replaces_an_earlier_fine_tuning_and_no_other_training(quick, tmp_path):
+    quick("icons")
+    command("all", ".", "icons")
+    with pytest.raises(ValueError, match=r"icons\.onnx would be replaced"):
+        command("fine-tune", "rows", "rows")
+    record_fine_tuning(tmp_path / "build/weights", "icons", 0, CONFIG.icons)
+    (tmp_path / "rows").write_text('{"text": "Tap OK."}')
+    with pytest.raises(ValueError, match="must hold tasks"):
+        command("fine-tune", "rows", "rows")
 
 
 def test_slow_work_is_done_again_only_for_other_inputs_or_other_code(tmp_path, monkeypatch):
