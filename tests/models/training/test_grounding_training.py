@@ -100,7 +100,8 @@ def test_training_writes_a_grounder_that_has_learned(data):
     result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
     assert "grounder, tasks complete: 100.0 (shipped: " in result.output
     record = read_manifest(data / "out")["grounder"]
-    assert (record.config["epochs"], record.command) == (10, "make train DATA=DATA STAGES=grounder")
+    assert record.config["epochs"] == 10
+    assert record.command == "make train DATA=DATA STAGES=grounder ARGS='--config CONFIG'"
     assert record.data["tasks/single-own.jsonl.gz"] == checksum(data / "tasks/single-own.jsonl.gz")
     assert (data / "out" / SECOND_LOOK_FILE).read_bytes() != (SHIPPED_WEIGHTS / SECOND_LOOK_FILE).read_bytes()
     grounder, corpus = Grounder(data / "out"), Corpus.in_folder(data)
