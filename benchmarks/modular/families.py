@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from models.policy.policy import MODULES
-from models.step import Kind
+from models.step import SWITCH_KINDS, Kind
 
 Rule = Callable[[Sequence[Kind]], bool]
 
 STANDARD = "standard"
-_SWITCH, _SEEK = ("on", "off", "toggle"), ("find", "swipe")
+_SEEK = ("find", "swipe")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,24 +32,24 @@ def _in_a_row(first: Sequence[Kind], second: Sequence[Kind]) -> Rule:
 
 HELD_OUT = {
     "two switches": Composition(
-        _anywhere(_SWITCH, _SWITCH), ("list on off", "list off on", "list on on key", "list off toggle tap")
+        _anywhere(SWITCH_KINDS, SWITCH_KINDS), ("list on off", "list off on", "list on on key", "list off toggle tap")
     ),
     "field and switch": Composition(
-        _anywhere(["type"], _SWITCH), ("form type on tap", "form off type tap", "form type toggle type")
+        _anywhere(["type"], SWITCH_KINDS), ("form type on tap", "form off type tap", "form type toggle type")
     ),
     "seek then switch": Composition(
-        _in_a_row(_SEEK, _SWITCH), ("list find on", "list find off tap", "list swipe off", "list swipe toggle")
+        _in_a_row(_SEEK, SWITCH_KINDS), ("list find on", "list find off tap", "list swipe off", "list swipe toggle")
     ),
     "seek then hold": Composition(_in_a_row(_SEEK, ["hold"]), ("list find hold", "list swipe hold")),
     "seek then type": Composition(_in_a_row(_SEEK, ["type"]), ("form find type", "form swipe type tap")),
     "switch then seek": Composition(
-        _in_a_row(_SWITCH, _SEEK), ("list on find", "list off find tap", "list on swipe tap", "list toggle swipe")
+        _in_a_row(SWITCH_KINDS, _SEEK), ("list on find", "list off find tap", "list on swipe tap", "list toggle swipe")
     ),
     "edit then hold": Composition(
-        _in_a_row([*_SWITCH, "type"], ["hold"]), ("list on hold", "list off hold", "form type hold")
+        _in_a_row([*SWITCH_KINDS, "type"], ["hold"]), ("list on hold", "list off hold", "form type hold")
     ),
     "back then more": Composition(
-        _in_a_row(["key"], [*_SWITCH, *_SEEK, "hold"]),
+        _in_a_row(["key"], [*SWITCH_KINDS, *_SEEK, "hold"]),
         ("list key, list on", "list key, list off", "list key, list find tap", "list key, list hold"),
     ),
 }

@@ -1,7 +1,7 @@
 """What the grounder's weights take from the code."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import get_args
@@ -34,9 +34,8 @@ _STEPS: tuple[tuple[Kind, str, str, str], ...] = (
 """With `fit.xml`, they give most features a value."""
 
 
-@cache
 def grounder_fit() -> Fit:
-    examples = list(example_features())
+    examples = example_features()
     return {
         "roles of objects": digest(ROLES),
         "words for types and places": digest(get_args(Noun), get_args(Relation), list(SIDES)),
@@ -45,12 +44,15 @@ def grounder_fit() -> Fit:
     }
 
 
-def example_features() -> Iterator[tuple[Query, Features]]:
+@cache
+def example_features() -> list[tuple[Query, Features]]:
     screen = Screen(Path(__file__).with_suffix(".xml").read_text(encoding="utf-8"))
+    objects, display, examples = objects_of(screen), windows_of(screen).display, []
     for kind, *texts in _STEPS:
         verb, target, context = (Span(text, 0, len(text)) if text else None for text in texts)
         query = query_of(Step(kind, verb=verb, target=target, context=context))
-        yield query, features_of(query, contenders(query, objects_of(screen)), windows_of(screen).display, _spelt)
+        examples.append((query, features_of(query, contenders(query, objects), display, _spelt)))
+    return examples
 
 
 def _spelt(texts: Sequence[str]) -> Floats:

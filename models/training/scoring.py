@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
-from statistics import fmean
 
 import numpy as np
 
@@ -21,6 +20,7 @@ from models.risk.language import Strangeness
 from models.runtime.sessions import Graph
 from models.runtime.tokens import load_tokens
 from models.training import extraction, grounding
+from models.training.extraction.evaluation import Figures, percent
 from models.training.grounding.corpus import Corpus, labelled_step
 from models.training.grounding.naming import is_unseen
 from models.training.grounding.recipe import planner
@@ -35,13 +35,11 @@ from models.training.risk.sources import gather
 from models.training.rows import read_rows
 from models.wording import wording
 
-Figures = dict[str, float]
-
 _IN_A_LIST, _TEXTS = 8, 4000
 
 
 def _percentages(marks: Mapping[str, Sequence[bool]]) -> Figures:
-    return {name: round(100 * fmean(marked), 1) for name, marked in marks.items() if marked}
+    return {name: percent(marked) for name, marked in marks.items() if marked}
 
 
 def extractor(data: Path, folder: Path) -> Figures:

@@ -33,7 +33,7 @@ def evaluate(extract: Extract, data: Path, split: str = "dev") -> dict[str, Figu
     }
 
 
-def _percent(values: Iterable[float]) -> float:
+def percent(values: Iterable[float]) -> float:
     listed = list(values)
     return round(100 * sum(listed) / max(1, len(listed)), 1)
 
@@ -46,7 +46,7 @@ def tuple_match(extract: Extract, rows: Sequence[Row]) -> Figures:
         got = [spans_of(step)[:3] for step in extract(row["text"], "seq2act")]
         complete.append(got == truth)
         partial.append([*(a == b for a, b in zip(got, truth, strict=False)), False].index(False) / len(truth))
-    return {"complete": _percent(complete), "partial": _percent(partial)}
+    return {"complete": percent(complete), "partial": percent(partial)}
 
 
 def gist(steps: list[Step]) -> list[tuple[str, str, str]]:
@@ -63,7 +63,7 @@ def step_match(extract: Extract, rows: Sequence[Row]) -> Figures:
         matching = [truth for truth in labellings(row) if gist(truth) == gist(got)]
         complete.append(bool(matching))
         flagged.append(flags(got) in map(flags, matching))
-    return {"complete": _percent(complete), "with_flags": _percent(flagged)}
+    return {"complete": percent(complete), "with_flags": percent(flagged)}
 
 
 def command_match(extract: Extract, rows: Sequence[Row]) -> Figures:
@@ -74,7 +74,7 @@ def command_match(extract: Extract, rows: Sequence[Row]) -> Figures:
         if row["action"] == "input_text" and row["argument"].casefold() in row["text"].casefold():
             values = [words(step.argument).casefold() for step in steps if step.kind == "type"]
             typed.append(values == [row["argument"].casefold()])
-    return {"kind": _percent(kinds), "typed": _percent(typed)}
+    return {"kind": percent(kinds), "typed": percent(typed)}
 
 
 def task_match(extract: Extract, rows: Sequence[Row]) -> Figures:
@@ -89,4 +89,4 @@ def task_match(extract: Extract, rows: Sequence[Row]) -> Figures:
             for step, action in zip(steps, actions, strict=True)
         )
 
-    return {"actions": _percent(map(fits, rows))}
+    return {"actions": percent(map(fits, rows))}

@@ -41,7 +41,7 @@ def other_code(monkeypatch):
     """Changes the code as an edit would, with nothing computed before or kept after."""
 
     def forget():
-        for cached in (extractor_fit.extractor_fit, grounder_fit.grounder_fit, language._word_grams):
+        for cached in (extractor_fit.extractor_fit, grounder_fit.example_features, language._word_grams):
             cached.cache_clear()
 
     forget()
